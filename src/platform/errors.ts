@@ -1,0 +1,48 @@
+/** What a process tells its caller. */
+export const ExitCode = { ok: 0, no: 1, badInput: 2, outside: 3 } as const;
+export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
+
+/** A failure that the user can act on. Its message names the cause and the next step; anything else is a bug. */
+export abstract class UserError extends Error {
+  abstract readonly exitCode: ExitCode;
+}
+
+/** Bad usage, or input that cannot be read. */
+export class InputError extends UserError {
+  readonly exitCode = ExitCode.badInput;
+}
+
+/** An outside system failed. */
+export class OutsideError extends UserError {
+  readonly exitCode = ExitCode.outside;
+}
+
+/** The gate refused the call. */
+export class RefusedError extends UserError {
+  readonly exitCode = ExitCode.outside;
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EISDIR: "is a folder, not a file",
+  ENOTDIR: "part of the path is a file, not a folder",
+  EEXIST: "a file is in the way",
+  ENOSPC: "the disk is full",
+  EROFS: "the file system is read-only",
+  ELOOP: "its links form a loop",
+  ENAMETOOLONG: "the name is too long",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error ? (error as NodeJS.ErrnoException).code : undefined;
+}
+
+/** Words any thrown value for a person, without a stack trace. */
+export function describeError(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  const problem = FILE_PROBLEMS[errorCode(error) ?? ""];
+  if (problem) return [(error as NodeJS.ErrnoException).path, problem].filter(Boolean).join(": ");
+  return `unexpected failure: ${error instanceof Error ? error.message : String(error)}. Please report this as a bug.`;
+}

@@ -1,0 +1,78 @@
+import { spawnSync } from "node:child_process";
+import { errorCode, InputError } from "./errors.ts";
+import { TooLargeError } from "./files.ts";
+import { LIMITS } from "./limits.ts";
+
+const MAX_OUTPUT = 2 ** 31 - 1;
+
+/** Runs git without a shell. Paths in the arguments are taken literally, never as patterns. */
+export function git(folder: string, gitArguments: string[], input?: string): Buffer {
+  const { error, status, stdout, stderr } = spawnSync("git", ["--literal-pathspecs", ...gitArguments], {
+    cwd: folder,
+    input,
+    maxBuffer: MAX_OUTPUT,
+  });
+  if (errorCode(error) === "ENOENT") throw new InputError("git is not installed, or is not on the PATH.");
+  if (status !== 0)
+    throw new InputError(
+      `git: ${
+        String(stderr)
+          .trim()
+          .replace(/^fatal: /, "") || error?.message
+      }`,
+    );
+  return stdout;
+}
+
+export function repositoryRoot(folder: string): string {
+  return git(folder, ["rev-parse", "--show-toplevel"]).toString().replace(/\n$/, "");
+}
+
+export interface GitFile {
+  /** From the repository's root, with forward slashes. */
+  path: string;
+  id: string;
+}
+
+/** The regular files at or under some paths, in a revision or, for the empty revision, in the index. */
+export function listFiles(root: string, revision: string, paths: string[]): GitFile[] {
+  const command =
+    revision === "" ? ["ls-files", "--stage", "-z"] : ["ls-tree", "-r", "-z", "--end-of-options", revision];
+  // `ls-tree` takes a `--` after the revision for a path, which matches nothing.
+  const listing = git(root, [...command, ...(paths.length > 0 ? ["--", ...paths] : [])]).toString();
+  return listing.split("\0").flatMap((record) => {
+    const [, id, path] = /^100\d{3} (?:blob )?(\w+)(?: 0)?\t(.*)$/s.exec(record) ?? [];
+    return id && path ? [{ id, path }] : [];
+  });
+}
+
+const BATCH_FILES = 2000;
+
+/** Gives a reader for each file. Reading one fetches its neighbours too, so a folder costs few processes and bounded memory. */
+export function blobReaders(root: string, files: GitFile[]): (() => Buffer)[] {
+  let batch = new Map<string, Buffer>();
+  return files.map(({ id, path }, at) => () => {
+    if (!batch.has(id)) {
+      const start = at - (at % BATCH_FILES);
+      batch = readBlobs(root, files.slice(start, start + BATCH_FILES + 1));
+    }
+    const bytes = batch.get(id);
+    if (!bytes) throw new InputError(`${path}: git does not have its content. In a partial clone, fetch it first.`);
+    if (bytes.length > LIMITS.fileBytes) throw new TooLargeError(path, LIMITS.fileBytes);
+    return bytes;
+  });
+}
+
+function readBlobs(root: string, files: GitFile[]): Map<string, Buffer> {
+  const output = git(root, ["cat-file", "--batch"], files.map(({ id }) => `${id}\n`).join(""));
+  const blobs = new Map<string, Buffer>();
+  for (let at = 0; at < output.length; ) {
+    const headerEnd = output.indexOf("\n", at);
+    const [id = "", kind, size] = output.toString("utf8", at, headerEnd).split(" ");
+    at = headerEnd + 1;
+    if (kind !== "blob") continue;
+    blobs.set(id, output.subarray(at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+  return blobs;
+}

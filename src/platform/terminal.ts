@@ -1,0 +1,43 @@
+// Text on its way to a terminal.
+
+/** Colours by meaning. Each is the identity where colour is off. */
+export type Style = Record<"good" | "bad" | "warn" | "dim" | "bold" | "name", (text: string) => string>;
+
+const same = (text: string) => text;
+export const PLAIN: Style = { good: same, bad: same, warn: same, dim: same, bold: same, name: same };
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Spells out the characters that move the cursor, start an escape sequence or reorder text. Valid inside JSON too. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** A copy of JSON-like data with every string made printable. */
+export function printableData<Data>(data: Data): Data {
+  if (typeof data === "string") return printable(data) as Data;
+  if (Array.isArray(data)) return data.map(printableData) as Data;
+  if (typeof data !== "object" || data === null) return data;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [printable(key), printableData(value)])) as Data;
+}
+
+/** Rows with their columns aligned. */
+export function table(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s*\n\s*/g, " ")));
+  const widths: number[] = [];
+  for (const row of cells) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  return cells.map((row) =>
+    row
+      .map((cell, at) => (at < row.length - 1 ? cell.padEnd(widths[at] ?? 0) : cell))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** Lines of a diff hunk, coloured by their first character. */
+export function hunkLines(lines: string[], style: Style): string[] {
+  return lines.map((line) =>
+    line[0] === "+" ? style.good(line) : line[0] === "-" ? style.bad(line) : style.dim(line),
+  );
+}
