@@ -1,0 +1,120 @@
+import { callsCustomFunction, functionName, isLooping } from "../playbook/blocks.ts";
+import { Graph } from "../playbook/graph.ts";
+import { hasJoin, Joins } from "../playbook/joins.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
+import { emitAction } from "./blocks/action.ts";
+import { emitCode } from "./blocks/code.ts";
+import { emitCustomFunction } from "./blocks/custom-function.ts";
+import { emitDecision } from "./blocks/decision.ts";
+import { emitEnd } from "./blocks/end.ts";
+import { emitFilter } from "./blocks/filter.ts";
+import { emitFormat } from "./blocks/format.ts";
+import { emitPlatformApi } from "./blocks/platform-api.ts";
+import { emitPlaybook } from "./blocks/playbook.ts";
+import { emitPrompt } from "./blocks/prompt.ts";
+import { emitStart } from "./blocks/start.ts";
+import type { BlockContext } from "./context.ts";
+import { type Dialect, dialectOf } from "./dialect.ts";
+import { callbackBody, needsCallbackFunction } from "./flow.ts";
+import { customFunctionText, functionText, headerText } from "./function-text.ts";
+import { joinBody } from "./join.ts";
+import { type KeyOrder, orderKeys } from "./key-order.ts";
+import { loopBody } from "./loop.ts";
+import { type Paragraph, quote } from "./python-text.ts";
+
+/** What the editor knew when it wrote the Python, and the graph does not record. `fit.ts` recovers it. */
+export interface EditorState {
+  dialect: Dialect;
+  keyOrder: KeyOrder;
+}
+
+/** One function of the Python with the blank lines after it, or the header, or a file that the user took over. */
+export interface Section {
+  role: "header" | "file" | "join" | "loop" | "block" | "callback";
+  /** The function's name; empty for the header and a whole file. */
+  name: string;
+  block?: Block;
+  text: string;
+}
+
+export interface Compiled {
+  playbook: Playbook;
+  python: string;
+  sections: Section[];
+  state: EditorState;
+}
+
+/** The Python that the editor would save for this graph. To write it, go through `sealedPair`, which refuses what `obstacles.ts` finds. */
+export function compile(playbook: Playbook, given: Partial<EditorState> = {}): Compiled {
+  const state = { dialect: given.dialect ?? dialectOf(playbook), keyOrder: given.keyOrder ?? new Map() };
+  const { customCode } = playbook.coa.data;
+  if (customCode)
+    return { python: customCode, sections: [{ role: "file", name: "", text: customCode }], state, playbook };
+
+  const graph = new Graph(playbook);
+  const joins = new Joins(graph, state.dialect);
+  const sections: Section[] = [{ role: "header", name: "", text: headerText(playbook) }];
+  const rank = ({ type }: Block) => (type === "start" ? -1 : type === "end" ? 1 : 0);
+  for (const block of graph.blocks.toSorted((a, b) => rank(a) - rank(b))) {
+    const context = contextFor(block, graph, state);
+    const body = block.customCode ? [] : emit(block, context);
+    if (body) sections.push(...sectionsOf(body, context, joins));
+  }
+  return { python: sections.map(({ text }) => text).join(""), sections, state, playbook };
+}
+
+function contextFor(block: Block, graph: Graph, { dialect, keyOrder }: EditorState): BlockContext {
+  const scope = block.data.advanced?.scope;
+  return {
+    block,
+    name: functionName(block),
+    graph,
+    dialect,
+    scope: scope && scope !== "default" ? `scope=${quote(scope)}` : undefined,
+    ordered: (keys) => orderKeys(keys, keyOrder.get(block.id)),
+  };
+}
+
+function emit(block: Block, context: BlockContext): Paragraph[] | undefined {
+  switch (block.type) {
+    case "start":
+      return emitStart(block, context);
+    case "end":
+      return emitEnd(block, context);
+    case "action":
+    case "enterpriseSecurity":
+    case "missionControl":
+      return emitAction(block, context);
+    case "utility":
+      return callsCustomFunction(block) ? emitCustomFunction(block, context) : emitPlatformApi(block, context);
+    case "code":
+      return emitCode(block, context);
+    case "format":
+      return emitFormat(block, context);
+    case "filter":
+      return emitFilter(block, context);
+    case "decision":
+      return emitDecision(block, context);
+    case "prompt":
+      return emitPrompt(block, context);
+    case "playbook":
+      return emitPlaybook(block, context);
+    default:
+      return void (block satisfies never);
+  }
+}
+
+function sectionsOf(body: Paragraph[], context: BlockContext, joins: Joins): Section[] {
+  const { block, name, graph } = context;
+  const section = (role: Section["role"], name: string, paragraphs: Paragraph[], custom?: string | null): Section => {
+    const text = custom ? customFunctionText(custom) : functionText(name, paragraphs, context);
+    const gap = block.type === "end" ? "" : custom || block.type === "start" ? "\n\n" : "\n\n\n";
+    return { role, name, block, text: text + gap };
+  };
+  return [
+    hasJoin(graph, block) && section("join", `join_${name}`, joinBody(joins.of(block), context), block.joinCustomCode),
+    isLooping(block) && section("loop", `loop_${name}`, loopBody(context)),
+    section("block", name, body, block.customCode),
+    needsCallbackFunction(context) && section("callback", `${name}_callback`, callbackBody(context)),
+  ].filter((candidate) => candidate !== false);
+}

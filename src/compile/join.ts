@@ -1,0 +1,46 @@
+import { functionName } from "../playbook/blocks.ts";
+import type { Join } from "../playbook/joins.ts";
+import type { Block } from "../playbook/schema.ts";
+import type { BlockContext } from "./context.ts";
+import { call, indent, type Paragraph, quote } from "./python-text.ts";
+import { saveResult } from "./run-data.ts";
+
+const COMPLETED_ARGUMENT: Partial<Record<Block["type"], string>> = {
+  utility: "custom_function_names",
+  playbook: "playbook_names",
+  code: "code_names",
+};
+
+export function joinBody({ awaited, runsOnce }: Join, { name, dialect }: BlockContext): Paragraph[] {
+  const key = `join_${name}_called`;
+  const guard = [
+    "# if the joined function has already been called, do nothing",
+    `if phantom.get_run_data(key=${quote(key)}):`,
+    "    return",
+  ];
+  const remember = [
+    "# save the state that the joined function has now been called",
+    saveResult(key, quote(name), dialect),
+    "",
+  ];
+  const proceed = [
+    ...(runsOnce ? remember : []),
+    `# call connected block ${quote(name)}`,
+    `${name}(container=container, handle=handle)`,
+  ];
+  return [runsOnce ? guard : [], awaited.length > 0 ? [`if ${completedCall(awaited)}:`, ...indent(proceed)] : proceed];
+}
+
+function completedCall(awaited: Block[]): string {
+  const namesByArgument = new Map<string, string[]>();
+  for (const block of awaited) {
+    const argument = COMPLETED_ARGUMENT[block.type] ?? "action_names";
+    const names = namesByArgument.get(argument) ?? [];
+    names.push(quote(functionName(block)));
+    namesByArgument.set(argument, names);
+  }
+  return call(
+    "phantom.completed",
+    ...[...namesByArgument].map(([argument, names]) => `${argument}=[${names.join(", ")}]`),
+  );
+}
