@@ -1,0 +1,69 @@
+import type { Command } from "commander";
+import type * as z from "zod";
+import { Gate } from "../gate/gate.ts";
+import { type Context, type Operation, summaryOf } from "../gate/operation.ts";
+import { readStream } from "../platform/files.ts";
+import { printable } from "../platform/terminal.ts";
+import { Workspace } from "../platform/workspace.ts";
+import { argumentFor, flagOf, optionFor } from "./fields.ts";
+import { print, remark, stdoutStyle } from "./output.ts";
+
+export function examplesHelp(lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  soarctl ${line}`.trimEnd()).join("\n")}`;
+}
+
+export function addOperation(program: Command, operation: Operation): void {
+  if (!operation.command) return;
+  const { words, positionals = [], examples } = operation.command;
+  const exampleLines = examples.map((example) => `${words} ${example}`);
+  const command = commandAt(program, words.split(" "), exampleLines)
+    .summary(summaryOf(operation))
+    .description(operation.description);
+  const shape = operation.input.shape as Record<string, z.ZodType>;
+
+  for (const name of positionals) command.addArgument(argumentFor(name, shape[name] as z.ZodType));
+  const options = Object.entries(shape)
+    .filter(([name]) => !positionals.includes(name))
+    .map(([name, schema]) => ({ name, option: optionFor(name, schema) }));
+  for (const { option } of options) command.addOption(option);
+
+  command.option("--json", "Print the result as JSON.").action(async () => {
+    const given = [
+      ...positionals.map((name, at) => [name, command.args.length > at ? command.processedArgs[at] : undefined]),
+      ...options.map(({ name, option }) => [name, command.getOptionValue(option.attributeName())]),
+    ];
+    const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+    const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
+    const outcome = await new Gate({ writeFiles: true, shell: true }).call(operation, input, shellContext(), nameField);
+    process.exitCode = outcome.exitCode;
+    print(
+      command.getOptionValue("json")
+        ? printable(JSON.stringify(outcome.result, null, 2))
+        : outcome.text(await stdoutStyle()),
+    );
+  });
+}
+
+/** Finds or makes the command at some words. A new group borrows its first member's examples. */
+function commandAt(program: Command, words: string[], examples: string[]): Command {
+  return words.reduce((parent, word) => {
+    const existing = parent.commands.find((command) => command.name() === word);
+    if (existing) return existing;
+    const created = parent.command(word).addHelpText("after", examplesHelp(examples));
+    if (parent !== program && !parent.description())
+      parent.summary(parent.commands.map((command) => command.name()).join(", "));
+    return created;
+  }, program);
+}
+
+function shellContext(): Context {
+  let stdin: Promise<Buffer> | undefined;
+  return {
+    workspace: Workspace.unconfined(process.cwd()),
+    readStdin: () => {
+      stdin ??= readStream(process.stdin, "standard input");
+      return stdin;
+    },
+    remark,
+  };
+}

@@ -1,0 +1,106 @@
+// What all operations on many playbooks share: one entry each, and a bad file never stops the others.
+import * as z from "zod";
+import type { Context } from "../gate/operation.ts";
+import { tuneForBatch } from "../platform/engine.ts";
+import { describeError, ExitCode, InputError, RefusedError, UserError } from "../platform/errors.ts";
+import type { Style } from "../platform/terminal.ts";
+import { count } from "../platform/text.ts";
+import { findPairs } from "../sources/find.ts";
+import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
+import type { Pair } from "../sources/pair.ts";
+
+export const paths = z
+  .array(z.string())
+  .default([])
+  .describe("Playbook files, archives, folders or REV:path. Default: the current folder.");
+
+const MANY_PAIRS = 50;
+
+export type Entry<Verdict> = { path: string; name: string } & (
+  | Verdict
+  | { status: "classic" }
+  | { status: "error"; message: string }
+);
+
+export interface Batch<Verdict> {
+  playbooks: Entry<Verdict>[];
+}
+
+/** Reads one pair at a time, so memory stays flat. `visit` returns undefined for what is not its business. */
+export async function eachPair<Verdict extends { status: string }>(
+  references: string[],
+  context: Context,
+  visit: (loaded: Loaded) => Verdict | { status: "classic" } | undefined,
+  load: (pair: Pair) => Loaded | undefined = loadPair,
+): Promise<Batch<Verdict>> {
+  const playbooks: Entry<Verdict>[] = [];
+  const passedOver: string[] = [];
+  const pairs = await findPairs(references, context);
+  if (pairs.length > MANY_PAIRS) await tuneForBatch();
+  for (const pair of pairs) {
+    const identity = { path: pair.path, name: pair.stem.slice(pair.stem.lastIndexOf("/") + 1) };
+    try {
+      const loaded = load(pair);
+      const verdict = loaded && visit(loaded);
+      if (verdict) playbooks.push({ ...identity, ...verdict });
+      else if (pair.named)
+        passedOver.push(
+          `${(pair.json ?? pair.python)?.path} is ${loaded ? "a custom function, not a playbook" : "not a playbook"}.`,
+        );
+    } catch (error) {
+      if (error instanceof RefusedError) throw error;
+      playbooks.push({
+        ...identity,
+        status: "error",
+        message: error instanceof UserError ? error.message : `${pair.path}: ${describeError(error)}`,
+      });
+    }
+  }
+  if (playbooks.length === 0) {
+    const why =
+      passedOver.slice(0, 3).join(" ") || `There is none in ${references.join(", ") || "the current folder"}.`;
+    throw new InputError(
+      `No playbook found. ${why} Name a playbook's .json or .py, an export archive, or a folder that holds some.`,
+    );
+  }
+  for (const text of passedOver) context.remark(`Skipped: ${text}`);
+  return { playbooks };
+}
+
+/** As `eachPair`, for work that needs a graph: classic playbooks are listed as such, and custom functions passed over. */
+export function eachPlaybook<Verdict extends { status: string }>(
+  references: string[],
+  context: Context,
+  visit: (loaded: LoadedPlaybook | LoadedPython) => Verdict,
+  load?: (pair: Pair) => Loaded | undefined,
+): Promise<Batch<Verdict>> {
+  const visitGraphs = (loaded: Loaded) => {
+    if (loaded.kind === "playbook" || loaded.kind === "python-only") return visit(loaded);
+    return loaded.kind === "classic" ? ({ status: "classic" } as const) : undefined;
+  };
+  return eachPair<Verdict>(references, context, visitGraphs, load);
+}
+
+type AnyBatch = Batch<{ status: string }>;
+
+/** An unreadable file outranks a "no". */
+export function batchExitCode({ playbooks }: AnyBatch, failing: string[]): ExitCode {
+  if (playbooks.some(({ status }) => status === "error")) return ExitCode.badInput;
+  return playbooks.some(({ status }) => failing.includes(status)) ? ExitCode.no : ExitCode.ok;
+}
+
+/** Each entry's lines, with unreadable files among them, then a count by status. */
+export function batchText<Verdict extends { status: string }>(
+  { playbooks }: Batch<Verdict>,
+  style: Style,
+  linesOf: (entry: { path: string; name: string } & Verdict) => string[],
+): string {
+  const totals = new Map<string, number>();
+  const lines = playbooks.flatMap((entry) => {
+    totals.set(entry.status, (totals.get(entry.status) ?? 0) + 1);
+    if (entry.status === "error") return `${style.bad("error")} ${(entry as { message: string }).message}`;
+    return entry.status === "classic" ? [] : linesOf(entry as Parameters<typeof linesOf>[0]);
+  });
+  const tally = [...totals].map(([status, total]) => `${total} ${status}`).join(", ");
+  return [...lines, style.bold(`${count(playbooks.length, "playbook")}: ${tally}`)].join("\n");
+}

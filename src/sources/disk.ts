@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, sep } from "node:path";
+import { readBytes } from "../platform/files.ts";
+import type { Workspace } from "../platform/workspace.ts";
+import { ARCHIVE, isHalf, isIgnored, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
+
+export function diskFile(path: string, workspace: Workspace): SourceFile {
+  return { path, read: () => readBytes(workspace.locate(path)) };
+}
+
+/** The pair that one file belongs to. A file with another extension, such as git's temporary copy, is taken for JSON. */
+export function pairOnDisk(path: string, workspace: Workspace): Pair {
+  const stem = withoutExtension(path);
+  const half = (extension: string) => {
+    const own = path.toLowerCase().endsWith(extension) ? path : stem + extension;
+    return existsSync(workspace.locate(own)) ? diskFile(own, workspace) : undefined;
+  };
+  const json = isHalf(path) ? half(".json") : diskFile(path, workspace);
+  return {
+    origin: "disk",
+    path: json?.path ?? `${stem}.json`,
+    stem: basename(stem),
+    named: true,
+    json,
+    python: half(".py"),
+  };
+}
+
+/** Searches a folder. Links to files are followed inside the workspace; links to folders are not, since they can loop. */
+export function searchFolder(
+  folder: string,
+  workspace: Workspace,
+): { pairs: Pair[]; archives: [relativePath: string, SourceFile][] } {
+  const files: [string, SourceFile][] = [];
+  const search = (shown: string, relative: string) => {
+    const absolute = workspace.locate(shown);
+    const prefix = shown === "." ? "" : join(shown, sep);
+    for (const entry of readdirSync(absolute, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const { name } = entry;
+      const path = prefix + name;
+      if (isIgnored(name)) continue;
+      if (entry.isDirectory()) search(path, `${relative}${name}/`);
+      else if (entry.isFile()) files.push([relative + name, { path, read: () => readBytes(absolute + sep + name) }]);
+      else if (entry.isSymbolicLink() && isFileInside(path, workspace))
+        files.push([relative + name, diskFile(path, workspace)]);
+    }
+  };
+  search(folder, "");
+  return { pairs: pairUp(files, "disk", false), archives: files.filter(([path]) => ARCHIVE.test(path)) };
+}
+
+function isFileInside(path: string, workspace: Workspace): boolean {
+  return workspace.allows(path) && existsSync(workspace.locate(path)) && statSync(workspace.locate(path)).isFile();
+}

@@ -1,0 +1,82 @@
+// From the references that a user gives to the pairs that they mean.
+import { existsSync, statSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { InputError, RefusedError } from "../platform/errors.ts";
+import { TooLargeError } from "../platform/files.ts";
+import type { Workspace } from "../platform/workspace.ts";
+import { diskFile, pairOnDisk, searchFolder } from "./disk.ts";
+import { ARCHIVE, type Pair, type SourceFile, unreadablePair } from "./pair.ts";
+
+/** What finding playbooks needs from the caller's surroundings. */
+export interface Surroundings {
+  workspace: Workspace;
+  readStdin(): Promise<Buffer>;
+  remark(text: string): void;
+}
+
+/** With no reference, the current folder. A pair named twice, as by both its halves, comes once. */
+export async function findPairs(references: string[], surroundings: Surroundings): Promise<Pair[]> {
+  const pairs = new Map<string, Pair>();
+  for (const reference of references.length > 0 ? references : ["."]) {
+    const found = await pairsAt(reference, surroundings).catch((error) => {
+      if (error instanceof RefusedError) throw error;
+      return [unreadablePair(reference, "disk", error)];
+    });
+    for (const pair of found) {
+      const key =
+        references.length > 1
+          ? resolve(surroundings.workspace.root, (pair.json ?? pair.python)?.path ?? "")
+          : String(pairs.size);
+      if (!pairs.has(key)) pairs.set(key, pair);
+    }
+  }
+  return [...pairs.values()];
+}
+
+async function pairsAt(reference: string, surroundings: Surroundings): Promise<Pair[]> {
+  const { workspace } = surroundings;
+  const absolute = workspace.locate(reference);
+  if (existsSync(absolute)) {
+    if (statSync(absolute).isDirectory()) return withArchives(searchFolder(reference, workspace), surroundings);
+    return ARCHIVE.test(reference) ? openArchive(diskFile(reference, workspace)) : [pairOnDisk(reference, workspace)];
+  }
+  if (reference === "-") return fromStdin(await surroundings.readStdin());
+  const [, revision, path] = /^([^:]*):(.*)$/s.exec(reference) ?? [];
+  if (revision === undefined || path === undefined)
+    throw new InputError(`${reference}: no such file or folder. Check the path.`);
+  const { searchRevision } = await import("./revision.ts");
+  try {
+    return await withArchives(searchRevision(revision, path, workspace), surroundings);
+  } catch (error) {
+    if (!(error instanceof InputError) || !error.message.startsWith("git")) throw error;
+    throw new InputError(`${reference}: no such file or folder, and not a path in a revision (${error.message}).`);
+  }
+}
+
+async function withArchives(
+  { pairs, archives }: ReturnType<typeof searchFolder>,
+  { remark }: Surroundings,
+): Promise<Pair[]> {
+  for (const [relativePath, file] of archives) {
+    try {
+      for (const pair of await openArchive(file))
+        pairs.push({ ...pair, stem: posix.join(posix.dirname(relativePath), pair.stem) });
+    } catch (error) {
+      // Folders hold other archives too, and no export is this large.
+      if (error instanceof TooLargeError) remark(`Skipped ${error.message}`);
+      else pairs.push(unreadablePair(file.path, "archive", error));
+    }
+  }
+  return pairs;
+}
+
+async function openArchive(file: SourceFile): Promise<Pair[]> {
+  const { pairsInArchive } = await import("./archive.ts");
+  return pairsInArchive(file.read(), file.path);
+}
+
+function fromStdin(bytes: Buffer): Promise<Pair[]> | Pair[] {
+  const file = { path: "-", read: () => bytes };
+  const isArchive = bytes[0] === 0x1f || bytes.toString("latin1", 257, 262) === "ustar";
+  return isArchive ? openArchive(file) : [{ origin: "stdin", path: "-", stem: "playbook", named: true, json: file }];
+}

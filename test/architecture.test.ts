@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "./support/cli.ts";
+
+const LAYERS = [
+  ["cli"],
+  ["guard"],
+  ["mcp"],
+  ["operations"],
+  ["gate"],
+  ["sandbox"],
+  ["sources"],
+  ["soar", "splunk", "sentinelone"],
+  ["lint", "diff", "author", "render"],
+  ["compile"],
+  ["playbook"],
+  ["languages"],
+  ["platform"],
+];
+const PURE = ["lint", "diff", "author", "render", "compile", "playbook", "languages"];
+
+const SOURCE = join(ROOT, "src");
+const folderOf = (path: string) => relative(SOURCE, path).split(sep)[0];
+const layerOf = (folder: string) => LAYERS.findIndex((row) => row.includes(folder));
+const imports = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".ts"))
+  .flatMap((name) => {
+    const file = join(SOURCE, name);
+    const specifiers = [...readFileSync(file, "utf8").matchAll(/(?:\bfrom |\bimport\()"([^"]+)"/g)].map(
+      (match) => match[1],
+    );
+    return specifiers.map((specifier) => ({
+      name,
+      from: folderOf(file),
+      specifier,
+      target: join(dirname(file), specifier),
+    }));
+  });
+const described = (found: typeof imports) => found.map(({ name, specifier }) => `${name} imports ${specifier}`);
+
+test("imports point down the layers, never up or along a row", () => {
+  const internal = imports.filter(({ specifier }) => specifier.startsWith(".") && specifier.endsWith(".ts"));
+  expect(internal.length).toBeGreaterThan(100);
+  const wrong = internal.filter(
+    ({ from, target }) =>
+      layerOf(from) < 0 || (from !== folderOf(target) && layerOf(folderOf(target)) <= layerOf(from)),
+  );
+  expect(described(wrong)).toEqual([]);
+});
+
+test("the pure layers reach no files, network or process", () => {
+  const impure = /^node:(fs|child_process|net|https?|os|process)|^undici|platform\/(files|git|http|workspace)/;
+  expect(described(imports.filter(({ from, specifier }) => PURE.includes(from) && impure.test(specifier)))).toEqual([]);
+});
+
+test("the gate knows neither playbooks nor outside systems", () => {
+  const known = imports.filter(
+    ({ from, specifier, target }) =>
+      from === "gate" && specifier.startsWith(".") && !["gate", "platform"].includes(folderOf(target)),
+  );
+  expect(described(known)).toEqual([]);
+});
+
+test("only the MCP server and the guard import the MCP SDK", () => {
+  const users = imports.filter(
+    ({ from, specifier }) => specifier.startsWith("@modelcontextprotocol") && !["mcp", "guard"].includes(from),
+  );
+  expect(described(users)).toEqual([]);
+});
