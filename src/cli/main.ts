@@ -8,6 +8,8 @@ import { remark, survivePipes } from "./output.ts";
 /** Commands that serve or set up, and so are not operations. */
 const OTHER_COMMANDS: Record<string, () => Promise<{ default: (program: Command) => void }>> = {
   mcp: () => import("./commands/mcp.ts"),
+  guard: () => import("./commands/guard.ts"),
+  sandbox: () => import("./commands/sandbox.ts"),
 };
 
 export async function main(argv: string[]): Promise<void> {

@@ -1,9 +1,26 @@
 import type { Operation } from "../gate/operation.ts";
+import { AUTHOR_COMMANDS } from "./author/index.ts";
 import type { CommandTable } from "./command-table.ts";
+import { GOVERNANCE_COMMANDS } from "./governance/index.ts";
+import { GUARD_COMMANDS } from "./guard/index.ts";
 import { LINT_COMMANDS } from "./lint/index.ts";
 import { PLAYBOOK_COMMANDS } from "./playbook/index.ts";
+import { REVIEW_COMMANDS } from "./review/index.ts";
+import { SENTINELONE_COMMANDS } from "./sentinelone/index.ts";
+import { SHIP_COMMANDS } from "./ship/index.ts";
+import { SOAR_COMMANDS } from "./soar/index.ts";
 
-const TABLES: CommandTable[] = [LINT_COMMANDS, PLAYBOOK_COMMANDS];
+const TABLES: CommandTable[] = [
+  LINT_COMMANDS,
+  PLAYBOOK_COMMANDS,
+  REVIEW_COMMANDS,
+  AUTHOR_COMMANDS,
+  SOAR_COMMANDS,
+  SHIP_COMMANDS,
+  GOVERNANCE_COMMANDS,
+  GUARD_COMMANDS,
+  SENTINELONE_COMMANDS,
+];
 
 /** The operations whose command starts with a word or, with no word, all of them. */
 export async function loadOperations(word?: string): Promise<Operation[]> {

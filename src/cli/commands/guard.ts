@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export default function addGuard(_program: Command): void {}

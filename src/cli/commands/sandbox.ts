@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export default function addSandbox(_program: Command): void {}
