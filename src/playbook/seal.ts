@@ -10,7 +10,7 @@ export function sealOf(python: string): string {
 
 /** Python as the editor spells it, whatever git or a text editor did to its line ends. */
 export function normalisePython(python: string): string {
-  const lines = python.includes("\r") ? python.replace(/\r+\n/g, "\n") : python;
+  const lines = python.includes("\r") ? python.replace(/\r{1,2}\n|\r/g, "\n") : python;
   let end = lines.length;
   while (lines[end - 1] === "\n") end -= 1;
   return lines.slice(0, end);

@@ -8,6 +8,7 @@ const python = fixture("playbooks/Phishing_Triage.py");
 describe.each([
   ["a byte order mark", (text: string) => `\ufeff${text}`],
   ["CRLF", (text: string) => text.replaceAll("\n", "\r\n")],
+  ["carriage returns alone", (text: string) => text.replaceAll("\n", "\r")],
   ["a final newline", (text: string) => `${text}\n`],
   ["reformatted JSON", (text: string) => (text === json ? JSON.stringify(JSON.parse(text)) : text)],
 ])("a pair saved with %s", (_name, resave) => {
