@@ -1,0 +1,154 @@
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { HttpClient, type HttpOptions } from "../../src/platform/http.ts";
+import { selfSigned, startServer } from "../support/server.ts";
+
+const client = (baseUrl: string, options?: Partial<HttpOptions>) =>
+  new HttpClient({ name: "Test", baseUrl, headers: { token: "hunter2" }, ...options });
+const ok = () => ({ json: { ok: true } });
+const never = () => new Promise<never>(() => {});
+
+test("a request carries its headers, query and JSON, and the log shows no header", async () => {
+  const { url, requests } = await startServer(ok);
+  const lines: string[] = [];
+  const http = client(`${url}/api/`, { log: (line) => lines.push(line) });
+  await http.request({ method: "POST", path: "a", query: { q: '"x y&z"', left: undefined }, json: { n: 1 } });
+  expect(requests[0]).toMatchObject({ path: "/api/a", headers: { token: "hunter2" }, body: Buffer.from('{"n":1}') });
+  expect([...requests[0].query]).toEqual([["q", '"x y&z"']]);
+  expect(lines.join()).toMatch(/^POST \S+\/api\/a\?q=%22x%20y%26z%22 200 \d+ ms$/);
+  await expect(http.request({ path: "%2e%2e/apix" })).rejects.toThrow("leads outside");
+});
+
+test.each(["soar.example.com", "ftp://soar.example.com", "https://me:hunter2@soar.example.com"])(
+  "the URL %s is refused without being quoted",
+  (url) => expect(() => client(url)).toThrow(/^The URL of Test (?!.*(example|hunter2))/),
+);
+
+describe.each([
+  ["a dropped connection", "drop"],
+  ["a 503", { status: 503, headers: { "retry-after": "0" } }],
+] as const)("after %s", (_name, fault) => {
+  test("a read is sent again", async () => {
+    const { url, requests } = await startServer(() => (requests.length === 1 ? fault : ok()));
+    expect((await client(url).request({ path: "a" })).status).toBe(200);
+    expect(requests).toHaveLength(2);
+  });
+
+  test.each(["POST", "DELETE"] as const)("a %s is not", async (method) => {
+    const { url, requests } = await startServer(() => fault);
+    const outcome = await client(url)
+      .request({ method, path: "a" })
+      .then(({ status }) => status, String);
+    expect(String(outcome)).toMatch(/^503$|may have been made/);
+    expect(requests).toHaveLength(1);
+  });
+});
+
+test("a write that times out is not sent again", async () => {
+  const { url, requests } = await startServer(never);
+  await expect(client(url, { timeoutMs: 500 }).request({ method: "POST", path: "a" })).rejects.toMatchObject({
+    kind: "timeout",
+    message: expect.stringContaining("may have been made"),
+  });
+  expect(requests).toHaveLength(1);
+});
+
+test("a long Retry-After is handed back, not waited for", async () => {
+  const { url, requests } = await startServer(() => ({ status: 429, headers: { "retry-after": "3600" } }));
+  expect((await client(url).request({ path: "a" })).status).toBe(429);
+  expect(requests).toHaveLength(1);
+});
+
+test("a signal cancels a request", async () => {
+  const controller = new AbortController();
+  const { url } = await startServer(() => {
+    controller.abort();
+    return never();
+  });
+  await expect(client(url).request({ path: "a", signal: controller.signal })).rejects.toMatchObject({
+    kind: "cancelled",
+  });
+});
+
+test("only a read is redirected, and only within its own API", async () => {
+  const other = await startServer(ok);
+  const targets = {
+    "/rest/away": `${other.url}/rest/a`,
+    "/rest/out": "/login",
+    "/rest/old": "/rest/new",
+    "/rest/loop": "loop",
+  };
+  const { url } = await startServer(({ path }) =>
+    targets[path] ? { status: 302, headers: { location: targets[path] } } : ok(),
+  );
+  expect((await client(url).request({ path: "rest/old" })).status).toBe(200);
+  for (const request of [
+    { path: "rest/away" },
+    { path: "rest/out" },
+    { path: "rest/loop" },
+    { path: "rest/old", method: "POST" },
+  ] as const)
+    await expect(client(url).request(request)).rejects.toThrow("was not followed");
+  expect(other.requests).toEqual([]);
+});
+
+test("size and concurrency are bounded", async () => {
+  let [open, most] = [0, 0];
+  const { url } = await startServer(async ({ path }) => {
+    most = Math.max(most, ++open);
+    await sleep(20);
+    open -= 1;
+    return { body: Buffer.alloc(path === "/big" ? 2 ** 21 : 1) };
+  });
+  const http = client(url, { concurrency: 3, maxResponseBytes: 2 ** 20 });
+  await expect(http.request({ path: "big" })).rejects.toThrow("limit of 1 MiB");
+  expect(await Promise.all(Array.from({ length: 12 }, () => http.request({ path: "a" })))).toHaveLength(12);
+  expect(most).toBeLessThanOrEqual(3);
+});
+
+/** A proxy that tunnels to loopback, and notes to where. */
+async function startProxy() {
+  const tunnels: string[] = [];
+  const proxy = createServer().on("connect", ({ url = "" }, socket) => {
+    tunnels.push(url);
+    const upstream = connect(Number(url.split(":")[1]), "127.0.0.1", () => {
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      socket.pipe(upstream).pipe(socket);
+    });
+    for (const end of [socket, upstream]) end.on("error", () => end.destroy());
+  });
+  await new Promise<void>((resolve) => proxy.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void proxy.close());
+  return { proxy: `http://127.0.0.1:${(proxy.address() as any).port}`, tunnels };
+}
+
+test.each(["directly", "through a proxy"])(
+  "a self-signed server is reached %s only once it is trusted",
+  async (way) => {
+    const [own, other] = [selfSigned(), selfSigned()];
+    const { url, requests } = await startServer(ok, { tls: own });
+    const { proxy, tunnels } = await startProxy();
+    const get = (tls: HttpOptions["tls"]) =>
+      client(url, { tls, ...(way !== "directly" && { proxy }) }).request({ path: "a" });
+
+    await expect(get({})).rejects.toThrow(/self-signed certificate\. Give the CA file/);
+    await expect(get({ caFile: other.certFile, insecure: true })).rejects.toMatchObject({ kind: "tls" });
+    await expect(get({ fingerprint: other.fingerprint, insecure: true })).rejects.toThrow(own.fingerprint);
+    expect(requests).toEqual([]);
+    for (const tls of [{ caFile: own.certFile }, { fingerprint: own.fingerprint.toLowerCase() }, { insecure: true }])
+      expect((await get(tls)).status).toBe(200);
+    expect(tunnels.length > 0).toBe(way !== "directly");
+  },
+);
+
+test("a pin stands in for the host name, and a client certificate is shown", async () => {
+  const [own, caller] = [selfSigned("DNS:phantom"), selfSigned()];
+  const { url } = await startServer(ok, { tls: { ...own, requestCert: true, ca: caller.cert } });
+  const get = (tls: HttpOptions["tls"]) => client(url, { tls, retries: 0 }).request({ path: "a" });
+  const identity = { certFile: caller.certFile, keyFile: caller.keyFile };
+  await expect(get({ caFile: own.certFile, ...identity })).rejects.toThrow("another host name");
+  await expect(get({ fingerprint: own.fingerprint })).rejects.toThrow("Test at 127.0.0.1");
+  expect((await get({ fingerprint: own.fingerprint, ...identity })).status).toBe(200);
+});
