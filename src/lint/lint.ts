@@ -3,9 +3,7 @@ import { findDrift } from "../compile/drift.ts";
 import { Graph } from "../playbook/graph.ts";
 import { type JsonPath, jsonLines } from "../playbook/json.ts";
 import type { Playbook } from "../playbook/schema.ts";
-import type { Files, Finding, Report, Rule, Severity, Subject } from "./rule.ts";
-
-export type RuleSet = readonly (readonly [Rule, Severity])[];
+import type { Files, Finding, Report, RuleSet, Subject } from "./rule.ts";
 
 export function lint(files: Files, rules: RuleSet): Finding[] {
   const subject = files.playbook && subjectOf(files, files.playbook);
@@ -13,7 +11,7 @@ export function lint(files: Files, rules: RuleSet): Finding[] {
     [...(rule.checkFiles?.(files) ?? []), ...((subject && rule.check?.(subject)) ?? [])].map((report) => ({
       ...report,
       rule,
-      severity,
+      severity: report.uncertain && severity === "error" ? "warning" : severity,
     })),
   );
   const places = reports.map(placeOf);

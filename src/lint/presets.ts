@@ -1,5 +1,5 @@
 // Rules do not choose their own severity; a preset does.
-import type { RuleSet } from "./lint.ts";
+import type { RuleSet } from "./rule.ts";
 import { danglingEdge } from "./rules/dangling-edge.ts";
 import { drift } from "./rules/drift.ts";
 import { driftUnknown } from "./rules/drift-unknown.ts";

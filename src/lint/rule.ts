@@ -31,6 +31,8 @@ export interface Report {
   block?: Block;
   /** A line of the `.py`, or a place in the JSON. By default, the block's place in the JSON. */
   at?: { pythonLine: number } | { jsonPath: JsonPath };
+  /** It rests on something that we could not confirm, so it is at most a warning. */
+  uncertain?: boolean;
 }
 
 export interface Rule {
@@ -46,6 +48,8 @@ export interface Rule {
 }
 
 export type Severity = "error" | "warning" | "notice";
+
+export type RuleSet = readonly (readonly [Rule, Severity])[];
 
 export interface Finding {
   rule: string;
