@@ -56,7 +56,7 @@ function commandAt(program: Command, words: string[], examples: string[]): Comma
   }, program);
 }
 
-function shellContext(): Context {
+function shellContext(): Pick<Context, "workspace" | "readStdin" | "remark"> {
   let stdin: Promise<Buffer> | undefined;
   return {
     workspace: Workspace.unconfined(process.cwd()),

@@ -3,7 +3,8 @@ import type * as z from "zod";
 import { ExitCode, InputError, RefusedError } from "../platform/errors.ts";
 import { printableData, type Style } from "../platform/terminal.ts";
 import { didYouMean } from "../platform/text.ts";
-import type { Context, Operation } from "./operation.ts";
+import { type Context, changesOutside, type Operation } from "./operation.ts";
+import { Scope } from "./scope.ts";
 
 export interface Permissions {
   writeFiles: boolean;
@@ -26,8 +27,13 @@ export class Gate {
   /** Why an operation does not exist for this caller. Listing and calling both ask this, so they cannot disagree. */
   refusalOf(operation: Operation): string | undefined {
     if (operation.shellOnly && !this.permissions.shell) return `${operation.name} is only for a person at a shell.`;
+    if (changesOutside(operation) && !this.permissions.shell) return `${operation.name} is not in this mode.`;
     switch (operation.effect) {
+      case "compute":
       case "read-files":
+      case "read":
+      case "write":
+      case "act":
         return undefined;
       case "write-files":
         return this.permissions.writeFiles ? undefined : `${operation.name} ${NEEDS_WORKSPACE}`;
@@ -51,7 +57,7 @@ export class Gate {
   async call(
     operation: Operation,
     given: Record<string, unknown>,
-    context: Context,
+    surface: Pick<Context, "workspace" | "readStdin" | "remark">,
     nameField = (field: string) => field,
   ): Promise<Outcome> {
     const refusal = this.refusalOf(operation);
@@ -60,7 +66,22 @@ export class Gate {
     if (hidden) throw new RefusedError(`${nameField(hidden)} ${NEEDS_WORKSPACE}`);
 
     const input = validate(operation.input, given, nameField);
-    const result = await operation.run(input, context);
+    let outside: ReturnType<Context["outside"]> | undefined;
+    const context: Context = {
+      ...surface,
+      shell: this.permissions.shell === true,
+      progress() {},
+      trace() {},
+      signal: new AbortController().signal,
+      outside: () => {
+        outside ??= import("../platform/config.ts").then(async ({ loadConfig }) => ({
+          config: await loadConfig(),
+          scope: new Scope(),
+        }));
+        return outside;
+      },
+    };
+    const result = await operation.run(input, context, (await operation.resolve?.(input, context)) ?? {});
     return {
       result,
       exitCode: operation.exitCode?.(result, input) ?? ExitCode.ok,

@@ -47,7 +47,7 @@ async function callTool(
     throw new InputError(`There is no tool "${name}".${didYouMean(name, listed)}`);
   }
   const remarks: string[] = [];
-  const context: Context = {
+  const context: Pick<Context, "workspace" | "readStdin" | "remark"> = {
     workspace,
     readStdin: () => Promise.reject(new InputError("-: a tool has no standard input. Name a file instead.")),
     remark: (text) => remarks.push(text),

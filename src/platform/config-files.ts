@@ -1,0 +1,97 @@
+// Where settings come from, and which of those places the user chose.
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import * as z from "zod";
+import { InputError } from "./errors.ts";
+import { readBytes } from "./files.ts";
+import { decodeText } from "./text.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+const values = z.record(z.string(), z.unknown()).nullish();
+const sections = z.strictObject({ gate: values, soar: values, sentinelone: values });
+const configFile = sections.extend({
+  version: z.literal(1).default(1),
+  default_instance: z.string().optional(),
+  instances: z.record(z.string(), sections).default({}),
+});
+
+export type SectionName = keyof z.output<typeof sections>;
+
+export interface Source<Content> {
+  /** A file's path, or "the environment". */
+  origin: string;
+  /** Relative paths in it start here. */
+  folder: string;
+  /** It lies in the current folder and nobody named it, so whoever wrote the repository may have written it. */
+  found: boolean;
+  content: Content;
+}
+
+export interface Sources {
+  variables: Source<Variables>[];
+  files: Source<z.output<typeof configFile>>[];
+}
+
+export interface SourceOptions {
+  /** From --config. */
+  file?: string;
+  /** A shared server takes nothing from the folder that it happens to start in. */
+  ignoreFound?: boolean;
+}
+
+/** The folder of the user's config, policy, tokens, approvals and audit log. */
+export function homeFolder(): string {
+  return resolve(process.env.SOARCTL_HOME || join(homedir(), ".soarctl"));
+}
+
+/** Each list has the strongest source first. */
+export async function readSources({ file = process.env.SOARCTL_CONFIG, ignoreFound }: SourceOptions): Promise<Sources> {
+  const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
+  const at = (path: string, found: boolean) => ({ origin: resolve(path), folder: dirname(resolve(path)), found });
+  const places = (named: string[], local: string) => [
+    ...named.map((path) => at(path, false)),
+    ...(!ignoreFound && isFile(local) && !named.some((path) => resolve(path) === resolve(local))
+      ? [at(local, true)]
+      : []),
+  ];
+  const own = join(homeFolder(), "config.yaml");
+  const envFile = process.env.SOAR_MCP_ENV_FILE;
+  return {
+    variables: [
+      { origin: "the environment", folder: process.cwd(), found: false, content: process.env },
+      ...places(envFile ? [envFile] : [], ".env").map((place) => ({
+        ...place,
+        content: parseEnv(readText(place.origin).replaceAll("\r\n", "\n")) as Variables,
+      })),
+    ],
+    files: await Promise.all(
+      places([...(file ? [file] : []), ...(existsSync(own) ? [own] : [])], "soarctl.yaml").map(async (place) => ({
+        ...place,
+        content: await readYaml(place.origin, configFile),
+      })),
+    ),
+  };
+}
+
+export function readText(path: string): string {
+  return decodeText(readBytes(path), path);
+}
+
+export async function readYaml<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
+  const { default: yaml } = await import("yaml");
+  const text = readText(path);
+  let content: unknown;
+  try {
+    content = yaml.parse(text, { logLevel: "error" });
+  } catch (error) {
+    // The lines after the first quote the file, which may hold a secret.
+    throw new InputError(`${path}: is not valid YAML: ${(error as Error).message.split(/:?\n/)[0]}.`);
+  }
+  const { data, error } = schema.safeParse(content ?? {});
+  if (!error) return data;
+  const problems = error.issues.map((issue) => [issue.path.join("."), issue.message].filter(Boolean).join(": "));
+  throw new InputError(`${path}: ${problems.join("; ")}.`);
+}
