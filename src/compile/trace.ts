@@ -1,0 +1,114 @@
+// Follows a run through the graph. SOAR records no path, so it is read from the log and the actions that the run started.
+import { functionName, isAction } from "../playbook/blocks.ts";
+import { Graph } from "../playbook/graph.ts";
+import { hasJoin, Joins } from "../playbook/joins.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
+import { dialectOf } from "./dialect.ts";
+
+export interface LogLine {
+  message: string;
+  isError: boolean;
+}
+
+/** An action or prompt, under the name of the block that started it. */
+export interface StartedAction {
+  name: string;
+  status: string;
+  message: string;
+}
+
+export interface Step {
+  block: Block;
+  /** `inferred`: nothing recorded the block, but a later one cannot be reached without it. */
+  evidence: "log" | "action" | "inferred";
+  /** The lines from the block's start to the next block's. */
+  log: LogLine[];
+}
+
+export type Problem =
+  | { kind: "exception"; block: Block; message: string; line?: number }
+  | { kind: "error" | "action-failed" | "action-pending"; block: Block; message: string }
+  | { kind: "join-never-opened"; block: Block; missing: Block[] };
+
+const ENTERED = /(?:^|\s)(\w+)\(\) called\s*$/;
+const FRAME = /File "[^"\n]*", line (\d+), in (\w+)/g;
+
+/** Problems come with the likeliest cause first. */
+export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAction[], hasEnded: boolean) {
+  const graph = new Graph(playbook);
+  const steps = new Map<Block, Step>();
+  const visit = (block: Block, evidence: Step["evidence"]) => {
+    const step = steps.get(block) ?? { block, evidence, log: [] };
+    steps.set(block, step);
+    return step;
+  };
+  /** Also enters the blocks above, as far as there is only one way down. */
+  const visitWithAncestors = (block: Block, evidence: Step["evidence"]) => {
+    const chain = new Set([block]);
+    for (const link of chain) {
+      const [only, another] = graph.predecessors(link);
+      if (only && !another && link.type !== "end" && !steps.has(only)) chain.add(only);
+    }
+    for (const link of [...chain].slice(1).reverse()) visit(link, "inferred");
+    return visit(block, evidence);
+  };
+
+  const raised: Problem[] = [];
+  const logged: Problem[] = [];
+  const knocked = new Set<Block>();
+  let current: Step | undefined;
+  for (const line of log) {
+    const name = line.isError ? "" : (ENTERED.exec(line.message)?.[1] ?? "");
+    const [entered, joined] = [graph.named(name), name.startsWith("join_") && graph.named(name.slice(5))];
+    const exception = line.isError ? exceptionIn(line.message, graph) : undefined;
+    if (entered) current = visitWithAncestors(entered, "log");
+    else if (joined) knocked.add(joined);
+    if (exception) raised.push(exception);
+    else if (line.isError && current) logged.push({ kind: "error", block: current.block, message: line.message });
+    (exception ? visitWithAncestors(exception.block, "log") : current)?.log.push(line);
+  }
+
+  const failed: Problem[] = [];
+  const pending: Problem[] = [];
+  for (const { name, status, message } of actions) {
+    const block = graph.named(name);
+    if (!block) continue;
+    visitWithAncestors(block, "action");
+    if (status === "failed") failed.push({ kind: "action-failed", block, message });
+    else if (status !== "success") pending.push({ kind: "action-pending", block, message });
+  }
+
+  const shut = hasEnded ? shutJoins(graph, steps, knocked, actions) : [];
+  const rank = ({ block }: Step) => Number(block.type === "end");
+  return {
+    path: [...steps.values()].sort((a, b) => rank(a) - rank(b)),
+    problems: [...raised, ...failed, ...shut, ...logged, ...pending],
+  };
+}
+
+/** A traceback's innermost frame that belongs to a block. */
+function exceptionIn(message: string, graph: Graph): Problem | undefined {
+  for (const [, line, name = ""] of [...message.matchAll(FRAME)].reverse()) {
+    const block = graph.named(name) ?? graph.named(name.replace(/^(join|loop)_|_callback$/, ""));
+    if (block)
+      return { kind: "exception", block, line: Number(line), message: message.trim().split("\n").at(-1) ?? "" };
+  }
+  return undefined;
+}
+
+/** Joins that the run came to, and that wait for a block which never started its work. */
+function shutJoins(graph: Graph, steps: Map<Block, Step>, knocked: Set<Block>, actions: StartedAction[]): Problem[] {
+  const joins = new Joins(graph, dialectOf(graph.playbook));
+  const started = new Set(actions.map(({ name }) => name));
+  const isLogged = [...steps.values()].some(({ block, evidence }) => block.type === "start" && evidence === "log");
+  // With logging off, only actions and prompts leave a record.
+  const neverStarted = (block: Block) =>
+    isAction(block) || block.type === "prompt" ? !started.has(functionName(block)) : isLogged && !steps.has(block);
+  return graph.blocks.flatMap((block): Problem[] => {
+    if (!hasJoin(graph, block) || steps.has(block)) return [];
+    const { awaited } = joins.of(block);
+    const missing = awaited.filter(neverStarted);
+    const wasReached = knocked.has(block) || (!isLogged && missing.length > 0 && awaited.some((one) => steps.has(one)));
+    return wasReached ? [{ kind: "join-never-opened", block, missing }] : [];
+  });
+}

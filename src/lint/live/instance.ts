@@ -1,0 +1,60 @@
+// A catalogue as the blocks of a playbook see it: through the mapping that a push would apply.
+import { didYouMean } from "../../platform/text.ts";
+import { calleeOf, isAction } from "../../playbook/blocks.ts";
+import type { NameKind, Rename } from "../../playbook/instance-names.ts";
+import type { ActionBlock, Block } from "../../playbook/schema.ts";
+import type { Report, Rule, Subject } from "../rule.ts";
+import type { Callable, Catalogue } from "./catalogue.ts";
+
+export type LiveRule = Omit<Rule, "check" | "checkFiles"> & {
+  check(subject: Subject, instance: Instance): Iterable<Report>;
+};
+
+export class Instance {
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly rename: Rename,
+  ) {}
+
+  /** A name of the source, as messages quote it. */
+  quoted(kind: NameKind, name: string): string {
+    const mapped = this.rename(kind, name);
+    return mapped === name ? `"${name}"` : `"${mapped}" (mapped from "${name}")`;
+  }
+
+  asset(name: string) {
+    // SOAR keeps assets' names in lower case, and matches them so.
+    const wanted = this.rename("assets", name).toLowerCase();
+    return this.catalogue.assets?.find((asset) => asset.name.toLowerCase() === wanted);
+  }
+
+  /** The apps behind a block's assets, as far as they are known. */
+  appsOf(block: ActionBlock) {
+    const ids = (block.data.connectorConfigs ?? []).map((name) => this.asset(name ?? "")?.app);
+    return (this.catalogue.apps ?? []).filter(({ id }) => ids.includes(id));
+  }
+
+  /** `repo/name` on the instance of the function or playbook that a block calls. */
+  calleeOf(block: Block): string | undefined {
+    return calleeOf(block)?.replace(/^[^/]*/, (repository) => this.rename("repositories", repository));
+  }
+
+  /** The action or custom function that a block calls, if the instance has it. */
+  callableOf(block: Block): Callable | undefined {
+    if (isAction(block)) {
+      return this.appsOf(block)
+        .flatMap(({ actions }) => actions)
+        .find(({ name }) => name === block.data.action);
+    }
+    const callee = block.type === "utility" && this.calleeOf(block);
+    return callee ? this.catalogue.functions?.find(({ name }) => name === callee) : undefined;
+  }
+}
+
+const MOST_CHOICES = 8;
+
+/** The end of a message about an unknown name: the likely one, the few that there are, or else `remedy`. */
+export function choices(name: string, known: string[], remedy: string): string {
+  const listed = known.length > 0 && known.length <= MOST_CHOICES ? ` There is: ${known.join(", ")}.` : "";
+  return `; ${remedy}.${didYouMean(name, known) || listed}`;
+}

@@ -1,0 +1,91 @@
+// The names in a playbook that belong to one instance: its assets, repositories and labels.
+import { isAction } from "./blocks.ts";
+import type { Block, Playbook } from "./schema.ts";
+
+export type NameKind = "assets" | "repositories" | "labels";
+export type Rename = (kind: NameKind, name: string) => string;
+/** For each kind, the instance's name for each name in the source. */
+export type Mapping = Partial<Record<NameKind, Record<string, string>>>;
+
+export function toInstance(mapping: Mapping): Rename {
+  return (kind, name) => {
+    const names = mapping[kind] ?? {};
+    return Object.hasOwn(names, name) ? (names[name] as string) : name;
+  };
+}
+
+/** The names in the source that the mapping turns into `name`. Only a single one can be mapped back. */
+export function sourcesOf(mapping: Mapping, kind: NameKind, name: string): string[] {
+  const names = mapping[kind] ?? {};
+  const sources = Object.keys(names).filter((source) => names[source] === name);
+  return sources.length > 0 || Object.hasOwn(names, name) ? sources : [name];
+}
+
+/** A copy with every such name replaced, in the blocks' settings and in the calls of their custom code. */
+export function withNames(original: Playbook, rename: Rename): Playbook {
+  const playbook = structuredClone(original);
+  const { data } = playbook.coa;
+  playbook.labels &&= playbook.labels.map((label) => label && rename("labels", label));
+  data.globalCustomCode &&= renameInCode(data.globalCustomCode, rename);
+  data.customCode &&= renameInCode(data.customCode, rename);
+  for (const block of Object.values(data.nodes)) {
+    renameInSettings(block, rename);
+    block.userCode &&= renameInCode(block.userCode, rename);
+    block.customCode &&= renameInCode(block.customCode, rename);
+    block.joinCustomCode &&= renameInCode(block.joinCustomCode, rename);
+  }
+  return playbook;
+}
+
+/** The names of one kind that a playbook uses. */
+export function namesIn(playbook: Playbook, wanted: NameKind): Set<string> {
+  const names = new Set<string>();
+  withNames(playbook, (kind, name) => {
+    if (kind === wanted) names.add(name);
+    return name;
+  });
+  return names;
+}
+
+function renameInSettings(block: Block, rename: Rename): void {
+  if (isAction(block)) {
+    block.data.connectorConfigs &&= block.data.connectorConfigs.map((asset) => asset && rename("assets", asset));
+  } else if (block.type === "playbook") {
+    block.data.playbookRepoName &&= rename("repositories", block.data.playbookRepoName);
+  } else if (block.type === "utility") {
+    const { customFunction, values } = block.data;
+    if (customFunction?.repoName) customFunction.repoName = rename("repositories", customFunction.repoName);
+    const relabel = values?.set_label;
+    if (typeof relabel?.label === "string") relabel.label = rename("labels", relabel.label);
+  } else if (block.type === "filter" || block.type === "decision") {
+    for (const comparison of (block.data.conditions ?? []).flatMap(({ comparisons }) => comparisons ?? [])) {
+      const { param, op, value } = comparison;
+      if (op !== "==" && op !== "!=") continue;
+      if (param === "container:label" && typeof value === "string") comparison.value = rename("labels", value);
+      if (value === "container:label" && typeof param === "string") comparison.param = rename("labels", param);
+    }
+  }
+}
+
+const ASSET_LIST = /\bassets\s*=\s*\[[^[\]]*\]/g;
+const QUOTED = /(["'])([^"'\\\n]+)\1/g;
+const CALLEE = /(\bphantom\.(?:playbook|custom_function)\(\s*(?:\w+\s*=\s*)?["'])([^"'/\\\n]+)(?=\/)/g;
+const NEW_LABEL = /(\bphantom\.set_label\([^()]*?\blabel\s*=\s*["'])([^"'\\\n]+)/g;
+
+/** Only literals in the places where the platform's own calls take such a name. */
+export function renameInCode(python: string, rename: Rename): string {
+  return python
+    .replace(ASSET_LIST, (list) => list.replace(QUOTED, (_, quote, asset) => quote + rename("assets", asset) + quote))
+    .replace(CALLEE, (_, call, repository) => call + rename("repositories", repository))
+    .replace(NEW_LABEL, (_, call, label) => call + rename("labels", label));
+}
+
+/** A block that calls a child also stores its repository's id, which differs between instances and never reaches the Python. */
+export function withRepositoryIds(playbook: Playbook, idOf: (repository: string) => number | undefined): Playbook {
+  const nodes = Object.entries(playbook.coa.data.nodes).map(([key, block]) => {
+    if (block.type !== "playbook") return [key, block];
+    const playbookRepo = idOf(block.data.playbookRepoName ?? "") ?? block.data.playbookRepo;
+    return [key, { ...block, data: { ...block.data, playbookRepo } }];
+  });
+  return { ...playbook, coa: { ...playbook.coa, data: { ...playbook.coa.data, nodes: Object.fromEntries(nodes) } } };
+}
