@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { readBytes } from "../platform/files.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { ARCHIVE, isHalf, isIgnored, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
@@ -51,4 +51,14 @@ export function searchFolder(
 
 function isFileInside(path: string, workspace: Workspace): boolean {
   return workspace.allows(path) && existsSync(workspace.locate(path)) && statSync(workspace.locate(path)).isFile();
+}
+
+/** The nearest folder, from `start` upwards, that holds `name`. The search ends at a git repository's root. */
+export function folderAbove(start: string, name: string, workspace: Workspace): string | undefined {
+  for (let folder = start; workspace.allows(folder); folder = join(folder, "..")) {
+    const absolute = workspace.locate(folder);
+    if (existsSync(join(absolute, name))) return folder;
+    if (existsSync(join(absolute, ".git")) || dirname(absolute) === absolute) break;
+  }
+  return undefined;
 }

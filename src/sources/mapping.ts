@@ -1,0 +1,75 @@
+// One source for several instances: `soarctl.map.yaml`, and a playbook as each of them must have it.
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { findDrift } from "../compile/drift.ts";
+import { compileLikeSaved } from "../compile/fit.ts";
+import { sealedPair } from "../compile/pair.ts";
+import { readYaml } from "../platform/config-files.ts";
+import { InputError } from "../platform/errors.ts";
+import type { Workspace } from "../platform/workspace.ts";
+import { type Mapping, type Rename, renameInCode, sourcesOf, withNames } from "../playbook/instance-names.ts";
+import { folderAbove } from "./disk.ts";
+import type { Item } from "./item.ts";
+
+const MAP_FILE = "soarctl.map.yaml";
+
+// A name is written into custom code as it is, between quotes.
+const name = z.string().regex(/^[^"'\\\p{Cc}]+$/u, "a name cannot be empty, or hold quotes or backslashes");
+const names = z.record(name, name).optional();
+const mapFile = z.strictObject({
+  version: z.literal(1).default(1),
+  instances: z.record(z.string(), z.strictObject({ assets: names, repositories: names, labels: names }).nullable()),
+});
+
+/** From the nearest map file. `keys` are what the instance may be listed as: its name, its host. */
+export async function mappingFor(folder: string, keys: string[], workspace: Workspace): Promise<Mapping> {
+  const home = folderAbove(folder, MAP_FILE, workspace);
+  if (home === undefined) return {};
+  const path = join(home, MAP_FILE);
+  const { instances } = await readYaml(workspace.locate(path), mapFile);
+  const key = keys.find((candidate) => Object.hasOwn(instances, candidate));
+  if (key !== undefined) return instances[key] ?? {};
+  // A mistyped name must not send development's assets to production.
+  throw new InputError(
+    `${path}: lists ${Object.keys(instances).join(", ") || "no instance"}, but not ${keys.join(" or ")}. ` +
+      `Choose one with --instance, or add "${keys[0]}": {} if this one needs no mapping.`,
+  );
+}
+
+/** The mapping backwards, for what comes from the instance. */
+export function toSource(mapping: Mapping, subject: string): Rename {
+  return (kind, name) => {
+    const [source, ...others] = sourcesOf(mapping, kind, name);
+    if (source !== undefined && others.length === 0) return source;
+    const why =
+      source === undefined
+        ? `a push would turn it into "${mapping[kind]?.[name]}"`
+        : `both "${source}" and "${others[0]}" are mapped to it`;
+    throw new InputError(
+      `${subject}: "${name}" cannot be mapped back, since ${why}. Change the playbook, or the ${kind} in ${MAP_FILE}.`,
+    );
+  };
+}
+
+/** The item itself if it holds no mapped name. Otherwise its graph is mapped and compiled, which must lose nothing. */
+export function mapped(item: Item, rename: Rename): Item {
+  if (item.kind !== "playbook") return mappedDocument(item, rename);
+  const playbook = withNames(item.playbook, rename);
+  if (isDeepStrictEqual(playbook, item.playbook) && renameInCode(item.python, rename) === item.python) return item;
+  const drift = findDrift(item.playbook, item.python);
+  if (drift.status !== "clean")
+    throw new InputError(`${item.jsonPath}: cannot be mapped until its Python matches its graph: ${drift.reason}.`);
+  return { ...item, playbook, ...sealedPair(compileLikeSaved(playbook, item.python), item.json) };
+}
+
+function mappedDocument(item: Item, rename: Rename): Item {
+  const labels = item.kind === "classic" && Array.isArray(item.document.labels) ? item.document.labels : [];
+  if (renameInCode(item.python, rename) === item.python && labels.every((label) => rename("labels", label) === label))
+    return item;
+  const what = item.kind === "classic" ? "a classic-editor playbook" : "a custom function";
+  throw new InputError(
+    `${item.jsonPath}: holds a name that ${MAP_FILE} maps, but ${what} has no graph to map it in. ` +
+      (item.kind === "classic" ? "Convert it in SOAR first." : "Pass the name in as an input."),
+  );
+}
