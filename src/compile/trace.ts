@@ -57,7 +57,7 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
   const logged: Problem[] = [];
   const knocked = new Set<Block>();
   let current: Step | undefined;
-  for (const line of log) {
+  for (const line of withWholeTracebacks(log)) {
     const name = line.isError ? "" : (ENTERED.exec(line.message)?.[1] ?? "");
     const [entered, joined] = [graph.named(name), name.startsWith("join_") && graph.named(name.slice(5))];
     const exception = line.isError ? exceptionIn(line.message, graph) : undefined;
@@ -84,6 +84,20 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
     path: [...steps.values()].sort((a, b) => rank(a) - rank(b)),
     problems: [...raised, ...failed, ...shut, ...logged, ...pending],
   };
+}
+
+/** A traceback may be logged a line at a time. It goes on until a line that is not indented. */
+function withWholeTracebacks(log: LogLine[]): LogLine[] {
+  const lines: LogLine[] = [];
+  let open: LogLine | undefined;
+  for (const line of log) {
+    const whole = open && line.isError ? open : { ...line };
+    if (whole === open) whole.message += `\n${line.message}`;
+    else lines.push(whole);
+    const goesOn = whole === open ? /^\s/.test(line.message) : line.message.trimEnd().endsWith("recent call last):");
+    open = line.isError && goesOn ? whole : undefined;
+  }
+  return lines;
 }
 
 /** A traceback's innermost frame that belongs to a block. */
