@@ -1,0 +1,34 @@
+// JSON whose integers may not fit a JavaScript number: ids and nanosecond times have 19 digits.
+import { randomUUID } from "node:crypto";
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** An integer that a number would round becomes a string of its digits. */
+export function parseExact(text: string): unknown {
+  // Parsing first keeps malformed text, on which the search could take quadratic time, away from it.
+  const parsed: unknown = JSON.parse(text);
+  if (!/[:,[]\s*-?\d{16}/.test(text)) return parsed;
+  const isRounded = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isRounded(token) ? `"${token}"` : token)));
+}
+
+/** A bigint becomes a JSON number. */
+export function stringifyExact(value: unknown): string {
+  const mark = randomUUID();
+  const marked = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? `${mark}${item}${mark}` : item));
+  return marked.replaceAll(`"${mark}`, "").replaceAll(`${mark}"`, "");
+}
+
+export function valueAt(value: unknown, path: string): unknown {
+  return path.split(".").reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), value);
+}
+
+export function objectsIn(list: unknown): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : [];
+}

@@ -1,0 +1,125 @@
+// One call's way to the console, VirusTotal and the CVE service.
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../platform/errors.ts";
+import { HttpClient, HttpError, type HttpRequest, type HttpResponse, retryAfterMs } from "../platform/http.ts";
+import { MEBIBYTE } from "../platform/limits.ts";
+import { Credentials } from "./credentials.ts";
+import { ServiceError } from "./errors.ts";
+import { stringifyExact } from "./json.ts";
+import { Reply } from "./reply.ts";
+import type { Settings } from "./settings.ts";
+
+const MAX_REPLY_BYTES = 16 * MEBIBYTE;
+const MAX_CLIENTS = 256;
+const THROTTLED_ATTEMPTS = 3;
+const LONGEST_WAIT_MS = 30_000;
+
+/** They hold connections and never a credential, so tenants can share them. */
+const clients = new Map<string, HttpClient>();
+
+function clientFor(name: string, baseUrl: string, caFile: string | undefined): HttpClient {
+  const key = JSON.stringify([name, baseUrl, caFile]);
+  // With a limit on concurrency, one stalled tenant would hold up the others on the same host.
+  const limits = { maxResponseBytes: MAX_REPLY_BYTES, concurrency: Number.POSITIVE_INFINITY };
+  const client = clients.get(key) ?? new HttpClient({ name, baseUrl, tls: { caFile }, ...limits });
+  clients.delete(key);
+  clients.set(key, client);
+  if (clients.size > MAX_CLIENTS) clients.delete(clients.keys().next().value as string);
+  return client;
+}
+
+export interface Caller {
+  signal: AbortSignal;
+  trace(line: string): void;
+}
+
+export class Services {
+  /** Aborts at the deadline, or when the caller gives up. */
+  readonly signal: AbortSignal;
+  private readonly deadline: AbortSignal;
+  private readonly credentials: Credentials;
+
+  constructor(
+    private readonly settings: Settings,
+    headers: Headers | undefined,
+    private readonly caller: Caller,
+  ) {
+    this.deadline = AbortSignal.timeout(Math.ceil(settings.timeout * 1000));
+    this.signal = AbortSignal.any([this.deadline, caller.signal]);
+    this.credentials = new Credentials(settings, headers);
+  }
+
+  get consoleOrigin(): string {
+    return this.credentials.console().origin;
+  }
+
+  /** One token serves every API of a console, but Purple AI takes it under another scheme. */
+  console(request: HttpRequest, scheme: "Bearer" | "ApiToken" = "Bearer"): Promise<Reply> {
+    const { origin, token } = this.credentials.console();
+    return this.send("SentinelOne", origin, request, { authorization: `${scheme} ${token}` }, this.settings.ca_file);
+  }
+
+  virusTotal(request: HttpRequest): Promise<Reply> {
+    const key = this.credentials.virusTotalKey();
+    return this.send("VirusTotal", this.settings.virustotal_url, request, { "x-apikey": key });
+  }
+
+  cve(request: HttpRequest): Promise<Reply> {
+    return this.send("The CVE service", this.settings.cve_url, request, {});
+  }
+
+  async pause(milliseconds: number): Promise<void> {
+    await sleep(milliseconds, undefined, { signal: this.signal }).catch(() => Promise.reject(this.stopped()));
+  }
+
+  private stopped(): ServiceError {
+    const late = `The call did not finish within ${this.settings.timeout} s. Ask for less, or raise SOARCTL_S1_TIMEOUT.`;
+    return new ServiceError("upstream_error", this.deadline.aborted ? late : "The call was cancelled.", true);
+  }
+
+  private async send(
+    name: string,
+    baseUrl: string,
+    { json, ...request }: HttpRequest,
+    credential: Record<string, string>,
+    caFile?: string,
+  ): Promise<Reply> {
+    const body = json === undefined ? undefined : stringifyExact(json);
+    const headers = { accept: "application/json", ...(body && { "content-type": "application/json" }) };
+    const complete = {
+      signal: this.signal,
+      // Longer than the deadline, which is the limit that users are told of.
+      timeoutMs: this.settings.timeout * 2000,
+      ...request,
+      headers: { ...headers, ...request.headers, ...credential },
+      body,
+    };
+    for (let attempt = 1; ; attempt += 1) {
+      const response = await this.exchange(clientFor(name, baseUrl, caFile), complete);
+      const wait = retryAfterMs(response) ?? attempt * 500;
+      // The client repeats reads alone, but a throttled request was never started, so it is safe to repeat too.
+      const isRepeated = request.isRead === false && response.status === 429 && wait <= LONGEST_WAIT_MS;
+      if (!isRepeated || attempt === THROTTLED_ATTEMPTS) return new Reply(name, response);
+      await this.pause(wait);
+    }
+  }
+
+  private async exchange(client: HttpClient, request: HttpRequest): Promise<HttpResponse> {
+    try {
+      const response = await client.request(request);
+      this.caller.trace(`${request.method ?? "GET"} ${request.path} ${response.status}`);
+      return response;
+    } catch (error) {
+      if (!(error instanceof HttpError)) throw error;
+      if (error.kind === "cancelled") throw this.stopped();
+      throw new ServiceError("upstream_error", error.message, error.kind === "timeout" || error.kind === "connection");
+    }
+  }
+}
+
+/** Text as one segment of a path, from which it cannot climb out. */
+export function segment(text: string, name: string): string {
+  if (!/^[^/\\\p{C}]{1,300}$/u.test(text) || /^\.+$/.test(text))
+    throw new InputError(`${name} must be one name of up to 300 characters, with no slash.`);
+  return encodeURIComponent(text);
+}
