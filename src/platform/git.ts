@@ -76,3 +76,43 @@ function readBlobs(root: string, files: GitFile[]): Map<string, Buffer> {
   }
   return blobs;
 }
+
+/** One line of git's answer, or undefined where git says no. */
+export function askGit(folder: string, gitArguments: string[]): string | undefined {
+  try {
+    return git(folder, gitArguments).toString().replace(/\n$/, "");
+  } catch (error) {
+    if (error instanceof InputError && error.message.startsWith("git: ")) return undefined;
+    throw error;
+  }
+}
+
+export function commitOf(root: string, revision: string): string | undefined {
+  return askGit(root, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]);
+}
+
+/** The commit at which the current branch left a revision, so that later work on that revision does not count. */
+export function forkPoint(root: string, revision: string): string {
+  const commit = commitOf(root, revision);
+  if (!commit) throw new InputError(`${revision}: git knows no such commit. In a shallow clone, fetch it first.`);
+  const fork = askGit(root, ["merge-base", commit, "HEAD"]);
+  if (fork) return fork;
+  throw new InputError(`${revision}: shares no history with HEAD. In a shallow clone, run \`git fetch --unshallow\`.`);
+}
+
+const CHANGED_NAMES = ["diff", "--name-only", "-z", "--no-renames", "--no-relative"];
+
+/** The files that differ between a commit and the work tree, deleted and untracked ones included, from the root. */
+export function changedSince(root: string, commit: string): string[] {
+  const untracked = namesFrom(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  return [...new Set([...namesFrom(root, [...CHANGED_NAMES, commit, "--"]), ...untracked])];
+}
+
+/** The files that the next commit changes, also when it is the first. */
+export function stagedFiles(root: string): string[] {
+  return namesFrom(root, [...CHANGED_NAMES, "--cached"]);
+}
+
+export function namesFrom(root: string, gitArguments: string[]): string[] {
+  return git(root, gitArguments).toString().split("\0").slice(0, -1);
+}

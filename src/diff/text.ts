@@ -1,0 +1,63 @@
+// Changes as a reader meets them: the ones that matter in full, and the rest counted.
+import type { Hunk } from "../platform/hunks.ts";
+import { hunkLines, type Style } from "../platform/terminal.ts";
+import { count } from "../platform/text.ts";
+import type { Change } from "./change.ts";
+import { quoted, subjectName } from "./wording.ts";
+
+/** What printing needs of a change. */
+export type Told = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks">;
+
+export interface Statement {
+  subject: string;
+  message: string;
+  /** Of its hunks, each starting with `-`, `+` or a space. */
+  lines: string[];
+}
+
+const NAMES_SHOWN = 5;
+
+export function statementsOf(changes: Told[]): Statement[] {
+  const renamed = new Set(changes.filter(({ kind }) => kind === "renamed").map(({ id }) => id));
+  // The editor makes a block's name from its label, so both change together.
+  const isImplied = ({ id, message }: Told) => renamed.has(id) && message.startsWith("label ");
+  const statements = changes
+    .filter((change) => (change.impact === "behaviour" || change.impact === "notes") && !isImplied(change))
+    .map((change) => ({ subject: subjectName(change), message: change.message, lines: linesOf(change.hunks) }));
+  const layout = layoutSummary(changes, statements.length === 0);
+  return layout ? [...statements, { subject: "layout", message: layout, lines: [] }] : statements;
+}
+
+export function changeLines(changes: Told[], style: Style): string[] {
+  return statementsOf(changes).flatMap(({ subject, message, lines }) => [
+    `${style.name(subject)}: ${message}`,
+    ...hunkLines(lines, style).map((line) => `  ${line}`),
+  ]);
+}
+
+function linesOf(hunks: Hunk[] = []): string[] {
+  return hunks.flatMap(({ lines }, at) => {
+    const isBlankContext = (line: string, index: number) =>
+      line.trim() === "" && (index === 0 || index === lines.length - 1);
+    return [...(at > 0 ? [" ⋮"] : []), ...lines.filter((line, index) => !isBlankContext(line, index))];
+  });
+}
+
+/** What the editor only remembers is worth a word when nothing else changed. */
+function layoutSummary(changes: Told[], isAll: boolean): string {
+  const blocks = (verb: string, chosen: Told[]) => {
+    const names = [...new Set(chosen.map(({ block }) => (block === undefined ? "the playbook" : quoted(block))))];
+    if (names.length === 0) return [];
+    return `${verb} ${isAll && names.length <= NAMES_SHOWN ? names.join(", ") : count(names.length, "block")}`;
+  };
+  const ofKind = (wanted: Told["kind"]) => changes.filter(({ kind }) => kind === wanted);
+  const remembered = changes.filter(({ kind, impact }) => isAll && impact === "bookkeeping" && kind !== "renumbered");
+  return [
+    blocks("moved", ofKind("moved")),
+    blocks("renumbered", ofKind("renumbered")),
+    blocks("editor state changed in", remembered),
+    changes.filter(({ kind, impact }) => impact === "layout" && kind !== "moved").map(({ message }) => message),
+  ]
+    .flat()
+    .join("; ");
+}
