@@ -26,16 +26,27 @@ export interface Batch<Verdict> {
   playbooks: Entry<Verdict>[];
 }
 
-/** Reads one pair at a time, so memory stays flat. `visit` returns undefined for what is not its business. */
+type Visit<Verdict> = (loaded: Loaded) => Verdict | { status: "classic" } | undefined;
+type Load = (pair: Pair) => Loaded | undefined;
+
+/** Finds the pairs that some references name and visits each. Finding no playbook is an error. */
 export async function eachPair<Verdict extends { status: string }>(
   references: string[],
   context: Context,
-  visit: (loaded: Loaded) => Verdict | { status: "classic" } | undefined,
-  load: (pair: Pair) => Loaded | undefined = loadPair,
+  visit: Visit<Verdict>,
+  load?: Load,
 ): Promise<Batch<Verdict>> {
+  return requirePlaybooks(await visitPairs(await findPairs(references, context), visit, load), references, context);
+}
+
+/** Reads one pair at a time, so memory stays flat. `visit` returns undefined for what is not its business. */
+export async function visitPairs<Verdict extends { status: string }>(
+  pairs: Pair[],
+  visit: Visit<Verdict>,
+  load: Load = loadPair,
+): Promise<Batch<Verdict> & { passedOver: string[] }> {
   const playbooks: Entry<Verdict>[] = [];
   const passedOver: string[] = [];
-  const pairs = await findPairs(references, context);
   if (pairs.length > MANY_PAIRS) await tuneForBatch();
   for (const pair of pairs) {
     const identity = { path: pair.path, name: pair.stem.slice(pair.stem.lastIndexOf("/") + 1) };
@@ -56,6 +67,14 @@ export async function eachPair<Verdict extends { status: string }>(
       });
     }
   }
+  return { playbooks, passedOver };
+}
+
+export function requirePlaybooks<Verdict>(
+  { playbooks, passedOver }: Batch<Verdict> & { passedOver: string[] },
+  references: string[],
+  context: Context,
+): Batch<Verdict> {
   if (playbooks.length === 0) {
     const why =
       passedOver.slice(0, 3).join(" ") || `There is none in ${references.join(", ") || "the current folder"}.`;
@@ -72,7 +91,7 @@ export function eachPlaybook<Verdict extends { status: string }>(
   references: string[],
   context: Context,
   visit: (loaded: LoadedPlaybook | LoadedPython) => Verdict,
-  load?: (pair: Pair) => Loaded | undefined,
+  load?: Load,
 ): Promise<Batch<Verdict>> {
   const visitGraphs = (loaded: Loaded) => {
     if (loaded.kind === "playbook" || loaded.kind === "python-only") return visit(loaded);

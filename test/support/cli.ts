@@ -55,7 +55,7 @@ export class Scratch {
     const options = {
       cwd: this.root,
       input,
-      env: { ...process.env, ...env },
+      env: { ...process.env, SOARCTL_HOME: this.path(".soarctl"), ...env },
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     } as const;
