@@ -42,6 +42,8 @@ export interface HttpRequest {
   isRead?: boolean;
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** In place of the client's own. */
+  log?: HttpOptions["log"];
 }
 
 export interface HttpResponse {
@@ -139,8 +141,9 @@ export class HttpClient {
   }
 
   private async exchange(url: URL, request: HttpRequest, isRead: boolean): Promise<HttpResponse> {
-    const { tls, proxy, log, maxResponseBytes = HTTP_DEFAULTS.maxResponseBytes } = this.options;
-    const { method = "GET", json, timeoutMs = this.options.timeoutMs ?? HTTP_DEFAULTS.timeoutMs } = request;
+    const { tls, proxy, maxResponseBytes = HTTP_DEFAULTS.maxResponseBytes } = this.options;
+    const { method = "GET", json, log = this.options.log } = request;
+    const timeoutMs = request.timeoutMs ?? this.options.timeoutMs ?? HTTP_DEFAULTS.timeoutMs;
     this.dispatcher ??= import("./http-connection.ts").then(({ dispatcherFor }) => dispatcherFor(url, tls, proxy));
     const dispatcher = await this.dispatcher;
     const deadline = AbortSignal.timeout(Math.ceil(timeoutMs));

@@ -1,0 +1,117 @@
+// From an id or a name to the one record that has it.
+import { InputError } from "../platform/errors.ts";
+import type { Query } from "../platform/http.ts";
+import { isObject } from "../playbook/checks.ts";
+import { unlessStatus } from "./answer.ts";
+import type { Row, SoarClient } from "./client.ts";
+import { PRETTY, where, whereNot } from "./filters.ts";
+
+interface Kind {
+  noun: string;
+  nameField?: string;
+  /** The filter that picks a repository, for what is named as `repo/name`. */
+  repositoryField?: string;
+  /** What every listing of the kind needs. */
+  query?: Query;
+}
+
+const NOT_SUPERSEDED = whereNot({ disabled: true });
+
+export const KINDS = {
+  app: { noun: "app", query: whereNot({ install_status: "staged" }) },
+  asset: { noun: "asset" },
+  custom_function: { noun: "custom function", repositoryField: "scm_id", query: NOT_SUPERSEDED },
+  decided_list: { noun: "custom list" },
+  ph_user: { noun: "user", nameField: "username", query: { include_automation: "" } },
+  playbook: { noun: "playbook", repositoryField: "scm", query: { ...NOT_SUPERSEDED, ...PRETTY } },
+  role: { noun: "role" },
+  scm: { noun: "repository" },
+  workbook_template: { noun: "workbook" },
+} satisfies Record<string, Kind>;
+
+export type Named = keyof typeof KINDS;
+
+const MAX_CANDIDATES = 15;
+
+export class NotFoundError extends InputError {}
+
+export function missing(noun: string, id: number | string): NotFoundError {
+  return new NotFoundError(`There is no ${noun} ${id}. Check the id, or list them to find it.`);
+}
+
+/** The whole record. Digits are an id, taken as it is; a name means the current revision, and is never guessed at. */
+export async function findOne(soar: SoarClient, type: Named, reference: string | number): Promise<Row> {
+  const text = String(reference).trim();
+  const id = /^\d+$/.test(text) ? text : (await named(soar, type, text)).id;
+  const row = await soar.get(`${type}/${id}`, type === "playbook" ? PRETTY : {}).catch(unlessStatus(404));
+  if (!row) throw missing(KINDS[type].noun, id);
+  return row;
+}
+
+/** Every record of a kind that is not superseded or staged. */
+export async function listCurrent(soar: SoarClient, type: Named, filters: Query = {}): Promise<Row[]> {
+  const { query }: Kind = KINDS[type];
+  const rows = await soar.all(type, { ...query, ...filters });
+  return type === "playbook" ? newestRevisions(rows) : rows;
+}
+
+/** Each save of a playbook makes a new id, and a list may still hold the old ones. */
+export function newestRevisions(playbooks: Row[]): Row[] {
+  return [...new Map(playbooks.map((row) => [`${row.scm}/${row.name}`, row])).values()];
+}
+
+async function named(soar: SoarClient, type: Named, text: string): Promise<Row> {
+  const { noun, nameField = "name", repositoryField }: Kind = KINDS[type];
+  const withName = (name: string, filters?: Query) =>
+    listCurrent(soar, type, { ...where({ [`${nameField}__iexact`]: name }), ...filters });
+  const [, folder, rest = text] = (repositoryField && /^([^/]+)\/(.+)$/s.exec(text)) || [];
+  const [whole, repositories] = await Promise.all([
+    withName(text),
+    folder ? soar.all("scm", where({ name: folder })) : [],
+  ]);
+  const within = repositories[0] ? await withName(rest, where({ [String(repositoryField)]: repositories[0].id })) : [];
+  const alike = [...whole, ...within];
+  const exact = [...whole.filter((row) => row[nameField] === text), ...within.filter((row) => row[nameField] === rest)];
+  const [match, ...others] = exact.length > 0 ? exact : alike;
+  if (match && others.length === 0) return match;
+
+  const listed = (rows: Row[]) =>
+    candidates(rows, (row) => [row._pretty_scm, row[nameField]].filter(Boolean).join("/"));
+  if (match) {
+    const how = repositoryField ? "Give repo/name or the id." : "Give the id.";
+    throw new InputError(`More than one ${noun} is named "${text}": ${listed([match, ...others])}. ${how}`);
+  }
+  const near = await listCurrent(soar, type, where({ [`${nameField}__icontains`]: rest }));
+  const hint = near.length > 0 ? `Give one of these in full: ${listed(near)}.` : "List them to find its name.";
+  throw new NotFoundError(`No ${noun} is named "${text}". ${hint}`);
+}
+
+function candidates(rows: Row[], nameOf: (row: Row) => string): string {
+  const shown = rows
+    .slice(0, MAX_CANDIDATES)
+    .map((row) => `${nameOf(row)} (id ${row.id}${row.draft_mode ? ", draft" : ""})`);
+  return shown.join(", ") + (rows.length > shown.length ? ` and ${rows.length - shown.length} more` : "");
+}
+
+/** The one item whose name is the text or, failing that, holds it, ignoring case. For reads only. */
+export function pickByName<Item>(items: Item[], nameOf: (item: Item) => string, text: string, noun: string): Item {
+  const wanted = text.trim().toLowerCase();
+  const exact = items.filter((item) => nameOf(item).toLowerCase() === wanted);
+  const matches = exact.length > 0 ? exact : items.filter((item) => nameOf(item).toLowerCase().includes(wanted));
+  if (matches.length === 1) return matches[0] as Item;
+  const names = (matches.length > 0 ? matches : items).map(nameOf).join(", ") || "there are none";
+  throw new InputError(
+    `${matches.length > 0 ? "More than one" : "No"} ${noun} matches "${text}". Give one of these: ${names}.`,
+  );
+}
+
+export function actionsOf(soar: SoarClient, appId: number): Promise<Row[]> {
+  return soar.all("app_action", where({ app: appId }));
+}
+
+/** An asset's app is an id, a name or an object, depending on the release. */
+export function appOf(soar: SoarClient, { app, name }: Row): Promise<Row> {
+  const reference = isObject(app) ? (app.id ?? app.name) : app;
+  if (!reference) throw new InputError(`The asset ${name} has no app. Install its app, or choose another asset.`);
+  return findOne(soar, "app", String(reference));
+}
