@@ -1,0 +1,7 @@
+import type { StandIn } from "./server.ts";
+import { type SoarOptions, soarStandIn } from "./soar/index.ts";
+
+/** Everything that `soarctl sandbox` serves, in the order of their ports. */
+export function standIns(soar: SoarOptions): StandIn[] {
+  return [soarStandIn(soar)];
+}
