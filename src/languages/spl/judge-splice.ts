@@ -1,0 +1,99 @@
+// A subsearch's rows become text in the search around it, so the names of their fields decide what that search means.
+import { shorten } from "../../platform/text.ts";
+import { MODIFIERS, type Objection } from "./judge-time.ts";
+import { argumentsOf, clausesOf, isWord, literalOf } from "./tokens.ts";
+import type { Stage, Token } from "./tree.ts";
+
+/** The values of `search` and `query` are pasted in with no name and no quotes. */
+const STEERING_FIELDS = ["search", "query", "index", ...MODIFIERS];
+const KEEP_FIELDS = ["dedup", "head", "mvexpand", "regex", "reverse", "search", "sort", "tail", "uniq", "where"];
+
+export function objectionToSplice(stages: Stage[]): Objection | undefined {
+  const fields = new Set<string>();
+  let isKnown = false;
+  for (const stage of stages) isKnown = follow(stage, fields, isKnown);
+  if (!isKnown) {
+    return {
+      message: "The fields of this subsearch are unknown, and one could change the outer search's index or time range.",
+      fix: "End it by naming them, as in | fields user.",
+    };
+  }
+  const steering = [...fields].find(canSteer);
+  if (steering === undefined) return undefined;
+  return {
+    message: `This subsearch returns "${shorten(steering, 40)}", which can change the outer search's index or time range.`,
+    fix: "Return ordinary fields by name, and write the index and times in the outer search.",
+  };
+}
+
+function canSteer(field: string): boolean {
+  if (!/^[\p{L}\p{N}_.{}:*@/-]+$/u.test(field)) return true;
+  const [prefix = "", ...rest] = field.toLowerCase().split("*");
+  const suffix = rest.at(-1);
+  return STEERING_FIELDS.some((name) =>
+    suffix === undefined ? name === prefix : name.startsWith(prefix) && name.endsWith(suffix),
+  );
+}
+
+/** Updates the fields that rows may have after a stage, and says whether those are all. */
+function follow({ command = "", tokens, opens }: Stage, fields: Set<string>, wereKnown: boolean): boolean {
+  const add = (names: (string | undefined)[]) => {
+    for (const name of names) if (name !== undefined) fields.add(name);
+    return !names.includes(undefined);
+  };
+  const replace = (names: (string | undefined)[]) => {
+    fields.clear();
+    return add(names);
+  };
+  if (KEEP_FIELDS.includes(command)) return wereKnown && !opens;
+  if (tokens.some(({ kind }) => kind === "macro" || (kind === "brackets" && command !== "tstats"))) return false;
+  switch (command) {
+    case "makeresults":
+      return argumentsOf(tokens).every(({ option = "count" }) => option === "count") && replace([]);
+    case "fields":
+    case "table":
+      if (command === "fields" && literalOf(tokens[0])?.startsWith("-")) return wereKnown;
+      return tokens.length > 0 && replace(namesIn(tokens).filter((name) => name !== "+"));
+    case "stats":
+    case "top":
+    case "rare":
+      return replace(namesIn(tokens));
+    case "tstats":
+      return opens && replace([...aliasesIn(tokens), ...clausesOf(tokens, "by", "groupby").flatMap(namesIn)]);
+    case "return":
+      return replace(argumentsOf(tokens).map(({ option, text }) => option ?? text));
+    case "format":
+      return wereKnown && argumentsOf(tokens).every(({ option }) => option === "maxresults");
+    case "rename":
+      for (const [at, token] of tokens.entries())
+        if (isWord(token, "as")) fields.delete(literalOf(tokens[at - 1]) ?? "");
+      return add(aliasesIn(tokens)) && wereKnown;
+    case "eval":
+      return add(assignedIn(tokens)) && wereKnown;
+    default:
+      return false;
+  }
+}
+
+/** Every name that is not a function's. An option's value counts, since `countfield=x` makes a field. */
+function namesIn(tokens: Token[]): (string | undefined)[] {
+  const isCall = (at: number) => tokens[at]?.kind === "group" || tokens[at + 1]?.kind === "group";
+  return argumentsOf(tokens.filter((_, at) => !isCall(at))).map(({ text }) => text);
+}
+
+function aliasesIn(tokens: Token[]): (string | undefined)[] {
+  return tokens.flatMap((token, at) => (isWord(token, "as") ? [wholeName(tokens[at + 1], tokens[at + 2])] : []));
+}
+
+/** `eval {x}=1` takes the name from the data. */
+function assignedIn(tokens: Token[]): (string | undefined)[] {
+  return tokens.flatMap((token, at) => {
+    if (at > 0 && tokens[at - 1]?.kind !== "comma") return [];
+    const name = tokens[at + 1]?.kind === "operator" ? literalOf(token) : undefined;
+    return [name?.includes("{") ? undefined : name];
+  });
+}
+
+function wholeName(token: Token | undefined, next: Token | undefined): string | undefined {
+  return next?.glued && next.kind !== "comma" ? undefined : literalOf(token);
+}
