@@ -10,6 +10,7 @@ export class Workspace {
     readonly root: string,
     private readonly confined: boolean,
     private readonly writable: boolean,
+    private readonly except: string[] = [],
   ) {}
 
   /** A person's own shell: any path. */
@@ -17,12 +18,16 @@ export class Workspace {
     return new Workspace(root, false, true);
   }
 
-  static confinedTo(root: string, { writable }: { writable: boolean }): Workspace {
-    return new Workspace(realPath(resolve(root)), true, writable);
+  /** `except` names files and folders that stay out of reach even inside the root. */
+  static confinedTo(root: string, { writable, except = [] }: { writable: boolean; except?: string[] }): Workspace {
+    const real = (path: string) => realPath(resolve(path));
+    return new Workspace(real(root), true, writable, except.map(real));
   }
 
   allows(path: string): boolean {
-    return !this.confined || isInside(this.root, realPath(resolve(this.root, path)));
+    if (!this.confined) return true;
+    const real = realPath(resolve(this.root, path));
+    return isInside(this.root, real) && !this.except.some((excepted) => isInside(excepted, real));
   }
 
   /** The absolute form of a caller's path. */

@@ -1,6 +1,12 @@
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
-/** Tests run the built CLI, so it must be current. */
-export default function build() {
+/** Tests run the built CLI, so it must be current, and none may see the real home folder. */
+export default function setUp() {
   execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
+  const home = mkdtempSync(join(tmpdir(), "soarctl-home-"));
+  process.env.SOARCTL_HOME = home;
+  return () => rmSync(home, { recursive: true, force: true });
 }
