@@ -13,7 +13,7 @@ import { blockPath } from "../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { wordAdded } from "./added.ts";
 import { type Change, type Subject, subjectOf } from "./change.ts";
-import { blocksOf, freshIds, type Identity, matchBlocks, relabelled } from "./match.ts";
+import { blocksOf, laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { edgesBySource, routesOf } from "./routes.ts";
 import { isSame, type ValueChange, valueAt, valueChanges } from "./values.ts";
 import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.ts";
@@ -21,7 +21,9 @@ import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.t
 /** Every difference, noise included, in the order of the blocks. */
 export function diffGraphs(original: Playbook, after: Playbook): Change[] {
   const matches = matchBlocks(original, after);
-  const before = aligned(original, after, matches);
+  const identities = laterIdentities(original, after, matches);
+  // Under the later ids and names, a rename shows once and not in every datapath.
+  const before = identities.size > 0 ? relabelled(original, identities) : original;
   const [edgesBefore, edgesAfter] = [edgesBySource(before), edgesBySource(after)];
   const origins = new Map([...matches].map(([earlier, later]) => [later, earlier]));
   const nameOf = (id: string) => targetName(after.coa.data.nodes[id] ?? before.coa.data.nodes[id], id);
@@ -53,24 +55,7 @@ export function diffGraphs(original: Playbook, after: Playbook): Change[] {
   return changes;
 }
 
-/** The earlier playbook under the later one's ids and names, so that a rename shows once and not in every datapath. */
-function aligned(before: Playbook, after: Playbook, matches: Map<Block, Block>): Playbook {
-  const identities = new Map<string, Identity>();
-  let freshId: (() => string) | undefined;
-  for (const block of blocksOf(before)) {
-    const match = matches.get(block);
-    const name = (match ?? block).data.functionName;
-    let { id } = match ?? block;
-    if (!match && Object.hasOwn(after.coa.data.nodes, id)) {
-      freshId ??= freshIds(before, after);
-      id = freshId();
-    }
-    if (id !== block.id || name !== block.data.functionName) identities.set(block.id, { id, name });
-  }
-  return identities.size > 0 ? relabelled(before, identities) : before;
-}
-
-function targetName(block: Block | undefined, id: string): string {
+export function targetName(block: Block | undefined, id: string): string {
   if (block?.type === "end") return "End";
   return block ? quoted(block.data.functionName) : `the missing block ${quoted(id)}`;
 }

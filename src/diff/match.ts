@@ -78,3 +78,20 @@ export function freshIds(...playbooks: Playbook[]): () => string {
   let last = playbooks.flatMap(blocksOf).reduce((highest, { id }) => Math.max(highest, Number(id) || 0), 0);
   return () => String(++last);
 }
+
+/** The ids and names that blocks have in `after`, where they differ. A removed block makes way if its id is taken. */
+export function laterIdentities(before: Playbook, after: Playbook, matches: Map<Block, Block>): Map<string, Identity> {
+  const identities = new Map<string, Identity>();
+  let freshId: (() => string) | undefined;
+  for (const block of blocksOf(before)) {
+    const match = matches.get(block);
+    const name = (match ?? block).data.functionName;
+    let { id } = match ?? block;
+    if (!match && Object.hasOwn(after.coa.data.nodes, id)) {
+      freshId ??= freshIds(before, after);
+      id = freshId();
+    }
+    if (id !== block.id || name !== block.data.functionName) identities.set(block.id, { id, name });
+  }
+  return identities;
+}

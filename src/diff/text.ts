@@ -5,10 +5,16 @@ import { count } from "../platform/text.ts";
 import type { Change } from "./change.ts";
 import { quoted, subjectName } from "./wording.ts";
 
-/** What printing needs of a change. */
-export type Told = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks">;
+/** A change as results carry it. */
+export type Told = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks"> & {
+  field?: string;
+  before?: unknown;
+  after?: unknown;
+};
 
 export interface Statement {
+  /** The block that it is about. */
+  id?: string;
   subject: string;
   message: string;
   /** Of its hunks, each starting with `-`, `+` or a space. */
@@ -17,13 +23,30 @@ export interface Statement {
 
 const NAMES_SHOWN = 5;
 
+/** Drops what only applying needs: whole blocks, edges, the editor's state, and texts that hunks already show. */
+export function told(changes: Change[]): Told[] {
+  return changes.map((change) => {
+    const { kind, impact, block, type, id, message, hunks } = change;
+    const hasValues = "before" in change && !hunks && (impact !== "bookkeeping" || kind === "renumbered");
+    const field = change.kind === "field" ? change.path.join(".") : undefined;
+    const [before, after] = hasValues ? [change.before, change.after] : [];
+    return { kind, impact, block, type, id, field, message, before, after, hunks };
+  });
+}
+
 export function statementsOf(changes: Told[]): Statement[] {
   const renamed = new Set(changes.filter(({ kind }) => kind === "renamed").map(({ id }) => id));
   // The editor makes a block's name from its label, so both change together.
-  const isImplied = ({ id, message }: Told) => renamed.has(id) && message.startsWith("label ");
+  const isImplied = ({ id, impact, message }: Told) =>
+    renamed.has(id) && impact === "notes" && message.startsWith("label ");
   const statements = changes
     .filter((change) => (change.impact === "behaviour" || change.impact === "notes") && !isImplied(change))
-    .map((change) => ({ subject: subjectName(change), message: change.message, lines: linesOf(change.hunks) }));
+    .map((change) => ({
+      id: change.id,
+      subject: subjectName(change),
+      message: change.message,
+      lines: linesOf(change.hunks),
+    }));
   const layout = layoutSummary(changes, statements.length === 0);
   return layout ? [...statements, { subject: "layout", message: layout, lines: [] }] : statements;
 }

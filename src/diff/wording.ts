@@ -30,6 +30,7 @@ const FIELD_NAMES: [RegExp, string][] = [
   [/^utilities$/, "list inputs"],
   [/^requiredParameters$/, "required parameters"],
   [/^playbookName$/, "playbook"],
+  [/^playbookRepoName$/, "repository"],
   [/^customFunction(\.name)?$/, "custom function"],
   [/^version$/, "SOAR version"],
   [/^parameters\.(.*)$/s, "parameter $1"],
@@ -84,6 +85,7 @@ function spelled(value: unknown, isNested = false): string {
   if (!isObject(value) || Object.keys(value).length === 0) return JSON.stringify(value ?? null);
   if (value.type === "else" || Array.isArray(value.comparisons))
     return describeCondition(value as Condition) || "empty";
+  if ("repoName" in value && !value.draftMode) return `${value.repoName}/${value.name}`;
   const entries = Object.entries(value).filter(([key, item]) => key !== "_internal" && item !== null);
   const fields = entries.map(([key, item]) => `${key}=${spelled(item, true)}`).join(", ");
   return isNested || fields === "" ? `{${fields}}` : fields;
@@ -99,7 +101,8 @@ export function wordField(path: JsonPath, before: unknown, after: unknown, logic
     if (hunks.length > 0) return { message: `${name} ${!before ? "added" : !after ? "removed" : "changed"}`, hunks };
   }
   const show = (value: unknown) => shown(path.at(-1) === "comparisons" ? { comparisons: value, logic } : value);
-  if (before === undefined) return { message: `${name} set to ${show(after)}` };
+  if (before === undefined || (before === null && after !== undefined))
+    return { message: `${name} set to ${show(after)}` };
   if (after === undefined) return { message: `${name} removed (was ${show(before)})` };
   if (Array.isArray(before) && Array.isArray(after) && path.at(-1) !== "comparisons" && after.length > 1) {
     const items = wordItems(before, after);

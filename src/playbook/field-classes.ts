@@ -23,6 +23,11 @@ const onlyIf =
   (_value, parent) =>
     matters(parent) ? rule : "bookkeeping";
 
+const unless =
+  (unset: unknown): Rule =>
+  (value) =>
+    value === unset ? "bookkeeping" : "behaviour";
+
 const COMPARISON: Rule = {
   comparisonKey: "bookkeeping",
   conditionIndex: "bookkeeping",
@@ -41,6 +46,7 @@ const CONDITIONS: Rule = {
 };
 
 const ARGUMENTS: Rule = { "*": "exact" };
+const INLINE_TEMPLATE: Rule = { functionId: "bookkeeping", template: "exact" };
 
 /** The editor keeps the values of a custom function that was chosen earlier. */
 const VALUES: Rule = (_values, { utilityType, customFunction }) =>
@@ -55,7 +61,7 @@ const BLOCK: Rule = {
   y: "layout",
   id: "bookkeeping",
   tab: "bookkeeping",
-  userCode: (code) => (code === DEFAULT_USER_CODE ? "bookkeeping" : "behaviour"),
+  userCode: unless(DEFAULT_USER_CODE),
   data: {
     advanced: {
       customName: "notes",
@@ -65,6 +71,8 @@ const BLOCK: Rule = {
       join: "bookkeeping",
       delimiter: "exact",
       separator: "exact",
+      scope: unless("default"),
+      delayTime: unless(0),
     },
     conditions: CONDITIONS,
     loop: (loop) =>
@@ -72,7 +80,7 @@ const BLOCK: Rule = {
         ? { conditions: onlyIf(({ exitConditionEnabled }) => exitConditionEnabled, CONDITIONS) }
         : "bookkeeping",
     inputs: ARGUMENTS,
-    parameters: ARGUMENTS,
+    parameters: { "*": (value) => (isObject(value) ? INLINE_TEMPLATE : "exact") },
     values: VALUES,
     utilities: "bookkeeping",
     customDatapaths: "bookkeeping",

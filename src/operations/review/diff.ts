@@ -1,0 +1,78 @@
+import * as z from "zod";
+import type { DiffStatus } from "../../diff/change.ts";
+import { changeLines, type Told, told } from "../../diff/text.ts";
+import { defineOperation } from "../../gate/operation.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import type { Style } from "../../platform/terminal.ts";
+import { type Batch, batchExitCode, batchText } from "../batch.ts";
+import { type Compared, compareEach, VERSIONS } from "./compare.ts";
+import { deliver, formatOf, OUTPUT } from "./output.ts";
+
+interface Verdict {
+  status: DiffStatus | "classic";
+  changes: Told[];
+}
+
+export default defineOperation({
+  name: "playbook_diff",
+  description:
+    "Say what changed between two versions of playbooks, by block and field. Hand edits to the Python count as behaviour.",
+  toolset: "review",
+  effect: "read-files",
+  input: z.object({
+    ...VERSIONS,
+    format: z.enum(["text", "markdown", "html", "svg"]).optional(),
+    ...OUTPUT,
+    exit_code: z.boolean().optional().describe("Exit with 1 if anything differs."),
+  }),
+  writingFields: ["out", "force"],
+  shellFields: ["exit_code"],
+  command: {
+    words: "diff",
+    positionals: ["before", "after"],
+    examples: [
+      "fixtures/playbooks/Host_Isolation.json fixtures/faulty/drift.json",
+      "--since HEAD --format markdown",
+      "HEAD:fixtures/playbooks fixtures/playbooks --out review.html",
+    ],
+  },
+
+  async run(input, context): Promise<Batch<Verdict> & { document?: string; file?: string }> {
+    const format = input.format ?? formatOf(input.out, ["markdown", "html", "svg"]) ?? "text";
+    if (format === "text" && input.out !== undefined)
+      throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
+    const compared: Compared[] = [];
+    const batch = await compareEach<Verdict>(input, context, (each) => {
+      if (format !== "text" && each.status !== "same") compared.push(each);
+      return { status: each.isClassic ? "classic" : each.status, changes: told(each.changes) };
+    });
+    if (format === "text") return batch;
+    const { reportOf } = await import("./report.ts");
+    return { ...batch, ...deliver(reportOf(compared, batch, format), input, context.workspace) };
+  },
+  text: (result, style) => result.document ?? (result.file ? `${result.file}: written` : diffText(result, style)),
+  exitCode(batch, { exit_code }) {
+    const differs = batch.playbooks.some((entry) => "changes" in entry && isChanged(entry));
+    return batchExitCode(batch, []) || (exit_code && differs ? ExitCode.no : ExitCode.ok);
+  },
+});
+
+function isChanged({ status, changes }: Verdict): boolean {
+  return changes.length > 0 || status === "added" || status === "removed";
+}
+
+function diffText(batch: Batch<Verdict>, style: Style): string {
+  if (batch.playbooks.length === 0) return "No playbook changed.";
+  const linesOf = (path: string, verdict: Verdict) => {
+    const paint = verdict.status === "layout" || verdict.status === "notes" ? style.dim : style.warn;
+    const lines = changeLines(verdict.changes, style).map((line) => `  ${line}`);
+    return isChanged(verdict) ? [`${style.bold(path)}: ${paint(verdict.status)}`, ...lines] : [];
+  };
+  const [first, second] = batch.playbooks;
+  if (first && !second && "changes" in first) return linesOf(first.path, first).join("\n") || `${first.path}: same`;
+  // Other commands have nothing to say about classic playbooks, so `batchText` only counts them.
+  const classic = batch.playbooks.flatMap((entry) =>
+    entry.status === "classic" && "changes" in entry ? linesOf(entry.path, entry) : [],
+  );
+  return [...classic, batchText(batch, style, (entry) => linesOf(entry.path, entry))].join("\n");
+}

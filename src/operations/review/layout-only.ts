@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { type LayoutVerdict, layoutVerdict } from "../../diff/diff.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { Style } from "../../platform/terminal.ts";
+import { shorten } from "../../platform/text.ts";
+import { type Batch, batchExitCode, batchText } from "../batch.ts";
+import { compareEach, VERSIONS, type Versions } from "./compare.ts";
+
+const REASONS_SHOWN = 10;
+
+export default defineOperation({
+  name: "playbook_layout_only",
+  description: "Pass only if nothing but block positions and editor noise changed. Gives the reasons when it fails.",
+  toolset: "review",
+  effect: "read-files",
+  input: z.object(VERSIONS),
+  command: {
+    words: "layout-only",
+    positionals: ["before", "after"],
+    examples: ["HEAD:fixtures/playbooks fixtures/playbooks", "--staged", "--since HEAD"],
+  },
+  run: judgeLayouts,
+  text: layoutText,
+  exitCode: (batch) => batchExitCode(batch, ["fail"]),
+});
+
+export function judgeLayouts(versions: Versions, context: Context): Promise<Batch<LayoutVerdict>> {
+  return compareEach<LayoutVerdict>(versions, context, (compared) => {
+    const verdict = layoutVerdict(compared);
+    // Being classic fails nothing, but a change to a classic playbook is still a change.
+    return compared.isClassic && verdict.status === "pass" ? { status: "classic" } : verdict;
+  });
+}
+
+export function layoutText(batch: Batch<LayoutVerdict>, style: Style): string {
+  if (batch.playbooks.length === 0) return "No playbook changed.";
+  return batchText(batch, style, ({ path, status, reasons }) => {
+    if (status === "pass") return [];
+    const more = reasons.length - REASONS_SHOWN;
+    return [
+      `${path}: ${style.bad("not layout-only")}`,
+      ...reasons.slice(0, REASONS_SHOWN).map((reason) => `  ${shorten(reason, 200)}`),
+      ...(more > 0 ? [`  and ${more} more; \`soarctl diff\` shows them all`] : []),
+    ];
+  });
+}

@@ -1,0 +1,54 @@
+// A diff for a pull request.
+import { SIGNATURE } from "./markup.ts";
+import { mermaidOf } from "./mermaid.ts";
+import type { Picture } from "./picture.ts";
+import { type Chapter, headlineOf, withCode } from "./report.ts";
+
+/** Above this, a picture shows only the changes and their neighbours. */
+const WHOLE_PICTURE_SHAPES = 25;
+/** Mermaid's own limit. */
+const MAX_ARROWS = 500;
+
+export function markdownOf(chapters: Chapter[]): string {
+  return [`<!-- ${SIGNATURE} -->`, `## ${headlineOf(chapters)}`, ...chapters.flatMap(paragraphsOf)].join("\n\n");
+}
+
+function paragraphsOf({ title, status, picture, statements }: Chapter): string[] {
+  const items = statements.flatMap(({ subject, message, lines }) => [
+    `- ${withCode(`${subject}: ${message}`, prose, code)}`,
+    ...(lines.length > 0 ? fenced("diff", lines).map((line) => `  ${line}`) : []),
+  ]);
+  const shown = picture && aroundChanges(picture);
+  const isWorthDrawing = shown && shown.shapes.length > 0 && shown.arrows.length <= MAX_ARROWS;
+  return [
+    `### ${code(title)}: ${status}`,
+    items.join("\n"),
+    isWorthDrawing && fenced("mermaid", [mermaidOf(shown)]).join("\n"),
+  ].filter((paragraph): paragraph is string => Boolean(paragraph));
+}
+
+function aroundChanges(picture: Picture): Picture {
+  const arrows = picture.arrows.filter(({ from, to, mark }) => mark || from.mark || to.mark);
+  const ends = new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  const shapes = picture.shapes.filter((shape) => shape.mark || ends.has(shape));
+  return shapes.length > 0 && picture.shapes.length <= WHOLE_PICTURE_SHAPES ? picture : { ...picture, shapes, arrows };
+}
+
+function prose(text: string): string {
+  const markup = /[\\`*[\]<>&|~$#@!]|(?<!\w)_|_(?!\w)|__|:(?=\S)|(?<=www)\./g;
+  return text.replace(/\s+/g, " ").replace(markup, (found) => [...found].map((character) => `\\${character}`).join(""));
+}
+
+function code(text: string): string {
+  const [line, ticks] = [text.replace(/[\r\n]/g, " "), backticksBeyond(text, 1)];
+  return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+}
+
+function fenced(language: string, lines: string[]): string[] {
+  const fence = backticksBeyond(lines.join("\n"), 3);
+  return [fence + language, ...lines, fence];
+}
+
+function backticksBeyond(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}

@@ -1,0 +1,45 @@
+import { printable } from "../platform/terminal.ts";
+import { shorten } from "../platform/text.ts";
+import { SIGNATURE } from "./markup.ts";
+import { isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
+
+const BRACKETS = new Map([
+  ["decision", ["{{", "}}"]],
+  ["filter", ["[/", "/]"]],
+  ["playbook", ["[[", "]]"]],
+]);
+
+export function mermaidOf({ shapes, arrows }: Picture): string {
+  // A block's id is text from the file, so Mermaid gets ids of ours.
+  const ids = new Map(shapes.map((shape, at) => [shape, `b${at}`]));
+  const marks = new Set(shapes.map(({ mark }) => mark));
+  const lines = [
+    `%% ${SIGNATURE}`,
+    ...shapes.map((shape) => `${ids.get(shape)}${outline(shape)}${shape.mark ? `:::${shape.mark}` : ""}`),
+    ...arrows.map(({ from, to, label, mark }) => {
+      const arrow = mark === "removed" ? "-.->" : mark ? "==>" : "-->";
+      return `${ids.get(from)} ${arrow}${label && `|"${literal(label)}"|`} ${ids.get(to)}`;
+    }),
+    ...Object.entries(MARK_COLOURS).flatMap(([mark, { line, fill }]) => {
+      const marked = arrows.flatMap((arrow, at) => (arrow.mark === mark ? at : []));
+      return [
+        ...(marks.has(mark as Shape["mark"]) ? [`classDef ${mark} fill:${fill},stroke:${line},color:#1f2328`] : []),
+        ...(marked.length > 0 ? [`linkStyle ${marked.join(",")} stroke:${line}`] : []),
+      ];
+    }),
+  ];
+  return ["flowchart TD", ...lines].join("\n  ");
+}
+
+function outline(shape: Shape): string {
+  const [open, close] = isTerminal(shape) ? ["([", "])"] : (BRACKETS.get(shape.type) ?? ["[", "]"]);
+  const isCall = !["decision", "filter", "format", "code"].includes(shape.type) && shape.detail !== "";
+  const caption = [isTerminal(shape) ? "" : isCall ? shape.detail : shape.type, shape.mark].filter(Boolean).join(", ");
+  return `${open}"${literal(shape.name) || " "}${caption && `<br>${literal(caption)}`}"${close}`;
+}
+
+/** Mermaid reads HTML, Markdown, icons and formulas in a label, so all but words become its character codes. */
+function literal(text: string): string {
+  const markup = /[^\p{L}\p{N} ,/_.-]|(?<![\p{L}\p{N}])[_.-]|[_.-](?![\p{L}\p{N}])/gu;
+  return shorten(printable(text), 80).replace(markup, (character) => `#${character.codePointAt(0)};`);
+}

@@ -1,0 +1,86 @@
+// What a drawing shows, whatever its format.
+import { branchLabels, describeBlock, displayName } from "../playbook/describe.ts";
+import { Graph } from "../playbook/graph.ts";
+import type { Block, Edge, Playbook } from "../playbook/schema.ts";
+
+export type Mark = "added" | "removed" | "changed";
+
+export interface Shape {
+  /** The block's id. */
+  id: string;
+  type: string;
+  name: string;
+  detail: string;
+  /** The middle of its top side, on the editor's canvas. */
+  x: number;
+  y: number;
+  mark?: Mark;
+}
+
+export interface Arrow {
+  from: Shape;
+  to: Shape;
+  label: string;
+  mark?: Mark;
+}
+
+export interface Picture {
+  title: string;
+  shapes: Shape[];
+  arrows: Arrow[];
+}
+
+export interface Marks {
+  blockMarks: ReadonlyMap<string, Mark>;
+  edgeMarks: ReadonlyMap<Edge, Mark>;
+}
+
+export const MARK_COLOURS: Record<Mark, { line: string; fill: string }> = {
+  added: { line: "#1a7f37", fill: "#dafbe1" },
+  removed: { line: "#cf222e", fill: "#ffebe9" },
+  changed: { line: "#9a6700", fill: "#fff8c5" },
+};
+
+/** The editor stores a block's left edge, and its blocks differ in width. */
+const EDITOR_WIDTHS = new Map([
+  ["start", 200],
+  ["end", 200],
+  ["decision", 80],
+  ["prompt", 80],
+  ["filter", 120],
+]);
+const USUAL_EDITOR_WIDTH = 240;
+
+export function pictureOf(title: string, playbook: Playbook, marks?: Marks): Picture {
+  const graph = new Graph(playbook);
+  const shapes = new Map(graph.blocks.map((block) => [block.id, shapeOf(block, marks?.blockMarks.get(block.id))]));
+  const arrows = graph.blocks.flatMap((block) =>
+    graph.edgesFrom(block).map((edge) => ({
+      from: shapes.get(block.id) as Shape,
+      to: shapes.get(edge.targetNode) as Shape,
+      label: oneLine(branchLabels(block, edge).join(", ")),
+      mark: marks?.edgeMarks.get(edge),
+    })),
+  );
+  return { title, shapes: [...shapes.values()], arrows };
+}
+
+export function isTerminal({ type }: Shape): boolean {
+  return type === "start" || type === "end";
+}
+
+function shapeOf(block: Block, mark: Mark | undefined): Shape {
+  return {
+    id: block.id,
+    type: block.type,
+    name: oneLine(displayName(block).replaceAll("_", " ")),
+    detail: oneLine(describeBlock(block)),
+    x: (block.x ?? 0) + (EDITOR_WIDTHS.get(block.type) ?? USUAL_EDITOR_WIDTH) / 2,
+    y: block.y ?? 0,
+    mark,
+  };
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
