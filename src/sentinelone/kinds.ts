@@ -16,7 +16,11 @@ export interface Kind {
   timeField: string;
   /** Filters take flat names of their own. The console judges them, so these are only advice. */
   filterFields: string;
+  /** The usual values of the fields that most searches filter on. */
+  values: string;
 }
+
+const SEVERITIES = "severity: CRITICAL, HIGH, MEDIUM, LOW.";
 
 const ALERT_FIELDS = `id externalId name description severity status detectedAt firstSeenAt lastSeenAt analystVerdict
   classification confidenceLevel noteExists result storylineId ticketId dataSources
@@ -37,6 +41,7 @@ export const ALERTS: Kind = {
   filterFields:
     "id, severity, status, alertName (fulltext), description, createdAt (the usual date), detectedAt, analystVerdict, " +
     "assigneeUserId (long), assigneeFullName, alertNoteExists, storylineId",
+  values: `${SEVERITIES} status: NEW, IN_PROGRESS, RESOLVED, FALSE_POSITIVE.`,
 };
 
 const FINDING_LIST = `id name severity status detectedAt lastSeenAt product vendor analystVerdict exclusionPolicyId
@@ -61,6 +66,7 @@ function finding(singular: string, plural: string) {
     pagesNotes: true,
     historyFields: "createdAt eventType eventText",
     timeField: "detectedAt",
+    values: `${SEVERITIES} status: NEW, IN_PROGRESS, ON_HOLD, RESOLVED, RISK_ACKED, SUPPRESSED, TO_BE_PATCHED.`,
   };
 }
 

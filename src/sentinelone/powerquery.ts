@@ -16,7 +16,8 @@ const GRACE_MS = 5000;
 export interface Table {
   matchCount: unknown;
   columns: { name: string; type: unknown }[];
-  values: unknown[][];
+  /** By column name, which lets redaction see what each value is. */
+  rows: JsonObject[];
   /** The rows are not the whole answer, and `warnings` says why. */
   partial: boolean;
   warnings: string[];
@@ -160,13 +161,14 @@ function tableOf(data: JsonObject, interruption?: string): Table {
     Number(data.omittedEvents) > 0 && `The Data Lake left out ${data.omittedEvents} events. Filter or group more.`,
     Number(data.discardedArrayItems) > 0 && `The Data Lake discarded ${data.discardedArrayItems} array items.`,
   ].filter((gap) => typeof gap === "string");
+  const columns = objectsIn(data.columns).map(({ name, cellType, type }) => ({
+    name: String(name),
+    type: cellType ?? type,
+  }));
   return {
     matchCount: data.matchCount ?? 0,
-    columns: objectsIn(data.columns).map(({ name, cellType, type }) => ({
-      name: String(name),
-      type: cellType ?? type,
-    })),
-    values: rowsOf(data),
+    columns,
+    rows: rowsOf(data).map((row) => Object.fromEntries(columns.map(({ name }, at) => [name, row[at] ?? undefined]))),
     partial: gaps.length > 0,
     warnings: [...gaps, ...[data.warnings ?? []].flat().map(reasonIn)],
   };

@@ -41,12 +41,17 @@ export class Services {
 
   constructor(
     private readonly settings: Settings,
-    headers: Headers | undefined,
+    private readonly headers: Headers | undefined,
     private readonly caller: Caller,
   ) {
     this.deadline = AbortSignal.timeout(Math.ceil(settings.timeout * 1000));
     this.signal = AbortSignal.any([this.deadline, caller.signal]);
     this.credentials = new Credentials(settings, headers);
+  }
+
+  /** The same services, with a new deadline. */
+  renewed(): Services {
+    return new Services(this.settings, this.headers, this.caller);
   }
 
   get consoleOrigin(): string {

@@ -1,0 +1,41 @@
+// Results as a person reads them.
+import { type Style, table } from "../../platform/terminal.ts";
+import { shorten } from "../../platform/text.ts";
+import { isObject, type JsonObject } from "../../sentinelone/json.ts";
+
+const MAX_CELL_CHARACTERS = 100;
+
+export function cell(value: unknown): string {
+  if (Array.isArray(value)) return value.map(cell).join(", ");
+  return isObject(value) ? JSON.stringify(value) : String(value ?? "");
+}
+
+/** Each leaf of a record by its path. A list of plain values is one leaf. */
+function leaves(value: unknown, path = ""): [string, string][] {
+  const isBranch = isObject(value) || (Array.isArray(value) && value.some(isObject));
+  if (!isBranch) return [[path, cell(value)]];
+  return Object.entries(value).flatMap(([key, item]) => leaves(item, path ? `${path}.${key}` : key));
+}
+
+export function recordText(record: object): string {
+  return table(leaves(record)).join("\n");
+}
+
+export function rowsText(header: string[], rows: string[][], style: Style, footer: string): string {
+  const [first = "", ...rest] = table([header, ...rows]);
+  return [...(rows.length > 0 ? [style.bold(first), ...rest] : []), style.dim(footer)].join("\n");
+}
+
+/** With no `paths`, a column for every leaf. Only the last column is never shortened. */
+export function recordsText(records: JsonObject[], paths: string[] | undefined, style: Style, footer: string): string {
+  const flat = records.map((record) => new Map(leaves(record)));
+  const columns = paths ?? [...new Set(flat.flatMap((record) => [...record.keys()]))];
+  const fit = (text = "", at = 0) => (at < columns.length - 1 ? shorten(text, MAX_CELL_CHARACTERS) : text);
+  const rows = flat.map((record) => columns.map((path, at) => fit(record.get(path), at)));
+  return rowsText(columns, rows, style, footer);
+}
+
+export function countText(shown: number, total: number | undefined, next?: string): string {
+  if (shown === 0) return "None found.";
+  return `${shown}${total === undefined ? "" : ` of ${total}`} shown.${next ? ` Go on with ${next}, or add --all.` : ""}`;
+}
