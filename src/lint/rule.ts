@@ -1,10 +1,12 @@
-import type { Compiled } from "../compile/compile.ts";
-import type { Drift } from "../compile/drift.ts";
-import type { Graph } from "../playbook/graph.ts";
 import type { JsonPath } from "../playbook/json.ts";
+import type { JsonObject } from "../playbook/parse.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import type { Code, Snippet } from "./code.ts";
+import type { Subject } from "./subject.ts";
 
-/** The files of one playbook. Either half may be missing. */
+export type { Subject };
+
+/** The files of one playbook or custom function. Either half may be missing. */
 export interface Files {
   name: string;
   jsonPath: string;
@@ -12,44 +14,50 @@ export interface Files {
   json?: string;
   python?: string;
   playbook?: Playbook;
+  /** A custom function's `.json`. */
+  document?: JsonObject;
   /** The graph came by itself, as on standard input, so no `.py` is expected. */
   graphOnly?: boolean;
 }
 
-/** What rules look at. It is worked out once, for all of them. */
-export interface Subject extends Files {
-  playbook: Playbook;
-  graph: Graph;
-  compiled: Compiled;
-  /** Absent when there is no Python. */
-  drift?: Drift;
-}
+export type Place = { pythonLine: number } | { jsonPath: JsonPath } | { snippet: Snippet; line: number };
+
+/** A change to the graph that is the only right answer to a finding. */
+export type Fix = { set: JsonPath; to: string } | { removeEdge: number };
 
 export interface Report {
-  /** Says what is wrong, quoting the values, and how to fix it. */
+  /** Says what is wrong, quoting the values, then after a semicolon how to fix it. */
   message: string;
   block?: Block;
-  /** A line of the `.py`, or a place in the JSON. By default, the block's place in the JSON. */
-  at?: { pythonLine: number } | { jsonPath: JsonPath };
+  /** By default, the block's place in the JSON. */
+  at?: Place;
   /** It rests on something that we could not confirm, so it is at most a warning. */
   uncertain?: boolean;
+  fix?: Fix;
 }
 
-export interface Rule {
-  /** Also the name of its source file and of its fixtures. */
+export type Options = Record<string, number | string | string[]>;
+
+export interface Rule<Own extends Options = Options> {
+  /** Also the name of its source file, its fixtures and its page. */
   name: string;
   summary: string;
   /** What goes wrong in a run if the finding is ignored. */
   why: string;
+  /** What a config may set, with the defaults. */
+  options?: Own;
   /** Runs when there is a graph. */
-  check?(subject: Subject): Iterable<Report>;
+  check?(subject: Subject, options: Own): Iterable<Report>;
   /** Runs on whatever files there are. */
-  checkFiles?(files: Files): Iterable<Report>;
+  checkFiles?(files: Files, code: Code[]): Iterable<Report>;
+  /** Runs on the hand-written Python of playbooks and custom functions. */
+  checkCode?(code: Code, options: Own): Iterable<Report>;
 }
 
-export type Severity = "error" | "warning" | "notice";
+export const SEVERITIES = ["error", "warning", "notice"] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
-export type RuleSet = readonly (readonly [Rule, Severity])[];
+export type RuleSet = readonly (readonly [rule: Rule, severity: Severity, options?: Options])[];
 
 export interface Finding {
   rule: string;
@@ -58,4 +66,7 @@ export interface Finding {
   file: string;
   line: number;
   block: string | null;
+  /** The line that is pointed at. Left out wherever it could show a secret. */
+  excerpt?: string;
+  fix?: Fix;
 }

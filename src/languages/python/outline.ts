@@ -1,6 +1,6 @@
 // Finds a module's top-level statements without parsing it.
 
-const STRING = String.raw`"""(?:[^"\\]+|\\[^]|"(?!""))*(?:"""|$)|'''(?:[^'\\]+|\\[^]|'(?!''))*(?:'''|$)|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?`;
+export const STRING = String.raw`"""(?:[^"\\]+|\\[^]|"(?!""))*(?:"""|$)|'''(?:[^'\\]+|\\[^]|'(?!''))*(?:'''|$)|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?`;
 const TOKEN = new RegExp(`${STRING}|#[^\\n]*|\\\\\\n|[([{}\\])]|\\n(?=[A-Za-z_@])`, "g");
 
 export interface Statement {
@@ -31,4 +31,21 @@ export function topLevelStatements(python: string): Statement[] {
   }
   close(python.length);
   return statements;
+}
+
+const LITERAL = new RegExp(`${STRING}|#[^\\n]*`, "g");
+
+/** The same text, offset for offset, with comments and the insides of strings blanked. */
+export function withoutLiterals(python: string): string {
+  return python.replace(LITERAL, (literal) => {
+    const blank = literal.includes("\n") ? literal.replace(/[^\n]/g, " ") : " ".repeat(literal.length);
+    return literal[0] === "#" || literal.length < 2 ? blank : `"${blank.slice(2)}"`;
+  });
+}
+
+/** What stands between the quotes of each string, with the offset of its opening quote. */
+export function stringsIn(python: string): { text: string; offset: number }[] {
+  return [...python.matchAll(LITERAL)]
+    .filter(([literal]) => literal[0] !== "#")
+    .map(({ 0: literal, index }) => ({ text: literal.replace(/^("""|'''|["'])([\s\S]*)\1$/, "$2"), offset: index }));
 }

@@ -4,13 +4,10 @@ export const unreachableBlock: Rule = {
   name: "unreachable-block",
   summary: "No path leads from Start to a block.",
   why: "The block never runs, and whatever reads its results gets nothing.",
-  *check({ graph, playbook }) {
-    if (playbook.coa.data.customCode) return;
-    const reachable = graph.reachable();
+  *check({ graph, flow }) {
     for (const block of graph.blocks) {
-      if (block.type !== "end" && !reachable.has(block)) {
+      if (block.type !== "end" && !flow.isReachable(block))
         yield { message: "no path leads here from Start, so it never runs; connect it or remove it", block };
-      }
     }
   },
 };

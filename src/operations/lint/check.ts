@@ -1,36 +1,93 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
-import { defineOperation } from "../../gate/operation.ts";
-import { lint } from "../../lint/lint.ts";
-import { RECOMMENDED } from "../../lint/presets.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { PRESET_NAMES } from "../../lint/presets.ts";
 import type { Finding } from "../../lint/rule.ts";
-import type { Style } from "../../platform/terminal.ts";
-import { batchExitCode, batchText, eachPlaybook, paths } from "../batch.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import type { Loaded } from "../../sources/load.ts";
+import { type Batch, batchExitCode, paths, requirePlaybooks, visitPairs } from "../batch.ts";
+import { Project } from "./project.ts";
+import { FORMATS, reportText, type Verdict } from "./report.ts";
+import { findTargets, loaderSince, type Target } from "./targets.ts";
+import { updateBaselines } from "./update-baseline.ts";
+
+const input = z.object({
+  paths,
+  strict: z.boolean().optional().describe("Fail on warnings too."),
+  preset: z.enum(PRESET_NAMES).optional().describe("In place of the config's."),
+  since: z.string().optional().describe("Only what changed since this git revision, and its callers."),
+
+  explain: z.string().optional().describe("Describe this rule, or list `all`, and check nothing."),
+  format: z.enum(FORMATS).default("text").describe("How to print the findings."),
+  rules_file: z.string().optional().describe("The config. Default: the nearest .soarctl-check.yaml."),
+  baseline: z.string().optional().describe("The findings to hide. Default: the nearest .soarctl-baseline.json."),
+  update_baseline: z.boolean().optional().describe("Record today's findings in the baseline."),
+});
+type Input = z.output<typeof input>;
 
 export default defineOperation({
   name: "playbook_check",
-  description: "Find faults in playbooks, offline. Each finding names the block and the fix.",
+  description: "Find faults in playbooks and custom functions, offline. Each finding names the block and the fix.",
   toolset: "playbook",
   effect: "read-files",
-  input: z.object({ paths, strict: z.boolean().optional().describe("Fail on warnings too.") }),
+  input,
+  writingFields: ["update_baseline"],
+  shellFields: ["format", "rules_file", "baseline", "update_baseline"],
   command: {
     words: "check",
     positionals: ["paths"],
-    examples: ["fixtures/playbooks", "HEAD:fixtures/playbooks --json"],
+    examples: ["fixtures/playbooks", "--since origin/main --format github", "--explain join-never-opens"],
   },
 
-  run: ({ paths, strict }, context) =>
-    eachPlaybook(paths, context, (loaded) => {
-      const findings = lint({ ...loaded, graphOnly: loaded.pair.origin === "stdin" }, RECOMMENDED);
-      const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
-      return { status: fails ? "fail" : "pass", findings };
-    }),
-
-  text: (batch, style) =>
-    batchText(batch, style, ({ findings }) => findings.map((finding) => findingLine(finding, style))),
-  exitCode: (batch) => batchExitCode(batch, ["fail"]),
+  async run(options, context): Promise<Batch<Verdict> | { page: string }> {
+    const project = new Project(context.workspace, options);
+    if (options.explain === undefined) return check(options, project, context);
+    const { explain } = await import("../../lint/explain.ts");
+    return { page: explain(options.explain, (await project.placeOf(".")).config?.teamRules) };
+  },
+  text: (result, style, { format }) => ("page" in result ? result.page : reportText(result, format, style)),
+  exitCode: (result) => ("page" in result ? ExitCode.ok : batchExitCode(result, ["fail"])),
 });
 
-function findingLine({ file, line, severity, block, message, rule }: Finding, style: Style): string {
-  const paint = { error: style.bad, warning: style.warn, notice: style.dim }[severity];
-  return `${file}:${line}: ${paint(severity)} ${block ? `${style.name(block)}: ` : ""}${message} ${style.dim(`[${rule}]`)}`;
+async function check(options: Input, project: Project, context: Context): Promise<Batch<Verdict>> {
+  const { paths, strict, since, baseline, update_baseline: updatesBaseline } = options;
+  if (baseline !== undefined && !updatesBaseline && !existsSync(context.workspace.locate(baseline)))
+    throw new InputError(`${baseline}: no such file. Add --update-baseline to write it.`);
+  const { targets, ignored } = await findTargets(paths, project, context);
+
+  const recorded = new Map<Target, Finding[]>();
+  let hasFunctions = false;
+
+  const visit = (loaded: Loaded): Verdict | { status: "classic" } | undefined => {
+    if (loaded.kind === "classic") return { status: "classic" };
+    const target = targets.get(loaded.pair) as Target;
+    const { path, place, home } = target;
+    const findingsOf = (files: Loaded) =>
+      project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, path, place, home);
+    const { findings: all, fixed } = {
+      findings: findingsOf(loaded),
+      fixed: 0,
+    };
+    if (updatesBaseline) recorded.set(target, all);
+    const findings = updatesBaseline ? [] : project.notInBaseline(all, path, place);
+    const known = all.length - findings.length;
+
+    const isFunction = loaded.kind === "function";
+    hasFunctions ||= isFunction;
+    if (isFunction && findings.length === 0 && !loaded.pair.named) return undefined;
+    const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
+    return {
+      ...(isFunction && { kind: "function" }),
+      status: fails ? "fail" : "pass",
+      findings,
+      ...(fixed > 0 && { fixed }),
+      ...(known > 0 && { known }),
+    };
+  };
+
+  const load = since === undefined ? undefined : await loaderSince(since, targets, context);
+  const batch = await visitPairs<Verdict>([...targets.keys()], visit, load);
+  if (updatesBaseline) updateBaselines(recorded, paths, project, context);
+  const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && (ignored > 0 || hasFunctions));
+  return mayBeEmpty ? { playbooks: batch.playbooks } : requirePlaybooks(batch, paths, context);
 }

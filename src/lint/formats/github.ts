@@ -1,0 +1,15 @@
+// Workflow commands, which GitHub Actions shows as annotations.
+import { fullMessage, type Result } from "./results.ts";
+
+const escapeData = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
+const escapeProperty = (text: string) => escapeData(text).replace(/[:,]/g, encodeURIComponent);
+
+export function github(results: Result[]): string {
+  return results
+    .flatMap(({ findings }) => findings)
+    .map((finding) => {
+      const { severity, file, line, rule } = finding;
+      return `::${severity} file=${escapeProperty(file)},line=${line},title=${escapeProperty(rule)}::${escapeData(fullMessage(finding))}`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,75 @@
+// What a playbook can see of the playbooks and custom functions around it.
+import { callsCustomFunction } from "../playbook/blocks.ts";
+import { isObject } from "../playbook/checks.ts";
+import type { JsonObject } from "../playbook/parse.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
+
+export interface Call {
+  kind: "playbook" | "function";
+  repository: string;
+  name: string;
+}
+
+/** What callers need to know of a playbook or custom function. A classic or unreadable one is known only to exist. */
+export interface Callee {
+  inputs?: string[];
+  outputs?: string[];
+  /** A custom function's Python. */
+  python?: string;
+  /** A playbook's children, and whether it calls each on every run. */
+  children?: (Call & { always: boolean })[];
+}
+
+export interface Repository {
+  /** False when the prefix of the call is only guessed to mean this folder. */
+  certain: boolean;
+  /** A config says that the repository is this folder, so what is missing here is missing for sure. */
+  isWhole: boolean;
+  /** It is the repository of the playbook that is being checked. */
+  isOwn: boolean;
+  find(kind: Call["kind"], name: string): Callee | undefined;
+  names(kind: Call["kind"]): string[];
+}
+
+/** The repository that a prefix names, if it is in sight. */
+export type Library = (prefix: string) => Repository | undefined;
+
+export const NO_LIBRARY: Library = () => undefined;
+
+export function callOf(block: Block): Call | undefined {
+  if (block.type === "playbook" && block.data.playbookName)
+    return { kind: "playbook", repository: block.data.playbookRepoName ?? "local", name: block.data.playbookName };
+  const { name, repoName } =
+    (block.type === "utility" && callsCustomFunction(block) && block.data.customFunction) || {};
+  return name ? { kind: "function", repository: repoName ?? "local", name } : undefined;
+}
+
+/** What a block calls, if that is in sight. */
+export function resolveCall(block: Block, library: Library): (Call & Callee & { certain: boolean }) | undefined {
+  const call = callOf(block);
+  const repository = call && library(call.repository);
+  const callee = call && repository?.find(call.kind, call.name);
+  return callee && { ...call, ...callee, certain: repository?.certain === true && !block.customCode };
+}
+
+export function playbookAsCallee({ coa }: Playbook): Callee {
+  const blocks = Object.values(coa.data.nodes);
+  const always = !blocks.some(({ type }) => type === "decision" || type === "filter");
+  return {
+    inputs: fieldOfEach(coa.input_spec, "name"),
+    outputs: fieldOfEach(coa.output_spec, "name"),
+    children: blocks.flatMap((block) => {
+      const call = callOf(block);
+      return call?.kind === "playbook" ? { ...call, always } : [];
+    }),
+  };
+}
+
+export function functionAsCallee({ inputs, outputs }: JsonObject, python: string | undefined): Callee {
+  return { inputs: fieldOfEach(inputs, "name"), outputs: fieldOfEach(outputs, "data_path"), python };
+}
+
+function fieldOfEach(list: unknown, field: string): string[] {
+  const values = Array.isArray(list) ? list.map((item) => isObject(item) && item[field]) : [];
+  return values.filter((value): value is string => typeof value === "string" && value !== "");
+}

@@ -1,0 +1,50 @@
+// Runs ruff over the hand-written parts of a module, and tells each fault which part it is in.
+import { type PythonFault, pythonFaults } from "../languages/python/ruff.ts";
+import { lineAt } from "../platform/text.ts";
+import type { Code, Snippet } from "./code.ts";
+
+/** `line` counts within the snippet. */
+export type SnippetFault = PythonFault & { snippet: Snippet };
+
+const known = new WeakMap<Code, SnippetFault[]>();
+
+export function faultsIn(code: Code): SnippetFault[] {
+  const faults = known.get(code) ?? findFaults(code);
+  known.set(code, faults);
+  return faults;
+}
+
+function findFaults({ snippets, defined, isPython2 }: Code): SnippetFault[] {
+  const written = snippets.filter(({ bare }) => /\S/.test(bare));
+  if (isPython2 || written.length === 0) return [];
+  const isSyntax = ({ kind }: PythonFault) => kind === "syntax";
+  let faults = checkTogether(written);
+  if (faults.some(isSyntax)) {
+    // An open quote is blamed on whatever follows it, and one syntax error hides every other fault.
+    const broken = written.flatMap((snippet) => checkTogether([snippet]).filter(isSyntax));
+    // Names that broken global code would define cannot be told from undefined ones.
+    if (broken.some(({ snippet }) => !snippet.block)) return broken;
+    const rest = written.filter((snippet) => !broken.some((fault) => fault.snippet === snippet));
+    const skipped = new Set(broken.flatMap(({ snippet }) => /^def (\w+)/m.exec(snippet.bare)?.[1] ?? []));
+    faults = [...broken, ...checkTogether(rest).filter((fault) => !("name" in fault && skipped.has(fault.name)))];
+  }
+  return faults.filter((fault) => !("name" in fault && defined.has(fault.name)));
+}
+
+function checkTogether(snippets: Snippet[]): SnippetFault[] {
+  const wholes = snippets.map(({ before, text, after }) => before + text + after);
+  const faults = pythonFaults(wholes.join(""));
+  if (faults.length === 0) return [];
+  const lineEnds = (text: string) => lineAt(text, text.length) - 1;
+  const placed: SnippetFault[] = [];
+  let above = 0;
+  for (const [at, snippet] of snippets.entries()) {
+    const end = at === snippets.length - 1 ? Number.POSITIVE_INFINITY : above + lineEnds(wholes[at] as string);
+    const skipped = above + lineEnds(snippet.before);
+    const lastLine = lineEnds(snippet.text.trimEnd()) + 1;
+    for (let fault = faults[placed.length]; fault && fault.line <= end; fault = faults[placed.length])
+      placed.push({ ...fault, snippet, line: Math.min(Math.max(1, fault.line - skipped), lastLine) });
+    above = end;
+  }
+  return placed;
+}

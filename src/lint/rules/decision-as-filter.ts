@@ -1,0 +1,59 @@
+import { filledComparisons, isAction, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
+import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
+import type { Graph } from "../../playbook/graph.ts";
+import type { Block, Comparison } from "../../playbook/schema.ts";
+import { readsByBlock, sourceOf } from "../datapaths.ts";
+import type { Rule } from "../rule.ts";
+import { about } from "../subject.ts";
+import { nameOf, quoted } from "../wording.ts";
+
+export const decisionAsFilter: Rule = {
+  name: "decision-as-filter",
+  summary: "An action behind a decision works on all the rows that the decision tested.",
+  why: "A decision passes every row on as soon as one matches, so the action also runs on those that did not.",
+  *check(subject) {
+    const { graph } = subject;
+    const reads = readsByBlock(subject);
+    for (const decision of graph.blocks) {
+      if (decision.type !== "decision") continue;
+      for (const [index, condition] of (decision.data.conditions ?? []).entries()) {
+        const tested = condition.type === "else" ? [] : filledComparisons(condition).flatMap(rowsTestedBy);
+        if (tested.length === 0) continue;
+        for (const action of actionsBehind(graph, graph.successors(decision, index))) {
+          const read = reads
+            .get(action)
+            ?.find(({ use, datapath }) => use === "parameter" && tested.some((test) => isSameRows(test, datapath)));
+          if (read)
+            yield about(
+              read,
+              `it runs on every row of ${quoted(read.value)}, not only on those that matched in ${nameOf(decision)}; use a filter, and read its \`filtered-data\``,
+            );
+        }
+      }
+    }
+  },
+};
+
+/** A test that a value is present does not count, since rows without one are skipped anyway. */
+function rowsTestedBy({ param, op, value }: Comparison): Datapath[] {
+  if (isUnary(op) || ["", "None", "[]"].includes(String(value ?? ""))) return [];
+  return [param, value]
+    .flatMap((side) => parseDatapath(side) ?? [])
+    .filter(({ path }) => path.includes("*") || /^summary\./.test(path));
+}
+
+function isSameRows(tested: Datapath, read: Datapath): boolean {
+  const isPerRow = read.path.includes("*") ? tested.path.includes("*") : /^parameter\./.test(read.path);
+  return isPerRow && sourceOf(tested) === sourceOf(read) && tested.filter?.block === read.filter?.block;
+}
+
+/** The actions that change something, up to the next test or asynchronous call. */
+function actionsBehind(graph: Graph, first: Block[]): Block[] {
+  const found = new Set(first);
+  for (const block of found) {
+    const passesOn =
+      block.type === "format" || block.type === "prompt" || (block.type === "utility" && !isAsynchronous(block));
+    if (passesOn) for (const next of graph.successors(block)) found.add(next);
+  }
+  return [...found].filter((block) => isAction(block) && block.data.actionType !== "investigate");
+}

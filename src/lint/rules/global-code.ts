@@ -1,0 +1,15 @@
+import { inCode } from "../code.ts";
+import type { Rule } from "../rule.ts";
+
+export const globalCode: Rule = {
+  name: "global-code",
+  summary: "A playbook has global custom code.",
+  why: "It is out of sight on the canvas, and its variables are not shared between SOAR's runners.",
+  *check({ code }) {
+    for (const snippet of code.snippets) {
+      const offset = snippet.bare.search(/\S/);
+      if ("jsonPath" in snippet.source && snippet.source.jsonPath.includes("globalCustomCode") && offset >= 0)
+        yield inCode(snippet, offset, "there is global custom code; move it into a code block or a custom function");
+    }
+  },
+};

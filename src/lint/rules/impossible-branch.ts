@@ -1,0 +1,77 @@
+import { filledComparisons, isUnary } from "../../playbook/blocks.ts";
+import { blockPath } from "../../playbook/references.ts";
+import type { Block, Comparison, Condition } from "../../playbook/schema.ts";
+import type { Rule } from "../rule.ts";
+import { choice, quoted } from "../wording.ts";
+
+export const impossibleBranch: Rule = {
+  name: "impossible-branch",
+  summary: "A branch can never be taken, or is always taken.",
+  why: "The blocks behind it look covered and never run, or run whatever the data says.",
+  *check({ graph }) {
+    for (const block of graph.blocks) {
+      if ((block.type !== "decision" && block.type !== "filter") || block.customCode) continue;
+      const conditions = block.data.conditions ?? [];
+      for (const [index, condition] of conditions.entries()) {
+        const earlier = block.type === "decision" ? conditions.slice(0, index) : [];
+        const fault = condition.type === "else" ? undefined : faultOf(condition, earlier, block);
+        if (!fault) continue;
+        const at = { jsonPath: blockPath(block, "data", "conditions", index) };
+        yield { message: `condition ${index + 1} ${fault}`, block, at };
+      }
+    }
+  },
+};
+
+const STATUSES = ["success", "failed"];
+const isSame = (a: Comparison, b: Comparison) => a.param === b.param && a.op === b.op && a.value === b.value;
+const isLiteral = (value: unknown) => !String(value).includes(":");
+
+function faultOf(condition: Condition, earlier: Condition[], block: Block): string | undefined {
+  const tests = filledComparisons(condition);
+  if (earlier.some(({ type }) => type === "else")) return "comes after the else; move the else to the end";
+  for (const { param, op, value } of tests) {
+    if ((param ?? "") !== "" && (param === value || (isLiteral(param) && (isUnary(op) || isLiteral(value)))))
+      return `compares ${quoted(`${param} ${op} ${value ?? ""}`.trim())}, which never changes; put a datapath on one side`;
+    const isStatus = /:action_result\.status$/.test(String(param)) && (op === "==" || op === "!=");
+    const status = block.data.advanced?.case_sensitive === false ? String(value).toLowerCase() : String(value ?? "");
+    if (isStatus && isLiteral(value) && !["", "None", ...STATUSES].includes(status))
+      return `compares a status with ${quoted(status)}, which it never is; ${choice(status, STATUSES, "test something else")}`;
+  }
+  const needsAll = condition.logic !== "or" || tests.length === 1;
+  const clash = needsAll ? contradiction(tests, block) : undefined;
+  if (clash)
+    return `needs ${quoted(String(clash.param))} to be two things at once; join the comparisons with "or", or remove one`;
+  const shadow = earlier.findIndex((other) => needsAll && covers(other, tests));
+  return shadow < 0 ? undefined : `can match only when condition ${shadow + 1} already has; put it first`;
+}
+
+/** A filter tests one row at a time. A decision may match each comparison on a different row. */
+function contradiction(tests: Comparison[], block: Block): Comparison | undefined {
+  const isOneValue = ({ param }: Comparison) =>
+    block.type === "filter"
+      ? !/\*.*\*|(data|tags)\.\*/.test(String(param))
+      : /^container:|:action_result\.summary\.responses\./.test(String(param));
+  return tests.find(
+    (a) =>
+      a.op === "==" &&
+      isLiteral(a.value) &&
+      isOneValue(a) &&
+      tests.some((b) => b.param === a.param && isLiteral(b.value) && b.op === (b.value === a.value ? "!=" : "==")),
+  );
+}
+
+/** Whether `other` holds whenever all of `tests` do. The same condition twice is another rule's business. */
+function covers(other: Condition, tests: Comparison[]): boolean {
+  const theirs = filledComparisons(other);
+  const isImplied = (test: Comparison) => tests.some((own) => isSame(own, test) || isTighter(own, test));
+  if (theirs.length === 0 || (theirs.length === tests.length && theirs.every((a) => tests.some((b) => isSame(a, b)))))
+    return false;
+  return other.logic === "or" ? theirs.some(isImplied) : theirs.every(isImplied);
+}
+
+function isTighter(own: Comparison, other: Comparison): boolean {
+  const gap = Number(own.value || Number.NaN) - Number(other.value || Number.NaN);
+  const direction = own.param === other.param && own.op?.[0] === other.op?.[0] && own.op?.[0];
+  return (direction === ">" && gap > 0) || (direction === "<" && gap < 0);
+}

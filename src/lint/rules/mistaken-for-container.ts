@@ -1,0 +1,20 @@
+import { isMistakenForContainer } from "../../compile/reads.ts";
+import type { Rule } from "../rule.ts";
+import { about } from "../subject.ts";
+import { quoted } from "../wording.ts";
+
+export const mistakenForContainer: Rule = {
+  name: "mistaken-for-container",
+  summary: "A block reads a format block whose name ends in `container`.",
+  why: "The editor takes `x_container:formatted_data` for a field of the container, and generates code that reads None.",
+  *check({ reads }) {
+    for (const read of reads) {
+      // Templates and conditions hand their datapaths to SOAR as they are.
+      if (!isMistakenForContainer(read.datapath) || ["template", "condition", "loop"].includes(read.use)) continue;
+      yield about(
+        read,
+        `the editor reads ${quoted(read.value)} as a field of the container, which gives None; rename ${read.datapath.block} so that it does not end in "container"`,
+      );
+    }
+  },
+};

@@ -1,0 +1,65 @@
+import { stringsIn } from "../../languages/python/outline.ts";
+import { functionName, identifier } from "../../playbook/blocks.ts";
+import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
+import { blocksNamedBy } from "../../playbook/references.ts";
+import { renameInDatapath } from "../../playbook/rename.ts";
+import { inCode, quotesText } from "../code.ts";
+import { kindsPublishedBy } from "../datapaths.ts";
+import type { Report, Rule, Subject } from "../rule.ts";
+import { about } from "../subject.ts";
+import { choice, quoted } from "../wording.ts";
+
+export const unknownBlock: Rule = {
+  name: "unknown-block",
+  summary: "A datapath names a block that is not in the playbook.",
+  why: "It reads nothing. An action with no value for a required parameter is skipped without a word.",
+  *check(subject) {
+    const { reads, graph, code } = subject;
+    for (const read of reads) {
+      const { datapath, value } = read;
+      for (const name of blocksNamedBy(datapath)) {
+        if (graph.named(name) || quotesText(code, name) || isSavedByCode(datapath, subject)) continue;
+        const isFilter = name === datapath.filter?.block;
+        const candidates = graph.blocks
+          .filter((block) => (isFilter ? block.type === "filter" : kindsPublishedBy(block).includes(datapath.kind)))
+          .filter((block) => read.block.type === "end" || subject.flow.leadsTo(block, read.block))
+          .map(functionName);
+        const spell = (other: string) => renameInDatapath(value, new Map([[name, other]]));
+        const sameButForCase = candidates.includes(identifier(name)) ? spell(identifier(name)) : undefined;
+        const remedy = choice(name, candidates, "add the block", spell);
+        yield about(read, `${quoted(value)} reads ${name}, but there is no such block; ${remedy}`, {
+          replacement: sameButForCase,
+        });
+      }
+    }
+    yield* inHandWrittenCode(subject);
+  },
+};
+
+function isSavedByCode({ kind, block, path }: Datapath, { code }: Subject): boolean {
+  return kind === "code_output" && quotesText(code, `${block}:${path}`);
+}
+
+/** Renaming a block in the editor does not reach the datapaths inside custom code. */
+function* inHandWrittenCode({ code, graph, reads }: Subject): Iterable<Report> {
+  for (const snippet of code.snippets) {
+    if (!/:(action_result|custom_function_result|playbook_output)/.test(snippet.text)) continue;
+    for (const { text, offset } of stringsIn(snippet.text)) {
+      const datapath = /^[\w-]+:\S+$/.test(text) && !/[{%]/.test(text) ? parseDatapath(text) : undefined;
+      if (
+        !datapath ||
+        datapath.kind === "code_output" ||
+        reads.some(({ value, block }) => value === text && block === snippet.block)
+      )
+        continue;
+      const name = blocksNamedBy(datapath).find((name) => !graph.named(name) && !quotesText(code, name));
+      if (name === undefined) continue;
+      const remedy = choice(
+        name,
+        graph.blocks.filter((block) => kindsPublishedBy(block).includes(datapath.kind)).map(functionName),
+        "remove the read",
+      );
+      yield inCode(snippet, offset, `the code reads ${quoted(text)}, but there is no block ${name}; ${remedy}`, true);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { stringsIn } from "../../languages/python/outline.ts";
+import { identifier } from "../../playbook/blocks.ts";
+import type { Block } from "../../playbook/schema.ts";
+import { quotesText } from "../code.ts";
+import { firstKey, readsOfKind, withFirstKey, withPath } from "../datapaths.ts";
+import { resolveCall } from "../library.ts";
+import type { Rule } from "../rule.ts";
+import { about, type Read } from "../subject.ts";
+import { choice, nameOf, quoted } from "../wording.ts";
+
+export const unknownOutput: Rule = {
+  name: "unknown-output",
+  summary: "A datapath reads an output that a code block, child playbook or custom function does not declare.",
+  why: "It reads None, and nothing says so.",
+  *check(subject) {
+    const report = (
+      read: Read,
+      name: string,
+      owner: string,
+      outputs: string[],
+      uncertain: boolean,
+      spell = (output: string) => withFirstKey(read.datapath, output),
+    ) =>
+      about(
+        read,
+        `${quoted(read.value)} reads the output ${name}, which ${owner} does not declare; ${choice(name, outputs, "declare it there", spell)}`,
+        { uncertain },
+      );
+
+    for (const { read, producer } of readsOfKind(subject, "code_output")) {
+      const outputs = ((producer as Block<"code">).data.outputVariables ?? [])
+        .map((output) => identifier(output ?? ""))
+        .filter(Boolean);
+      const name = firstKey(read.datapath.path);
+      if (name !== "" && !outputs.includes(name) && !quotesText(subject.code, `${read.datapath.block}:${name}`))
+        yield report(read, name, nameOf(producer), outputs, outputs.includes(identifier(name)));
+    }
+    for (const { read, producer } of readsOfKind(subject, "playbook_output")) {
+      const child = resolveCall(producer, subject.library);
+      const name = firstKey(read.datapath.path);
+      if (child?.outputs && !child.outputs.some((output) => output === name || identifier(output) === name))
+        yield report(read, name, `the playbook ${child.name}`, child.outputs, !child.certain);
+    }
+    for (const { read, producer } of readsOfKind(subject, "custom_function_result")) {
+      const [, name] = /^data\.(?:(?:\*|\d+)\.)*([^.*]+)/.exec(read.datapath.path) ?? [];
+      const callee = name === undefined || /^\d+$/.test(name) ? undefined : resolveCall(producer, subject.library);
+      if (name === undefined || !callee?.outputs) continue;
+      const keys = callee.outputs.map((output) => firstKey(output.replace(/^(\*\.)+/, "")));
+      // A function can return more than it declares.
+      if (
+        keys.includes(name) ||
+        keys.includes("*") ||
+        new Set(stringsIn(callee.python ?? "").map(({ text }) => text)).has(name)
+      )
+        continue;
+      const spell = (key: string) =>
+        withPath(
+          read.datapath,
+          read.datapath.path.replace(`.${name}`, () => `.${key}`),
+        );
+      yield report(read, name, `the function ${callee.name}`, [...new Set(keys)], true, spell);
+    }
+  },
+};

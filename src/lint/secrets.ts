@@ -1,0 +1,99 @@
+// Finds credentials in text and in graphs. Nothing that is found here may be printed.
+import { isObject } from "../playbook/checks.ts";
+import { parseDatapath } from "../playbook/datapath.ts";
+import type { JsonPath } from "../playbook/json.ts";
+import type { Files } from "./rule.ts";
+
+export interface Secret {
+  /** Such as "an AWS access key". */
+  kind: string;
+  value: string;
+  offset: number;
+}
+
+const SECRET_NAME = "(?:passw(?:or)?d|passphrase|pwd|secret|token|api[-_ ]?key|(?:access|secret|private|auth)[-_]?key)";
+const NAMES_A_SECRET = new RegExp(`${SECRET_NAME}$`, "i");
+
+/** Each pattern's first group, or else its whole match, is the secret. */
+const PATTERNS: [kind: string, pattern: RegExp][] = [
+  ["a private key", /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'+])*[\w+/=:,\s\\-]{16,}/g],
+  ["an AWS access key", /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g],
+  ["a Slack token", /\bxox[abeprs]-[\w-]{10,}|\bxapp-\d-[\w-]{10,}/g],
+  ["a Slack webhook", /hooks\.slack\.com\/services\/(T\w+\/B\w+\/\w{16,})/g],
+  ["a GitHub token", /\bgh[pousr]_\w{30,}|\bgithub_pat_\w{30,}/g],
+  ["a GitLab token", /\bglpat-[\w-]{20,}/g],
+  ["a Google API key", /\bAIza[\w-]{35}/g],
+  ["a JSON web token", /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g],
+  ["an authorization header", /\b(?:Bearer|Basic|Splunk) ((?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{20,})/g],
+];
+/** These show only by their surroundings, so the value must look like a secret too. */
+const GUESSES: [kind: string, pattern: RegExp][] = [
+  ["a password in a URL", /:\/\/[^\s:/@"']{1,100}:([^\s/@"']{4,200})@/g],
+  ["a password or key", new RegExp(`${SECRET_NAME}["']?\\]? ?[:=] ?[bur]?["']([^"'\\n]{6,200})["']`, "gi")],
+  ["a password or key", new RegExp(`[?&]\\w{0,20}${SECRET_NAME}=([\\w.~+/%-]{12,})`, "gi")],
+];
+/** Text without any of these needs no closer look. */
+const HINT =
+  /PRIVATE KEY|A[KS]IA|xox|xapp-|hooks\.slack|gh[pousr]_|github_pat|glpat|AIza|eyJ|Bearer |Basic |Splunk \w*\d|:\/\/[^/]{0,300}@/;
+const NAME_HINT = new RegExp(SECRET_NAME, "i");
+const PLACEHOLDER = /[{}<>\s]|^[$%]|^(.)\1*$|\*{3}|x{5}|your|changeme|placeholder|redacted|^(none|null|true|false)$/i;
+
+/** Identifiers, paths and prose name a secret; they are not one. */
+function looksSecret(value: string): boolean {
+  if (value.length < 6 || PLACEHOLDER.test(value) || parseDatapath(value)) return false;
+  return !/^(https?:)?\/|^[a-z]+([_.][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$/.test(value) && !NAMES_A_SECRET.test(value);
+}
+
+function mayHoldSecret(text: string): boolean {
+  return HINT.test(text) || NAME_HINT.test(text);
+}
+
+export function secretsIn(text: string): Secret[] {
+  if (text.length < 10 || !mayHoldSecret(text)) return [];
+  const matches = ([kind, pattern]: (typeof PATTERNS)[number]) =>
+    [...text.matchAll(pattern)].map((match) => ({ kind, value: match[1] ?? match[0], offset: match.index }));
+  const known = PATTERNS.flatMap(matches);
+  const guessed = GUESSES.flatMap(matches).filter(
+    ({ value }) => looksSecret(value) && !known.some((secret) => value.includes(secret.value)),
+  );
+  return [...known, ...guessed];
+}
+
+/** The secrets in every string of a document, including the values of keys such as `password`. */
+function secretsInDocument(document: unknown, json: string): (Secret & { path: JsonPath })[] {
+  const found: (Secret & { path: JsonPath })[] = [];
+  const path: (string | number)[] = [];
+  const visit = (value: unknown, name: unknown) => {
+    if (typeof value === "string") {
+      const secrets = secretsIn(value);
+      const isSetting = path.includes("parameters") || path.includes("values") || path.includes("inputs");
+      if (secrets.length === 0 && isSetting && NAMES_A_SECRET.test(String(name)) && looksSecret(value))
+        secrets.push({ kind: "a password or key", value, offset: 0 });
+      for (const secret of secrets) found.push({ ...secret, path: [...path] });
+    } else if (typeof value === "object" && value !== null) {
+      for (const [key, child] of Object.entries(value)) {
+        path.push(key);
+        // A value may be named by its list, by the input above its `datapaths`, or by the `name` beside it.
+        const isNamedAbove = !isObject(value) || key === "datapaths" || key === "template";
+        visit(child, isNamedAbove ? name : key === "value" ? value.name : key);
+        path.pop();
+      }
+    }
+  };
+  if (mayHoldSecret(json)) visit(document, "");
+  return found;
+}
+
+/** Text with the secrets that it shows, and the `known` ones, hidden. */
+export function withoutSecrets(text: string, known: Secret[] = []): string {
+  return [...known, ...secretsIn(text)].reduce((rest, { value }) => rest.replaceAll(value, "[hidden]"), text);
+}
+
+const scanned = new WeakMap<Files, ReturnType<typeof secretsInDocument>>();
+
+/** The secrets in a playbook's or function's `.json`, code included. */
+export function secretsInJson(files: Files): ReturnType<typeof secretsInDocument> {
+  const secrets = scanned.get(files) ?? secretsInDocument(files.playbook ?? files.document, files.json ?? "");
+  scanned.set(files, secrets);
+  return secrets;
+}

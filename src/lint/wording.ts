@@ -1,0 +1,25 @@
+// Phrases that the rules' messages share.
+import { nearest, shorten } from "../platform/text.ts";
+import type { Block } from "../playbook/schema.ts";
+
+const MAX_LISTED = 8;
+
+export function quoted(text: string): string {
+  return `\`${shorten(text.replace(/\s*\n\s*/g, " "), 160)}\``;
+}
+
+export function nameOf(block: Block): string {
+  return block.data.functionName;
+}
+
+export function listed(names: string[]): string {
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
+  return names.slice(0, MAX_LISTED).join(", ") + more;
+}
+
+/** The way out of a name that is not among the valid ones. `spell` turns a name into what the user has to write. */
+export function choice(wrong: string, valid: string[], otherwise: string, spell = (name: string) => name): string {
+  const meant = nearest(wrong, valid);
+  if (meant !== undefined) return `did you mean ${quoted(spell(meant))}?`;
+  return valid.length > 0 ? `use ${valid.length > 1 ? "one of " : ""}${listed(valid)}, or ${otherwise}` : otherwise;
+}

@@ -1,0 +1,92 @@
+import * as z from "zod";
+import { defineOperation } from "../../gate/operation.ts";
+import { locate } from "../../lint/locate.ts";
+import { compileQuery, FIELDS, TARGETS } from "../../lint/query.ts";
+import { secretsInJson } from "../../lint/secrets.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import { count } from "../../platform/text.ts";
+import { describeBlock } from "../../playbook/describe.ts";
+import { Graph } from "../../playbook/graph.ts";
+import type { LoadedPlaybook } from "../../sources/load.ts";
+import { eachPlaybook, paths } from "../batch.ts";
+
+interface Match {
+  path: string;
+  playbook: string;
+  line: number;
+  /** Null for a query on playbooks. */
+  block: string | null;
+  type?: string;
+  does?: string;
+}
+
+export default defineOperation({
+  name: "playbook_query",
+  description:
+    "Find the blocks or playbooks that match a JavaScript expression, such as all that use an asset, action or function.",
+  toolset: "playbook",
+  effect: "read-files",
+  input: z.object({
+    paths,
+    where: z.string().describe(`Such as assets.includes("smtp"). A block has: ${FIELDS.blocks.join(" ")}.`),
+    on: z.enum(TARGETS).default("blocks").describe("What the expression is asked of."),
+  }),
+  command: {
+    words: "query",
+    positionals: ["paths"],
+    examples: [
+      `fixtures/playbooks --where "customFunction == 'defang_url'"`,
+      `fixtures/playbooks --on playbooks --where "blocks.length > 8"`,
+    ],
+  },
+
+  async run({ paths, where, on }, context) {
+    const query = prefixingErrors(() => compileQuery(where, on), "where");
+    const { playbooks } = await eachPlaybook(paths, context, (loaded) => ({
+      status: "searched" as const,
+      matches: loaded.kind === "playbook" ? matchesIn(loaded, query) : [],
+    }));
+    return {
+      searched: playbooks.filter(({ status }) => status === "searched").length,
+      classic: playbooks.filter(({ status }) => status === "classic").length,
+      matches: playbooks.flatMap((entry) => ("matches" in entry ? entry.matches : [])),
+      errors: playbooks.flatMap((entry) => (entry.status === "error" ? entry.message : [])),
+    };
+  },
+
+  text({ searched, classic, matches, errors }, style) {
+    const lines = matches.map(({ path, line, block, type, does }) =>
+      block === null
+        ? path
+        : `${path}:${line}: ${style.name(block)} ${style.dim(`(${[type, does].filter(Boolean).join(": ")})`)}`,
+    );
+    const skipped = classic > 0 ? `; ${classic} classic not searched` : "";
+    const total = `${matches.length} found in ${count(searched, "playbook")}${skipped}`;
+    return [...lines, ...errors.map((message) => `${style.bad("error")} ${message}`), style.bold(total)].join("\n");
+  },
+  exitCode: ({ errors }) => (errors.length > 0 ? ExitCode.badInput : ExitCode.ok),
+});
+
+function prefixingErrors<Value>(work: () => Value, prefix: string): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${prefix}: ${error.message}`) : error;
+  }
+}
+
+function matchesIn(loaded: LoadedPlaybook, query: ReturnType<typeof compileQuery>): Match[] {
+  const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook)), loaded.jsonPath);
+  const places = locate(
+    blocks.map((block) => ({ block, message: "" })),
+    loaded,
+  );
+  return blocks.map((block, at) => ({
+    path: loaded.jsonPath,
+    playbook: loaded.name,
+    line: places[at]?.line ?? 1,
+    block: block?.data.functionName ?? null,
+    type: block?.type,
+    does: block && secretsInJson(loaded).length === 0 ? describeBlock(block).replace(/\s+/g, " ") : undefined,
+  }));
+}

@@ -1,0 +1,62 @@
+// The result of `check`, in each format.
+import { sep } from "node:path";
+import { github } from "../../lint/formats/github.ts";
+import { gitlab } from "../../lint/formats/gitlab.ts";
+import { junit } from "../../lint/formats/junit.ts";
+import type { Result } from "../../lint/formats/results.ts";
+import { sarif } from "../../lint/formats/sarif.ts";
+import { findingLines } from "../../lint/formats/terminal.ts";
+import { type Finding, SEVERITIES } from "../../lint/rule.ts";
+import type { Style } from "../../platform/terminal.ts";
+import { count } from "../../platform/text.ts";
+import { type Batch, batchText, type Entry } from "../batch.ts";
+
+export interface Verdict {
+  status: "pass" | "fail";
+  kind?: "function";
+  findings: Finding[];
+  /** How many findings `--fix` put right, and how many the baseline hides. */
+  fixed?: number;
+  known?: number;
+}
+
+export const FORMATS = ["text", "json", "sarif", "github", "junit", "gitlab"] as const;
+
+export function reportText(batch: Batch<Verdict>, format: (typeof FORMATS)[number], style: Style): string {
+  if (format === "text") return terminalText(batch, style);
+  if (format === "json") return JSON.stringify(batch, null, 2);
+  return { sarif, github, junit, gitlab }[format](batch.playbooks.map(resultOf));
+}
+
+function terminalText(batch: Batch<Verdict>, style: Style): string {
+  if (batch.playbooks.length === 0) return "Nothing to report.";
+  const verdicts = batch.playbooks.filter((entry) => "findings" in entry);
+  const findings = verdicts.flatMap((verdict) => verdict.findings);
+  const total = (field: "fixed" | "known") => verdicts.reduce((sum, verdict) => sum + (verdict[field] ?? 0), 0);
+  const fixable = findings.filter(({ fix }) => fix).length;
+  const tallies = [
+    ...SEVERITIES.map((severity) =>
+      count(findings.filter((finding) => finding.severity === severity).length, severity),
+    ),
+    `${total("fixed")} fixed`,
+    `${total("known")} in the baseline`,
+    `${fixable} that --fix can put right`,
+  ].filter((tally) => !tally.startsWith("0 "));
+  const text = batchText(batch, style, (entry) => entry.findings.flatMap((finding) => findingLines(finding, style)));
+  return tallies.length > 0 ? `${text} (${tallies.join(", ")})` : text;
+}
+
+function resultOf(entry: Entry<Verdict>): Result {
+  const slashed = (path: string) => path.replaceAll(sep, "/").replace(/^\.\//, "");
+  const findings: Finding[] =
+    entry.status === "error"
+      ? [{ rule: "unreadable", severity: "error", message: entry.message, file: entry.path, line: 1, block: null }]
+      : "findings" in entry
+        ? entry.findings
+        : [];
+  return {
+    path: slashed(entry.path),
+    fails: entry.status === "error" || entry.status === "fail",
+    findings: findings.map((finding) => ({ ...finding, file: slashed(finding.file) })),
+  };
+}

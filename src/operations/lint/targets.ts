@@ -1,0 +1,81 @@
+// The pairs that a `check` covers, each with its surroundings.
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
+import type { Context } from "../../gate/operation.ts";
+import { callOf } from "../../lint/library.ts";
+import { findPairs } from "../../sources/find.ts";
+import { type Loaded, loadPair } from "../../sources/load.ts";
+import { isHalf, type Pair, withoutExtension } from "../../sources/pair.ts";
+import { type Home, isFolder, type Place, type Project } from "./project.ts";
+
+export interface Target {
+  /** Where its `.json` is, or would be, in the work tree. */
+  path: string;
+  place: Place;
+  home: Home | undefined;
+}
+
+const gitHelpers = () => import("../../platform/git.ts");
+
+/** `ignored` counts the pairs that a config leaves out. */
+export async function findTargets(references: string[], project: Project, context: Context) {
+  const { workspace } = context;
+  const pairs = await findPairs(references, context);
+  const folders = (references.length > 0 ? references : ["."]).filter((path) => isFolder(workspace.locate(path)));
+  const checked = project.home("", basename(workspace.locate(folders[0] ?? ".")), () => pairs);
+  const inGit = pairs.some(({ origin }) => origin === "git") && {
+    root: (await gitHelpers()).repositoryRoot(workspace.root),
+    search: (await import("../../sources/revision.ts")).searchRevision,
+  };
+
+  const targets = new Map<Pair, Target>();
+  for (const pair of pairs) {
+    const shown = pair.json?.path ?? pair.path;
+    const [, revision = "", inTree = ""] = /^([^:]*):(.*)$/s.exec(shown) ?? [];
+    const isInGit = inGit && pair.origin === "git";
+    const path = isInGit ? join(inGit.root, inTree) : shown;
+    const isOnDisk = isInGit || pair.origin === "disk" || pair.origin === "archive";
+    const place = await project.placeOf(isOnDisk ? dirname(isInGit ? path : pair.path) : ".");
+    let home = isOnDisk ? checked : undefined;
+    if (pair.named && isInGit)
+      home = project.home(`${revision}:`, basename(inGit.root), () => inGit.search(revision, "", workspace).pairs);
+    else if (pair.named && isOnDisk) home = project.homeAround(place);
+    if (!project.ignores(place, path)) targets.set(pair, { path, place, home });
+  }
+  return { targets, ignored: pairs.length - targets.size };
+}
+
+/** Loads only what changed since a revision, and what calls something that did. A changed config bears on all. */
+export async function loaderSince(revision: string, targets: Map<Pair, Target>, { workspace }: Context) {
+  const { changedSince, forkPoint, repositoryRoot } = await gitHelpers();
+  const [first] = targets.values();
+  const root = repositoryRoot(first && isFolder(first.place.folder) ? first.place.folder : workspace.root);
+  const changed = new Set(changedSince(root, forkPoint(root, revision)).map((path) => path.normalize()));
+  const names = new Set([...changed].filter(isHalf).map((path) => posix.basename(withoutExtension(path))));
+  const hasChanged = (path: string | undefined) => {
+    if (path === undefined) return false;
+    const absolute = resolve(workspace.root, path);
+    const folder = isFolder(dirname(absolute)) ? realpathSync.native(dirname(absolute)) : dirname(absolute);
+    return changed.has(
+      relative(root, join(folder, basename(absolute)))
+        .replaceAll(sep, "/")
+        .normalize(),
+    );
+  };
+
+  return (pair: Pair): Loaded | undefined => {
+    const { path, place } = targets.get(pair) as Target;
+    const own = [pair.path, path, `${withoutExtension(path)}.py`, place.configFile];
+    if (own.some(hasChanged) || (pair.named && !pair.python)) return loadPair(pair);
+    try {
+      const loaded = loadPair(pair);
+      const blocks = loaded?.kind === "playbook" ? Object.values(loaded.playbook.coa.data.nodes) : [];
+      return blocks.some((block) => names.has(posix.basename(callOf(block)?.name.normalize() ?? "")))
+        ? loaded
+        : undefined;
+    } catch {
+      // It was as unreadable before the revision.
+      return undefined;
+    }
+  };
+}

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Context } from "../../gate/operation.ts";
+import { type Baseline, baselineText, entryOf } from "../../lint/baseline.ts";
+import type { Finding } from "../../lint/rule.ts";
+import { count } from "../../platform/text.ts";
+import { BASELINE_FILE, isFolder, type Project } from "./project.ts";
+import type { Target } from "./targets.ts";
+
+/** Records these findings. The entries of playbooks that were not checked stay, unless their files are gone. */
+export function updateBaselines(
+  found: Map<Target, Finding[]>,
+  [reference = "."]: string[],
+  project: Project,
+  { workspace, remark }: Context,
+): void {
+  const checkedFolder = isFolder(workspace.locate(reference)) ? workspace.locate(reference) : undefined;
+  const baselines = new Map<string, Baseline["playbooks"]>();
+  for (const [{ path, place }, findings] of found) {
+    const isBelow = checkedFolder && !project.from(checkedFolder, path).startsWith("..");
+    const file = place.baselineFile ?? join(place.root ?? (isBelow ? checkedFolder : place.folder), BASELINE_FILE);
+    const playbooks = baselines.get(file) ?? stillThere(project.baselineIn(file), dirname(file));
+    playbooks[project.from(dirname(file), path)] = findings.map(entryOf);
+    baselines.set(file, playbooks);
+  }
+  workspace.write([...baselines].map(([path, playbooks]) => ({ path, content: baselineText(playbooks) })));
+  for (const [file, playbooks] of baselines)
+    remark(`${relative(workspace.root, file)}: holds ${count(Object.values(playbooks).flat().length, "finding")}.`);
+}
+
+function stillThere(baseline: Baseline | undefined, folder: string): Baseline["playbooks"] {
+  // A playbook inside an archive is there for as long as the archive is.
+  const exists = (path: string) =>
+    [path, path.replace(/\.json$/, ".py"), path.replace(/(\.t(gz|ar|ar\.gz))\/.*/, "$1")].some((file) =>
+      existsSync(join(folder, file)),
+    );
+  return Object.fromEntries(Object.entries(baseline?.playbooks ?? {}).filter(([path]) => exists(path)));
+}
