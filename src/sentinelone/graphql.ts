@@ -1,5 +1,5 @@
 import { type ErrorCode, ServiceError } from "./errors.ts";
-import { isObject, type JsonObject } from "./json.ts";
+import { isObject, type JsonObject, valueAt } from "./json.ts";
 import { reasonIn } from "./reply.ts";
 import type { Services } from "./service.ts";
 
@@ -30,8 +30,8 @@ export interface Query {
 
 export async function graphql(services: Services, { path, query, variables, scheme }: Query): Promise<JsonObject> {
   const reply = await services.console({ method: "POST", path, json: { query, variables }, isRead: true }, scheme);
-  const errors = isObject(reply.json) ? reply.json.errors : undefined;
-  if (errors !== undefined && String(errors) !== "" && (reply.status === 200 || reply.status === 400)) {
+  const errors = [valueAt(reply.json, "errors") ?? []].flat();
+  if (errors.length > 0 && (reply.status === 200 || reply.status === 400)) {
     const message = `SentinelOne refused the query: ${reasonIn(errors)}`;
     if (SCHEMA_ERROR.test(message)) throw new SchemaError(message);
     throw new ServiceError(KNOWN_ERRORS.find(([pattern]) => pattern.test(message))?.[1] ?? "upstream_error", message);

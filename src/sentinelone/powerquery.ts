@@ -42,15 +42,7 @@ export async function powerQuery(services: Services, { query, start, end, onStep
     accountIds: [],
     queryOrigin: "ai_purple_mcp",
   };
-  // Only this reply names the query, so giving up on it at once would leave a query that nobody can delete.
-  const reply = await services.console({
-    method: "POST",
-    path: PATH,
-    json,
-    isRead: false,
-    signal: graceAfter(services.signal),
-  });
-  const run = new Run(services, reply);
+  const run = new Run(services, await submit(services, json));
   const table = await run.finish(onStep).catch(async (error) => {
     await run.delete();
     throw error;
@@ -59,12 +51,17 @@ export async function powerQuery(services: Services, { query, start, end, onStep
   return table;
 }
 
-function graceAfter(signal: AbortSignal): AbortSignal {
+/** Only this reply names the query, so giving up on it at once would leave a query that nobody can delete. */
+async function submit(services: Services, json: JsonObject): Promise<Reply> {
   const later = new AbortController();
-  const start = () => setTimeout(() => later.abort(), GRACE_MS).unref();
-  if (signal.aborted) later.abort();
-  else signal.addEventListener("abort", start, { once: true });
-  return later.signal;
+  const startGrace = () => setTimeout(() => later.abort(), GRACE_MS).unref();
+  if (services.signal.aborted) later.abort();
+  services.signal.addEventListener("abort", startGrace);
+  try {
+    return await services.console({ method: "POST", path: PATH, json, isRead: false, signal: later.signal });
+  } finally {
+    services.signal.removeEventListener("abort", startGrace);
+  }
 }
 
 class Run {

@@ -1,7 +1,14 @@
 // One call's way to the console, VirusTotal and the CVE service.
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../platform/errors.ts";
-import { HttpClient, HttpError, type HttpRequest, type HttpResponse, retryAfterMs } from "../platform/http.ts";
+import {
+  HTTP_DEFAULTS,
+  HttpClient,
+  HttpError,
+  type HttpRequest,
+  type HttpResponse,
+  retryAfterMs,
+} from "../platform/http.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
 import { Credentials } from "./credentials.ts";
 import { ServiceError } from "./errors.ts";
@@ -93,8 +100,8 @@ export class Services {
     const headers = { accept: "application/json", ...(body && { "content-type": "application/json" }) };
     const complete = {
       signal: this.signal,
-      // Longer than the deadline, which is the limit that users are told of.
-      timeoutMs: this.settings.timeout * 2000,
+      // Out of the way of the signal, which is the limit that users are told of.
+      timeoutMs: this.settings.timeout * 1000 + HTTP_DEFAULTS.timeoutMs,
       ...request,
       headers: { ...headers, ...request.headers, ...credential },
       body,

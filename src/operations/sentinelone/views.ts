@@ -21,17 +21,18 @@ export function recordText(record: object): string {
   return table(leaves(record)).join("\n");
 }
 
+/** Only the last column is never shortened, since one long value would widen every row. */
 export function rowsText(header: string[], rows: string[][], style: Style, footer: string): string {
-  const [first = "", ...rest] = table([header, ...rows]);
+  const fit = (text: string, at: number) => (at < header.length - 1 ? shorten(text, MAX_CELL_CHARACTERS) : text);
+  const [first = "", ...rest] = table([header, ...rows.map((row) => row.map(fit))]);
   return [...(rows.length > 0 ? [style.bold(first), ...rest] : []), style.dim(footer)].join("\n");
 }
 
-/** With no `paths`, a column for every leaf. Only the last column is never shortened. */
+/** With no `paths`, a column for every leaf. */
 export function recordsText(records: JsonObject[], paths: string[] | undefined, style: Style, footer: string): string {
   const flat = records.map((record) => new Map(leaves(record)));
   const columns = paths ?? [...new Set(flat.flatMap((record) => [...record.keys()]))];
-  const fit = (text = "", at = 0) => (at < columns.length - 1 ? shorten(text, MAX_CELL_CHARACTERS) : text);
-  const rows = flat.map((record) => columns.map((path, at) => fit(record.get(path), at)));
+  const rows = flat.map((record) => columns.map((path) => record.get(path) ?? ""));
   return rowsText(columns, rows, style, footer);
 }
 
