@@ -77,7 +77,7 @@ function shrink(value: unknown, room: number, path: string, cuts: string[]): unk
 
 /** Small members stay whole, and the large ones share what is left. */
 function shrinkObject(object: JsonObject, room: number, path: string, cuts: string[]): JsonObject {
-  const members = Object.entries(object).map(([key, value]) => ({ key, value, size: sizeOf({ [key]: value }) }));
+  const members = Object.entries(object).map(([key, value]) => ({ key, value, size: sizeOf(key) + sizeOf(value) + 2 }));
   const kept = new Map<string, unknown>();
   let left = room - 2;
   for (const [at, { key, value, size }] of members.toSorted((a, b) => a.size - b.size).entries()) {
@@ -86,7 +86,7 @@ function shrinkObject(object: JsonObject, room: number, path: string, cuts: stri
     if (size > share && roomForValue < SMALLEST_PART) continue;
     const part = size > share ? shrink(value, roomForValue, path ? `${path}.${key}` : key, cuts) : value;
     kept.set(key, part);
-    left -= sizeOf({ [key]: part }) - 1;
+    left -= sizeOf(key) + sizeOf(part) + 2;
   }
   if (kept.size < members.length) cuts.push(`${path || "result"}: ${kept.size} of ${members.length} members kept`);
   return Object.fromEntries(members.filter(({ key }) => kept.has(key)).map(({ key }) => [key, kept.get(key)]));

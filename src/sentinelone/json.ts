@@ -7,15 +7,18 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const ESCAPE_QUOTE_OR_NUMBER = /\\["\\]|"|-?\d[\d.eE+-]*/g;
 
 /** An integer that a number would round becomes a string of its digits. */
 export function parseExact(text: string): unknown {
-  // Parsing first keeps malformed text, on which the search could take quadratic time, away from it.
-  const parsed: unknown = JSON.parse(text);
-  if (!/[:,[]\s*-?\d{16}/.test(text)) return parsed;
-  const isRounded = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
-  return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isRounded(token) ? `"${token}"` : token)));
+  if (!/[:,[]\s*-?\d{16}/.test(text)) return JSON.parse(text);
+  let isInString = false;
+  const quoted = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') isInString = !isInString;
+    const isRounded = !isInString && /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+    return isRounded ? `"${token}"` : token;
+  });
+  return JSON.parse(quoted);
 }
 
 /** A bigint becomes a JSON number. */
