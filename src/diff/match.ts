@@ -5,8 +5,8 @@ import { renameBlocks, renumberBlocks } from "../playbook/rename.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 const nameOf = (block: Block) => block.data.functionName;
-const placeOf = ({ x, y }: Block) => `${Math.round(x ?? 0)},${Math.round(y ?? 0)}`;
-const jobOf = (block: Block) => (isAction(block) ? block.data.action : calleeOf(block));
+export const placeOf = ({ x, y }: Block) => `${Math.round(x ?? 0)},${Math.round(y ?? 0)}`;
+export const jobOf = (block: Block) => (isAction(block) ? block.data.action : calleeOf(block));
 const contentOf = (block: Block) => `${describeBlock(block)}\0${block.userCode ?? ""}`;
 
 /** From the surest to the loosest. Each pairs up only blocks of one type that it tells apart from all the others. */

@@ -29,7 +29,8 @@ export function diffPython(before: Saved, after: Saved, graphChanges: Change[]):
   const later = findDrift(after.playbook, after.python);
   // A seal is easy to forge, so it never vouches for the new Python. For the old one it saves a compile.
   const isAccountedFor = graphStatus === "behaviour" && later.status === "clean";
-  if (isAccountedFor && isEditorOutput(before)) return [];
+  if (isAccountedFor && isModernPython(before.python) && sealState(before.playbook, before.python) === "holds")
+    return [];
 
   const earlier = findDrift(before.playbook, before.python);
   if (later.status === "clean" && earlier.status === "unknown" && earlier.differences.length === 0)
@@ -74,9 +75,9 @@ function pythonChange(name: string, message: string): Change {
   return { kind: "python", function: name, impact: "behaviour", message };
 }
 
-/** A converted playbook is sealed too, but its classic Python has one blank line above the imports. */
-function isEditorOutput({ playbook, python }: Saved): boolean {
-  return sealState(playbook, python) === "holds" && python.includes('"""\n\n\nimport phantom.rules');
+/** Classic Python, which a converted playbook keeps under a good seal, has one blank line above its imports. */
+export function isModernPython(python: string): boolean {
+  return /^"""\r?\n\r?\n\r?\nimport phantom\.rules/m.test(python);
 }
 
 function predicted(earlier: Drift, later: Drift, changes: Change[]): string {

@@ -76,7 +76,7 @@ export function shown(value: unknown): string {
   return quoted(shorten(spelled(value), 400));
 }
 
-function spelled(value: unknown, isNested = false): string {
+export function spelled(value: unknown, isNested = false): string {
   if (typeof value === "string") return value === "" || value !== value.trim() ? JSON.stringify(value) : value;
   if (Array.isArray(value) && value.length > 0) {
     const items = value.map((item) => spelled(item, true)).join(", ");

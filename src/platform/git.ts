@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { errorCode, InputError } from "./errors.ts";
 import { TooLargeError } from "./files.ts";
 import { LIMITS } from "./limits.ts";
@@ -108,11 +109,16 @@ export function changedSince(root: string, commit: string): string[] {
   return [...new Set([...namesFrom(root, [...CHANGED_NAMES, commit, "--"]), ...untracked])];
 }
 
-/** The files that the next commit changes, also when it is the first. */
-export function stagedFiles(root: string): string[] {
-  return namesFrom(root, [...CHANGED_NAMES, "--cached"]);
+/** The files that differ between the index and a commit, by default HEAD or, before the first commit, nothing. */
+export function stagedFiles(root: string, commit?: string): string[] {
+  return namesFrom(root, [...CHANGED_NAMES, "--cached", ...(commit ? [commit, "--"] : [])]);
 }
 
 export function namesFrom(root: string, gitArguments: string[]): string[] {
   return git(root, gitArguments).toString().split("\0").slice(0, -1);
+}
+
+/** Where git keeps one of its own files, such as `hooks` or `info/attributes`. */
+export function gitPath(root: string, name: string): string {
+  return resolve(root, git(root, ["rev-parse", "--git-path", name]).toString().replace(/\n$/, ""));
 }

@@ -41,6 +41,8 @@ for (const section of document.querySelectorAll("section:has(svg)")) {
   picture.addEventListener("click", ({ target }) => choose(target.closest("g[data-block]"), true));
   for (const item of items) item.addEventListener("click", () => { choose(shapeOf(item)); reveal(shapeOf(item)); });
   section.querySelector("button").addEventListener("click", () => picture.classList.toggle("fitted"));
+  const isSmall = picture.scrollWidth < 2 * picture.clientWidth && picture.scrollHeight < 2 * picture.clientHeight;
+  picture.classList.toggle("fitted", isSmall);
   reveal(shapeOf(items.find(shapeOf)));
 }
 `;

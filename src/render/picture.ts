@@ -46,7 +46,6 @@ const EDITOR_WIDTHS = new Map([
   ["start", 200],
   ["end", 200],
   ["decision", 80],
-  ["prompt", 80],
   ["filter", 120],
 ]);
 const USUAL_EDITOR_WIDTH = 240;

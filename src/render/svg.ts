@@ -5,7 +5,7 @@ import { widthOf, wrap } from "./lettering.ts";
 import { escaped, SIGNATURE } from "./markup.ts";
 import { type Arrow, isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
 
-const BLOCK = { width: 236, height: 78, padding: 12 };
+const BLOCK = { width: 226, height: 78, padding: 12 };
 const TERMINAL = { width: 120, height: 40 };
 const LABEL = { width: 190, height: 20, size: 11 };
 const MARGIN = 28;
@@ -40,8 +40,8 @@ export function svgOf({ title, shapes, arrows }: Picture): string {
   const [left, width] = extent(points.map(({ x }) => x));
   const [top, height] = extent(points.map(({ y }) => y));
   return [
-    `<!-- ${SIGNATURE} -->`,
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" font-family="system-ui, Helvetica, Arial, sans-serif">`,
+    `<!-- ${SIGNATURE} -->`,
     `<title>${escaped(title)}</title>`,
     `<rect x="${left}" y="${top}" width="${width}" height="${height}" fill="${PAPER}"/>`,
     ...routes.map(([arrow, route]) => line(arrow, route)),

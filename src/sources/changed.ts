@@ -62,17 +62,18 @@ export class Repository {
   }
 }
 
-/** With a revision, from where the branch left it to the work tree. Without, from HEAD to the index. */
-export async function changedPairs(since: string | undefined, workspace: Workspace): Promise<[Pair[], Pair[]]> {
+/** From HEAD, or from where the branch left `since`, to the work tree or, if `staged`, to the index. */
+export async function changedPairs(
+  { since, staged }: { since?: string; staged?: boolean },
+  workspace: Workspace,
+): Promise<[before: Pair[], after: Pair[]]> {
   const repository = new Repository(workspace);
   const { root } = repository;
   const base = since === undefined ? commitOf(root, "HEAD") : forkPoint(root, since);
-  const paths = repository.withOtherHalves(
-    since === undefined ? stagedFiles(root) : changedSince(root, base as string),
-  );
+  const paths = repository.withOtherHalves(staged ? stagedFiles(root, base) : changedSince(root, base ?? "HEAD"));
   const before = repository.filesAt(base, paths, `${since ?? "HEAD"}:`);
-  const after = since === undefined ? repository.filesAt("", paths) : repository.filesOnDisk(paths);
-  return [await pairsOf(before, "git"), await pairsOf(after, since === undefined ? "git" : "disk")];
+  const after = staged ? repository.filesAt("", paths) : repository.filesOnDisk(paths);
+  return [await pairsOf(before, "git"), await pairsOf(after, staged ? "git" : "disk")];
 }
 
 async function pairsOf(files: Files, origin: Pair["origin"]): Promise<Pair[]> {

@@ -55,12 +55,12 @@ export async function compareEach<Verdict>(
 }
 
 async function couplesOf({ before, after, since, staged }: Versions, context: Context): Promise<Couple[]> {
-  const ways = [before !== undefined || after !== undefined, since !== undefined, staged === true].filter(Boolean);
+  const ways = [before !== undefined || after !== undefined, since !== undefined || staged].filter(Boolean);
   if (ways.length !== 1 || (before === undefined) !== (after === undefined))
     throw new InputError("Say what to compare in one way: two playbooks or folders, --since REV, or --staged.");
   if (before === undefined || after === undefined) {
     const { changedPairs } = await import("../../sources/changed.ts");
-    return byStem(...(await changedPairs(since, context.workspace)));
+    return byStem(...(await changedPairs({ since, staged }, context.workspace)));
   }
   const [old, now] = [await findPairs([before], context), await findPairs([after], context)];
   const [oneOld, oneNew] = [old, now].map((pairs) => (pairs.length === 1 && pairs[0]?.named ? pairs[0] : undefined));

@@ -27,7 +27,7 @@ export function deliver(
   if (out === undefined) return { document };
   const target = workspace.locate(out);
   const existing = !force && existsSync(target) ? readBytes(target) : undefined;
-  if (existing?.length && !existing.subarray(0, 200).includes(SIGNATURE))
+  if (existing?.length && !existing.subarray(0, 400).includes(SIGNATURE))
     throw new InputError(`${out}: already exists, and soarctl did not write it. Name another file, or add --force.`);
   workspace.write([{ path: out, content: `${printable(document)}\n` }]);
   return { file: out };

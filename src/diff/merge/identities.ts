@@ -1,0 +1,126 @@
+// Gives every block one id and one name in all three versions, so that the rest of the merge can compare by id.
+import { identifier } from "../../playbook/blocks.ts";
+import { essenceOfBlock } from "../../playbook/field-classes.ts";
+import { Graph } from "../../playbook/graph.ts";
+import { soarJson } from "../../playbook/json.ts";
+import type { Block, Playbook } from "../../playbook/schema.ts";
+import { blocksOf, freshIds, type Identity, matchBlocks, relabelled } from "../match.ts";
+import { quoted } from "../wording.ts";
+import { eachOf, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
+import { followInCode } from "./follow-in-code.ts";
+import { undisputed } from "./sequences.ts";
+
+/** One block, as each version has it. */
+interface Lineage extends Identity {
+  blocks: Partial<Three<Block>>;
+  /** Set where the name on the canvas must follow a name that the merge chose. */
+  label?: Pick<NonNullable<Block["data"]["advanced"]>, "customName">;
+}
+
+export interface Aligned {
+  playbooks: Three<Playbook>;
+  /** For each version, from its own ids. */
+  identities: Three<Map<string, Identity>>;
+  /** What was done to keep two blocks of one name. */
+  remarks: string[];
+}
+
+export function align(originals: Three<Playbook>, referee: Referee): Aligned {
+  const lineages = lineagesOf(originals, referee);
+  separateIds(lineages, freshIds(...Object.values(originals)));
+  const remarks = separateNames(lineages);
+  const identities = eachOf(originals, (_, version) => {
+    return new Map(
+      lineages.flatMap((lineage) => (lineage.blocks[version] ? [[lineage.blocks[version].id, lineage]] : [])),
+    );
+  });
+  const playbooks = eachOf(originals, (original, version) => {
+    const playbook = relabelled(original, identities[version]);
+    followInCode(original, playbook, identities[version]);
+    for (const { id, label } of identities[version].values()) {
+      const data = playbook.coa.data.nodes[id]?.data;
+      if (data && label) data.advanced = { ...data.advanced, ...label };
+    }
+    return playbook;
+  });
+  return { playbooks, identities, remarks };
+}
+
+/** In the order of their claim to an id or name: kept by both, added by us, added by them, removed. */
+function lineagesOf(playbooks: Three<Playbook>, referee: Referee): Lineage[] {
+  const matches = {
+    ours: matchBlocks(playbooks.base, playbooks.ours),
+    theirs: matchBlocks(playbooks.base, playbooks.theirs),
+  };
+  const inherited = blocksOf(playbooks.base).map((base) =>
+    inheritedLineage(base, matches.ours.get(base), matches.theirs.get(base), referee),
+  );
+  const added = new Map<string, Lineage>();
+  for (const side of SIDES) {
+    const [graph, old] = [new Graph(playbooks[side]), new Set(matches[side].values())];
+    for (const block of graph.blocks.filter((block) => !old.has(block))) {
+      // The same new block in the same place, as after a cherry-pick, is one block.
+      const before = graph.predecessors(block).map(({ data }) => data.functionName);
+      const likeness = soarJson([essenceOfBlock(playbooks[side], block), before.sort()]);
+      const key = added.get(likeness)?.blocks[side] ? `${side} ${block.id}` : likeness;
+      const lineage = added.get(key) ?? { id: block.id, name: block.data.functionName, blocks: {} };
+      lineage.blocks[side] = block;
+      added.set(key, lineage);
+    }
+  }
+  const isKept = ({ blocks }: Lineage) => blocks.ours && blocks.theirs;
+  return [...inherited.filter(isKept), ...added.values(), ...inherited.filter((lineage) => !isKept(lineage))];
+}
+
+function inheritedLineage(base: Block, ours: Block | undefined, theirs: Block | undefined, referee: Referee): Lineage {
+  const versions = { base, ours: ours ?? base, theirs: theirs ?? base };
+  const names = eachOf(versions, ({ data }) => data.functionName);
+  const agreed = undisputed(names);
+  const message = `ours renamed it to ${quoted(names.ours)}, theirs to ${quoted(names.theirs)}`;
+  const namer: Side = agreed ?? referee.decide(base, ["name"], message);
+  return {
+    blocks: { base, ours, theirs },
+    id: versions[undisputed(eachOf(versions, ({ id }) => id)) ?? "ours"].id,
+    name: names[namer],
+    label: agreed ? undefined : { customName: versions[namer].data.advanced?.customName },
+  };
+}
+
+/** If one of their new blocks needs a new id, all get one, so that they keep their order in the Python. */
+function separateIds(lineages: Lineage[], freshId: () => string): void {
+  const isTheirs = ({ blocks }: Lineage) => !blocks.base && !blocks.ours;
+  const ourIds = new Set(
+    lineages.filter(({ blocks }) => blocks.ours && (blocks.theirs || !blocks.base)).map(({ id }) => id),
+  );
+  const theirsCollide = lineages.some((lineage) => isTheirs(lineage) && ourIds.has(lineage.id));
+  const taken = new Set<string>();
+  for (const lineage of lineages) {
+    if (taken.has(lineage.id) || (theirsCollide && isTheirs(lineage))) lineage.id = freshId();
+    taken.add(lineage.id);
+  }
+}
+
+function separateNames(lineages: Lineage[]): string[] {
+  const wanted = new Set(lineages.map(({ name }) => identifier(name)));
+  const holders = new Map<string, Lineage>();
+  return lineages.flatMap((lineage) => {
+    const { name, blocks } = lineage;
+    const holder = holders.get(identifier(name));
+    if (!holder) holders.set(identifier(name), lineage);
+    const alreadyShared = (version: keyof Three<Block>) =>
+      blocks[version]?.data.functionName === name && holder?.blocks[version]?.data.functionName === holder?.name;
+    if (!holder || SIDES.some(alreadyShared)) return [];
+
+    const customName = (blocks.theirs ?? blocks.ours)?.data.advanced?.customName;
+    const stem = customName ? name : name.replace(/_\d+$/, "");
+    let number = 2;
+    while (wanted.has(identifier(`${stem}_${number}`))) number += 1;
+    lineage.name = `${stem}_${number}`;
+    wanted.add(identifier(lineage.name));
+    if (customName) lineage.label = { customName: `${customName} ${number}` };
+    const isRemoved = blocks.base && !(blocks.ours && blocks.theirs);
+    return isRemoved
+      ? []
+      : `both sides have a different block named ${quoted(name)}; one is now ${quoted(lineage.name)}`;
+  });
+}

@@ -1,0 +1,112 @@
+import { posix } from "node:path";
+import * as z from "zod";
+import { type Choices, eachOf, type Side, type Three } from "../../diff/merge/conflict.ts";
+import { mergePairs } from "../../diff/merge/merge.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { InputError } from "../../platform/errors.ts";
+import { type LoadedPlaybook, loadOnePlaybook } from "../../sources/load.ts";
+import { withoutExtension } from "../../sources/pair.ts";
+import { pathsOf, savePair } from "../../sources/save.ts";
+import { type Batch, batchExitCode, batchText, type Entry } from "../batch.ts";
+import { reasonToKeepOutput } from "../overwrite.ts";
+import { assertChoicesUsed, type MergeVerdict, verdictLines, verdictOf } from "./merge-verdict.ts";
+
+const input = z.object({
+  base: z.string().optional().describe("The common ancestor: a playbook file, archive or REV:path."),
+  ours: z.string().optional(),
+  theirs: z.string().optional(),
+  out: z.string().optional().describe("The .json to write, with its .py. Without it, only report."),
+  take: z
+    .array(z.string().regex(/^(.+=)?(ours|theirs)$/s, "must be ID=ours, ID=theirs, ours or theirs"))
+    .default([])
+    .describe("Settle a conflict: ID=ours or ID=theirs. A side alone settles all the rest."),
+  resolve: z.boolean().optional().describe("Instead: rebuild and stage the playbooks that git left in conflict."),
+  force: z.boolean().optional().describe("Replace files that hold other work."),
+});
+
+export default defineOperation({
+  name: "playbook_merge",
+  description:
+    "Merge two versions of a playbook by block and field, then compile. Layout never conflicts, and a hand edit is never dropped.",
+  toolset: "review",
+  effect: "read-files",
+  input,
+  writingFields: ["out", "force", "resolve"],
+  shellFields: ["resolve"],
+  command: {
+    words: "merge",
+    positionals: ["base", "ours", "theirs"],
+    examples: [
+      "base/Triage.json ours/Triage.json theirs/Triage.json --out Triage.json",
+      "--resolve",
+      "--resolve --take block_ip.connectorConfigs=theirs",
+    ],
+  },
+
+  async run(options, context): Promise<Batch<MergeVerdict>> {
+    const { base, ours, theirs, out, take, resolve, force } = options;
+    const choices = new Map(
+      take.map((choice) => [choice.replace(/=?(ours|theirs)$/, "") || "*", choice.split("=").at(-1) as Side]),
+    );
+    if (resolve && out === undefined) {
+      const { resolveConflicts } = await import("./merge-resolve.ts");
+      return resolveConflicts(
+        [base, ours, theirs].filter((path) => path !== undefined),
+        choices,
+        force === true,
+        context,
+      );
+    }
+    if (resolve || base === undefined || ours === undefined || theirs === undefined)
+      throw new InputError(
+        "Name three playbooks, BASE OURS THEIRS, and --out FILE.json; or, during a git merge, give only --resolve.",
+      );
+    if (out !== undefined && !/\.json$/i.test(out)) throw new InputError(`${out}: the output must be a .json file.`);
+    return { playbooks: [await mergeThree({ base, ours, theirs }, choices, options, context)] };
+  },
+  text: (batch, style) =>
+    batch.playbooks.length === 0
+      ? "No playbook is in conflict."
+      : batchText(batch, style, (entry) => verdictLines(entry, style)),
+  exitCode: (batch) => batchExitCode(batch, ["conflict"]),
+});
+
+async function mergeThree(
+  references: Three<string>,
+  choices: Choices,
+  { out, force }: z.output<typeof input>,
+  context: Context,
+): Promise<Entry<MergeVerdict>> {
+  const path = out ?? references.ours;
+  const identity = { path, name: posix.basename(withoutExtension(path.replaceAll("\\", "/"))) };
+  let sides: Three<LoadedPlaybook>;
+  try {
+    const load = (version: keyof Three<string>) => loadOnePlaybook(references[version], context);
+    sides = { base: await load("base"), ours: await load("ours"), theirs: await load("theirs") };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (!error.message.includes("is a classic-editor playbook"))
+      return { ...identity, status: "error", message: error.message };
+    context.remark(`Nothing was merged. ${error.message}`);
+    return { ...identity, status: "classic" };
+  }
+
+  const merged = mergePairs(sides, choices);
+  assertChoicesUsed(choices, [merged]);
+  if (out === undefined) return { ...identity, ...verdictOf(merged) };
+  const { workspace } = context;
+  const target = pathsOf(withoutExtension(out));
+  const isTarget = eachOf(
+    sides,
+    ({ pair, jsonPath }) => pair.origin === "disk" && workspace.locate(jsonPath) === workspace.locate(out),
+  );
+  const replacesSide = isTarget.ours || isTarget.theirs;
+  // Over one of the sides, an open conflict would lose that side's half of it.
+  const loses = merged.conflicts.some(({ kept }) => !isTarget[kept]);
+  const reason = replacesSide
+    ? loses && `${out}: is one of the sides, and would lose its half of a conflict; choose another file, or add --force`
+    : reasonToKeepOutput(target, merged.text, workspace);
+  if (reason && !force) throw new InputError(`${reason}.`);
+  savePair(target, merged.text, workspace);
+  return { ...identity, ...verdictOf(merged), file: target.jsonPath };
+}
