@@ -1,12 +1,10 @@
 import type { Command } from "commander";
 import type * as z from "zod";
-import { Gate } from "../gate/gate.ts";
-import { type Context, type Operation, summaryOf } from "../gate/operation.ts";
-import { readStream } from "../platform/files.ts";
+import { changesOutside, isLocal, type Operation, summaryOf } from "../gate/operation.ts";
 import { printable } from "../platform/terminal.ts";
-import { Workspace } from "../platform/workspace.ts";
 import { argumentFor, flagOf, optionFor } from "./fields.ts";
-import { print, remark, stdoutStyle } from "./output.ts";
+import { print, stdoutStyle } from "./output.ts";
+import { addConnectionOptions, shellOf } from "./shell.ts";
 
 export function examplesHelp(lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  soarctl ${line}`.trimEnd()).join("\n")}`;
@@ -26,6 +24,8 @@ export function addOperation(program: Command, operation: Operation): void {
     .filter(([name]) => !positionals.includes(name))
     .map(([name, schema]) => ({ name, option: optionFor(name, schema) }));
   for (const { option } of options) command.addOption(option);
+  addConnectionOptions(command, isLocal(operation));
+  if (changesOutside(operation)) command.option("-y, --yes", "Go ahead without asking.");
 
   command.option("--json", "Print the result as JSON.").action(async () => {
     const given = [
@@ -34,7 +34,8 @@ export function addOperation(program: Command, operation: Operation): void {
     ];
     const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
-    const outcome = await new Gate({ writeFiles: true, shell: true }).call(operation, input, shellContext(), nameField);
+    const { gate, surface } = shellOf(command.opts());
+    const outcome = await gate.call(operation, input, { ...surface, nameField });
     process.exitCode = outcome.exitCode;
     print(
       command.getOptionValue("json")
@@ -54,16 +55,4 @@ function commandAt(program: Command, words: string[], examples: string[]): Comma
       parent.summary(parent.commands.map((command) => command.name()).join(", "));
     return created;
   }, program);
-}
-
-function shellContext(): Pick<Context, "workspace" | "readStdin" | "remark"> {
-  let stdin: Promise<Buffer> | undefined;
-  return {
-    workspace: Workspace.unconfined(process.cwd()),
-    readStdin: () => {
-      stdin ??= readStream(process.stdin, "standard input");
-      return stdin;
-    },
-    remark,
-  };
 }

@@ -1,15 +1,28 @@
 // Every call, from the CLI and from MCP alike, passes here. What is not allowed is refused.
-import type * as z from "zod";
-import { ExitCode, InputError, RefusedError } from "../platform/errors.ts";
+import { ExitCode, RefusedError } from "../platform/errors.ts";
 import { printableData, type Style } from "../platform/terminal.ts";
-import { didYouMean } from "../platform/text.ts";
-import { type Context, changesOutside, type Operation } from "./operation.ts";
-import { Scope } from "./scope.ts";
+import { hiddenFields, obstacleTo, type Permissions, writesFiles } from "./access.ts";
+import type { Caller } from "./caller.ts";
+import type { Governance } from "./governance.ts";
+import type { GovernedCall } from "./governed-call.ts";
+import { type Context, changesOutside, isLocal, type Operation } from "./operation.ts";
+import { type Arguments, validate } from "./validate.ts";
 
-export interface Permissions {
-  writeFiles: boolean;
-  /** The caller is a person at their own shell. */
-  shell?: boolean;
+/** What the CLI or a server lends to one call. */
+export interface Surface extends Pick<Context, "workspace" | "readStdin" | "remark" | "progress" | "signal"> {
+  trace?(line: string): void;
+  /** Spells a field as this caller does, for messages. */
+  nameField?(field: string): string;
+  /** Puts a question to the person at the shell or the client. Undefined where nobody can be asked. */
+  ask?(question: Question): Promise<boolean | undefined>;
+}
+
+export interface Question {
+  /** All that will happen. */
+  lines: string[];
+  /** --yes is no answer to it. */
+  inPerson?: boolean;
+  timeoutMs?: number;
 }
 
 export interface Outcome {
@@ -17,91 +30,98 @@ export interface Outcome {
   exitCode: ExitCode;
   /** The result as a person reads it. No control character of the data gets through. */
   text(style: Style): string;
+  /** The kinds of prompt injection that an untrusted result seems to attempt. */
+  injections: string[];
 }
 
-const NEEDS_WORKSPACE = "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
-
 export class Gate {
-  constructor(private readonly permissions: Permissions) {}
+  constructor(
+    readonly permissions: Permissions,
+    readonly caller: Caller,
+    /** A person's command on local files never calls this, and so loads no config, policy or log. */
+    readonly governance: () => Governance | Promise<Governance>,
+  ) {}
 
-  /** Why an operation does not exist for this caller. Listing and calling both ask this, so they cannot disagree. */
   refusalOf(operation: Operation): string | undefined {
-    if (operation.shellOnly && !this.permissions.shell) return `${operation.name} is only for a person at a shell.`;
-    if (changesOutside(operation) && !this.permissions.shell) return `${operation.name} is not in this mode.`;
-    switch (operation.effect) {
-      case "compute":
-      case "read-files":
-      case "read":
-      case "write":
-      case "act":
-        return undefined;
-      case "write-files":
-        return this.permissions.writeFiles ? undefined : `${operation.name} ${NEEDS_WORKSPACE}`;
-      default:
-        return `${operation.name} declares no effect that the gate knows.`;
-    }
+    const obstacle = obstacleTo(operation, this.permissions, this.caller);
+    return obstacle && `${operation.name} ${obstacle}`;
   }
 
-  hiddenFields(operation: Operation): string[] {
-    return this.permissions.writeFiles ? [] : (operation.writingFields ?? []);
+  hiddenFields(operation: Operation): Map<string, string> {
+    return hiddenFields(operation, this.permissions, this.caller);
   }
 
   isReadOnly(operation: Operation): boolean {
-    return (
-      operation.effect === "read-files" &&
-      this.hiddenFields(operation).length === (operation.writingFields?.length ?? 0)
-    );
+    const hidden = this.hiddenFields(operation);
+    const mayWriteFiles = writesFiles(operation) || operation.writingFields?.some((field) => !hidden.has(field));
+    return !changesOutside(operation) && !mayWriteFiles;
   }
 
-  /** `nameField` spells a field as this caller does, for messages. */
-  async call(
-    operation: Operation,
-    given: Record<string, unknown>,
-    surface: Pick<Context, "workspace" | "readStdin" | "remark">,
-    nameField = (field: string) => field,
-  ): Promise<Outcome> {
+  async call(operation: Operation, given: Arguments, surface: Surface): Promise<Outcome> {
+    let governed: GovernedCall | undefined;
+    const govern = async () => {
+      const governance = await this.governance();
+      governed ??= governance.begin(this, operation, given, surface);
+      return governed;
+    };
+    if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
+    const context = contextOf(this, surface, govern, (text) => governed?.redact(text) ?? text);
+    try {
+      this.refuseHidden(operation, given, surface);
+      const input = validate(operation.input, governed?.open() ?? given, surface.nameField);
+      const resolved = (await operation.resolve?.(input, context)) ?? {};
+      await governed?.admit(input, resolved);
+      const raw = await operation.run(input, context, resolved);
+      const exitCode = operation.exitCode?.(raw, input) ?? ExitCode.ok;
+      const result = governed ? governed.finish(raw, exitCode) : raw;
+      return {
+        result,
+        exitCode,
+        text: (style) => operation.text(printableData(result), style, printableData(governed?.redact(input) ?? input)),
+        injections: governed?.injections ?? [],
+      };
+    } catch (error) {
+      governed?.fail(error);
+      throw error;
+    }
+  }
+
+  /** What `call` would decide, from the same facts, with nothing run or held. */
+  async explain(operation: Operation, given: Arguments, surface: Surface) {
+    this.refuseHidden(operation, given, surface);
+    const governed = (await this.governance()).begin(this, operation, given, surface);
+    const input = validate(operation.input, governed.open(), surface.nameField);
+    const context = contextOf(this, surface, async () => governed, governed.redact.bind(governed));
+    return governed.explain(input, (await operation.resolve?.(input, context)) ?? {});
+  }
+
+  private refuseHidden(operation: Operation, given: Arguments, { nameField }: Surface): void {
     const refusal = this.refusalOf(operation);
     if (refusal) throw new RefusedError(refusal);
-    const hidden = this.hiddenFields(operation).find((field) => given[field] !== undefined && given[field] !== false);
-    if (hidden) throw new RefusedError(`${nameField(hidden)} ${NEEDS_WORKSPACE}`);
-
-    const input = validate(operation.input, given, nameField);
-    let outside: ReturnType<Context["outside"]> | undefined;
-    const context: Context = {
-      ...surface,
-      shell: this.permissions.shell === true,
-      progress() {},
-      trace() {},
-      signal: new AbortController().signal,
-      outside: () => {
-        outside ??= import("../platform/config.ts").then(async ({ loadConfig }) => ({
-          config: await loadConfig(),
-          scope: new Scope(),
-        }));
-        return outside;
-      },
-    };
-    const result = await operation.run(input, context, (await operation.resolve?.(input, context)) ?? {});
-    return {
-      result,
-      exitCode: operation.exitCode?.(result, input) ?? ExitCode.ok,
-      text: (style) => operation.text(printableData(result), style, printableData(input)),
-    };
+    for (const [field, why] of this.hiddenFields(operation)) {
+      if (given[field] !== undefined && given[field] !== false)
+        throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
+    }
   }
 }
 
-function validate(schema: z.ZodObject, given: Record<string, unknown>, nameField: (field: string) => string) {
-  const fields = Object.keys(schema.shape);
-  const unknown = Object.keys(given).find((field) => !fields.includes(field));
-  if (unknown !== undefined) {
-    throw new InputError(
-      `There is no argument "${unknown}".${didYouMean(unknown, fields) || ` It takes: ${fields.join(", ") || "none"}.`}`,
-    );
-  }
-  const { data, error } = schema.safeParse(given);
-  if (!error) return data;
-  const problems = error.issues.map(({ path: [field, ...rest], message }) =>
-    field === undefined ? message : `${[nameField(String(field)), ...rest].join(".")}: ${message}`,
-  );
-  throw new InputError(problems.join("; "));
+/** All that an operation says beside its result is redacted as the result is. */
+function contextOf(
+  gate: Gate,
+  surface: Surface,
+  govern: () => Promise<GovernedCall>,
+  redact: (text: string) => string,
+): Context {
+  return {
+    gate,
+    shell: gate.caller.channel === "shell",
+    workspace: surface.workspace,
+    signal: surface.signal,
+    readStdin: surface.readStdin,
+    outside: async () => (await govern()).outside(),
+    askInPerson: async (lines) => surface.ask?.({ lines, inPerson: true }),
+    remark: (text) => surface.remark(redact(text)),
+    trace: (line) => surface.trace?.(redact(line)),
+    progress: (done, total, message) => surface.progress(done, total, message && redact(message)),
+  };
 }

@@ -5,6 +5,7 @@ import type { ExitCode } from "../platform/errors.ts";
 import type { Style } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Facts } from "./facts.ts";
+import type { Gate } from "./gate.ts";
 import type { Scope } from "./scope.ts";
 
 export const MODES = ["readonly", "standard", "full"] as const;
@@ -36,6 +37,8 @@ export interface Outside {
 }
 
 export interface Context {
+  /** The gate that this call came through. */
+  gate: Gate;
   /** The caller is a person at their own shell. */
   shell: boolean;
   workspace: Workspace;
@@ -46,6 +49,8 @@ export interface Context {
   progress(done: number, total?: number, message?: string): void;
   /** Aborts when the caller gives up. */
   readonly signal: AbortSignal;
+  /** Asks on a terminal, where no flag can answer. Undefined if there is none. */
+  askInPerson(lines: string[]): Promise<boolean | undefined>;
   /** A line for --verbose. The gate redacts it. */
   trace(line: string): void;
   /** The only way to an outside system. A file operation that takes it is judged, audited and redacted as a read. */
@@ -68,8 +73,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   description: string;
   toolset: string;
   effect: Effect;
-  /** For a write that an assistant gets only in the full mode. */
-  mode?: "full";
+  /** A higher mode than its effect needs. */
+  mode?: Mode;
   /** It loses data, so a person at the shell is asked first. */
   destructive?: true;
   /** For a read whose answer differs each time. */
@@ -86,6 +91,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   shellFields?: (keyof z.output<Input> & string)[];
   /** A person's command that no assistant may call, such as one that installs hooks. */
   shellOnly?: true;
+  /** Shows or decides held calls: only a human token gets it, and it is never held itself. */
+  forApprovers?: true;
   /** Absent for a tool with no command. */
   command?: Command<keyof z.output<Input> & string>;
   /** Served as an MCP resource, not as a tool. It takes no input, and its `text` is the content. */
@@ -103,6 +110,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   /** The result is plain data: `--json` prints it as it is. */
   run(input: z.output<Input>, context: Context, resolved: Resolved): Promise<Result>;
   text(result: Result, style: Style, input: z.output<Input>): string;
+  /** Cuts the result to what an assistant can take in. It runs after redaction, so no cut can split a secret. */
+  fit?(result: Result): unknown;
   /** By default, 0. */
   exitCode?(result: Result, input: z.output<Input>): ExitCode;
   /** What an assistant gets for any failure, the gate's included. `message` is the error's, already redacted. */

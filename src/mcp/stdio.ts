@@ -1,6 +1,6 @@
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { createServer, type Service } from "./server.ts";
 
-export async function serveStdio(service: Service): Promise<void> {
-  await createServer(service).connect(new StdioServerTransport());
+export async function serveStdio(server: Server): Promise<void> {
+  await server.connect(new StdioServerTransport());
 }

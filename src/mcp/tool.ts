@@ -1,22 +1,85 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Gate } from "../gate/gate.ts";
-import type { Operation } from "../gate/operation.ts";
+import { changesOutside, isLocal } from "../gate/operation.ts";
+import { agentContextSchema, WIRE_ARGUMENTS } from "../gate/policy-manager/agent-context.ts";
+import type { Offer } from "./catalogue.ts";
 
-/** An operation as `tools/list` shows it to this gate's caller. */
-export function toolFor(operation: Operation, gate: Gate): Tool {
-  const { properties = {}, required, $defs } = z.toJSONSchema(operation.input, { io: "input" });
+interface ObjectSchema {
+  properties?: Record<string, object>;
+  required?: string[];
+  $defs?: object;
+}
+
+const SCHEMAS = new WeakMap<z.ZodType, ObjectSchema>();
+
+/** A tool as `tools/list` shows it to this gate's caller. */
+export function toolFor(offer: Offer, gate: Gate, hasPolicyManager: boolean): Tool {
+  const { name, operation, alias } = offer;
+  const { properties = {}, required = [], $defs } = jsonSchemaOf(operation.input);
   const hidden = gate.hiddenFields(operation);
-  const shown = Object.entries(properties).filter(([field]) => !hidden.includes(field)) as [string, object][];
+  const fields = alias
+    ? Object.entries(alias.arguments)
+    : Object.keys(properties).map((field) => [field, field] as const);
+  const shown = fields.filter(([, field]) => !hidden.has(field));
+  const defaults = alias?.defaults ?? {};
+  const own = shown.map(([argument, field]) => [
+    argument,
+    { ...properties[field], ...(field in defaults && { default: defaults[field] }) },
+  ]);
+  const hasOneName = (field: string) => fields.filter(([, other]) => other === field).length === 1;
+  const needed = shown.filter(([, field]) => required.includes(field) && !(field in defaults) && hasOneName(field));
+  const extra = envelopeOf(offer, gate, hasPolicyManager);
+  const format = alias
+    ? { output_format: { type: "string", enum: ["text", "json"] } }
+    : { as_json: { type: "boolean" } };
+  const names = [...needed.map(([argument]) => argument), ...(extra.required ?? [])];
+  const readOnlyHint = gate.isReadOnly(operation);
   return {
-    name: operation.name,
+    name,
     description: operation.description,
     inputSchema: {
       type: "object",
-      properties: { ...Object.fromEntries(shown), as_json: { type: "boolean" } },
-      required,
+      properties: { ...Object.fromEntries(own), ...extra.properties, ...(!operation.answersJson && format) },
+      required: names.length > 0 ? names : undefined,
       $defs,
     },
-    annotations: { readOnlyHint: gate.isReadOnly(operation), openWorldHint: false },
+    annotations: {
+      readOnlyHint,
+      destructiveHint: readOnlyHint ? undefined : operation.destructive === true || operation.effect !== "write",
+      idempotentHint: operation.idempotent,
+      openWorldHint: !isLocal(operation),
+    },
   };
+}
+
+/** The gate's own arguments, where this caller needs them. */
+function envelopeOf({ operation, alias }: Offer, { caller }: Gate, hasPolicyManager: boolean): ObjectSchema {
+  const spelt = (field: keyof typeof WIRE_ARGUMENTS) => (alias ? WIRE_ARGUMENTS[field] : field);
+  const text = { type: "string" };
+  if (caller.principal === "broker")
+    return {
+      properties: { [spelt("broker_call_id")]: text, agent_id: text, [spelt("agent_run_id")]: text },
+      required: [spelt("broker_call_id")],
+    };
+  if (!hasPolicyManager || !changesOutside(operation) || operation.forApprovers) return {};
+  return { properties: { [spelt("approval_id")]: text, agent_context: jsonSchemaOf(agentContextSchema) } };
+}
+
+/** Without the keywords that say nothing and still cost tokens. */
+function jsonSchemaOf(schema: z.ZodType): ObjectSchema {
+  const known = SCHEMAS.get(schema);
+  if (known) return known;
+  const { $schema, ...converted } = z.toJSONSchema(schema, {
+    io: "input",
+    override({ jsonSchema: node }) {
+      if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
+      if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
+      if (node.format) delete node.pattern;
+      if (JSON.stringify(node.propertyNames) === '{"type":"string"}') delete node.propertyNames;
+      if (JSON.stringify(node.additionalProperties) === "{}") delete node.additionalProperties;
+    },
+  });
+  SCHEMAS.set(schema, converted as ObjectSchema);
+  return converted as ObjectSchema;
 }

@@ -31,6 +31,7 @@ export interface Source<Content> {
 }
 
 export interface Sources {
+  named?: string;
   variables: Source<Variables>[];
   files: Source<z.output<typeof configFile>>[];
 }
@@ -60,6 +61,7 @@ export async function readSources({ file = process.env.SOARCTL_CONFIG, ignoreFou
   const own = join(homeFolder(), "config.yaml");
   const envFile = process.env.SOAR_MCP_ENV_FILE;
   return {
+    named: file && resolve(file),
     variables: [
       { origin: "the environment", folder: process.cwd(), found: false, content: process.env },
       ...places(envFile ? [envFile] : [], ".env").map((place) => ({

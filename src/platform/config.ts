@@ -74,6 +74,18 @@ export class Config {
     }
   }
 
+  /** The file from --config. */
+  get namedFile(): string | undefined {
+    return this.sources.named;
+  }
+
+  /** The files whose word counts in full, which no assistant may therefore touch. */
+  get trustedFiles(): string[] {
+    return [...this.sources.variables.slice(1), ...this.sources.files]
+      .filter(({ found }) => !found)
+      .map(({ origin }) => origin);
+  }
+
   /** The same object each time, so it can key a cache of clients. */
   read<Schema extends z.ZodObject>(section: Section<Schema>): z.output<Schema> {
     if (!this.parsed.has(section)) this.parsed.set(section, parse(section, this.trustworthy(section)));

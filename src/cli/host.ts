@@ -1,0 +1,31 @@
+// What the gate is told about the outside systems, of which it knows nothing itself.
+import type { Alias } from "../gate/alias.ts";
+import { type Governance, loadGovernance } from "../gate/governance.ts";
+import type { Host } from "../gate/host.ts";
+import { loadOperations } from "../operations/index.ts";
+import type { ConfigOptions } from "../platform/config.ts";
+import { SOAR_SETTINGS } from "../soar/settings.ts";
+import { remark } from "./output.ts";
+
+const APPROVE_ALIAS: Alias = {
+  name: "approve_action",
+  operation: "soar_approve_action",
+  arguments: { freigabe_id: "approval_id" },
+};
+
+export const HOST: Host = {
+  operations: () => loadOperations(),
+  aliases: async () => [APPROVE_ALIAS],
+  async destination(config) {
+    const { url } = config.read(SOAR_SETTINGS);
+    return url && config.instance ? `${config.instance} (${url})` : url;
+  },
+  async notify(playbook, recordId, inputs, outside) {
+    const { notifyApprovers } = await import("../operations/governance/notify.ts");
+    await notifyApprovers(playbook, recordId, inputs, outside);
+  },
+};
+
+export function governanceOf(options: ConfigOptions): Promise<Governance> {
+  return loadGovernance(options, HOST, (text) => remark(`soarctl: ${text}`));
+}

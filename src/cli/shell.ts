@@ -1,0 +1,71 @@
+// A person at a shell, as the gate sees them.
+import { type Command, Option } from "commander";
+import { SHELL_PERMISSIONS } from "../gate/access.ts";
+import { shellCaller } from "../gate/caller.ts";
+import { Gate, type Question, type Surface } from "../gate/gate.ts";
+import type { Governance } from "../gate/governance.ts";
+import { readStream } from "../platform/files.ts";
+import { Workspace } from "../platform/workspace.ts";
+import { remark, showProgress } from "./output.ts";
+
+export interface ShellOptions {
+  instance?: string;
+  config?: string;
+  verbose?: boolean;
+  yes?: boolean;
+}
+
+/** Time for a call that was interrupted to tidy up outside and write its audit record. */
+const GRACE_MS = 5000;
+const INTERRUPTED = 130;
+
+/** `hidden` keeps them out of the help of a command that seldom reaches outside. */
+export function addConnectionOptions(command: Command, hidden = false): Command {
+  return command
+    .addOption(new Option("--instance <name>", "The instance to use, by its name in the config.").hideHelp(hidden))
+    .addOption(new Option("--config <file>", "A config file to trust, besides your own.").hideHelp(hidden))
+    .addOption(new Option("--verbose", "Log each request on stderr, without secrets.").hideHelp(hidden));
+}
+
+export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gate: Gate; surface: Surface } {
+  const interruption = new AbortController();
+  let governance: Promise<Governance> | undefined;
+  let stdin: Promise<Buffer> | undefined;
+  const gate = new Gate(SHELL_PERMISSIONS, shellCaller(), () => {
+    governance ??= import("./host.ts").then(({ governanceOf }) => {
+      process.once("SIGINT", () => {
+        interruption.abort();
+        process.once("exit", () => process.exit(INTERRUPTED));
+        setTimeout(process.exit, GRACE_MS).unref();
+      });
+      return governanceOf({ instance, file: config });
+    });
+    return governance;
+  });
+  const surface: Surface = {
+    workspace: Workspace.unconfined(process.cwd()),
+    signal: interruption.signal,
+    readStdin: () => {
+      stdin ??= readStream(process.stdin, "standard input");
+      return stdin;
+    },
+    remark,
+    progress: showProgress,
+    trace: verbose ? remark : undefined,
+    ask: (question) => ask(question, yes),
+  };
+  return { gate, surface };
+}
+
+async function ask({ lines, inPerson }: Question, yes?: boolean): Promise<boolean | undefined> {
+  remark(lines.join("\n"));
+  if (yes && !inPerson) return true;
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  const { createInterface } = await import("node:readline");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((resolve) =>
+    terminal.once("close", () => resolve("")).question("Go ahead? [y/N] ", resolve),
+  );
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

@@ -1,0 +1,78 @@
+// Which operations exist for a caller. Listing and calling both ask here, so what is hidden is what is refused.
+import type { Caller } from "./caller.ts";
+import { changesOutside, EFFECTS, isLocal, MODES, type Mode, type Operation } from "./operation.ts";
+
+export interface Permissions {
+  mode: Mode;
+  files: "none" | "read" | "write";
+  /** The operator's choice of toolsets and tools. It can never lift the mode. By default, everything. */
+  isChosen?(operation: Operation): boolean;
+  /** The reading tools that an agent may use without a broker. */
+  agentReads?: string[];
+}
+
+/** Modes do not limit a person's own commands. */
+export const SHELL_PERMISSIONS: Permissions = { mode: "full", files: "write" };
+
+export const NEEDS_WORKSPACE =
+  "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
+export const USE_BROKER = "is a read, and an agent reads only through a broker (USE_TOOL_BROKER).";
+
+export function modeOf(operation: Operation): Mode {
+  return MODES.findLast((mode) => mode === operation.mode || mode === EFFECTS[operation.effect]) ?? "full";
+}
+
+export function writesFiles(operation: Operation): boolean {
+  return operation.effect === "write-files" || operation.writesFiles === true;
+}
+
+export function mayRead({ name }: Operation, { agentReads = [] }: Permissions, { principal }: Caller): boolean {
+  return principal !== "agent" || agentReads.includes(name);
+}
+
+/** Why the operation does not exist for this caller, as the words that follow its name. */
+export function obstacleTo(operation: Operation, permissions: Permissions, caller: Caller): string | undefined {
+  if (!Object.hasOwn(EFFECTS, operation.effect)) return "declares no effect that the gate knows.";
+  if (caller.channel === "shell") return undefined;
+  const { mode, files, isChosen } = permissions;
+  const writes = changesOutside(operation) || writesFiles(operation);
+  const isText = operation.effect === "compute" && (operation.prompt || operation.resource !== undefined);
+
+  if (operation.shellOnly) return "is only for a person at a shell.";
+  if (operation.forApprovers && caller.principal !== "human") return "is only for a person with a human token.";
+  if (MODES.indexOf(modeOf(operation)) > MODES.indexOf(mode))
+    return `needs --mode ${modeOf(operation)}, and this server runs in ${mode}.`;
+  if (writesFiles(operation) && files !== "write") return NEEDS_WORKSPACE;
+  if (operation.effect === "read-files" && files === "none") return "reads files, and this server serves none.";
+  if (isChosen?.(operation) === false)
+    return `is not switched on. Start the server with --toolsets ${operation.toolset}, or with --enable ${operation.name}.`;
+  if (caller.tools?.includes(operation.name) === false && !isText) return "is not among this token's tools.";
+  if (caller.principal === "broker" && (writes || operation.forApprovers)) return "writes, and a broker only reads.";
+  if (!writes && operation.effect !== "compute" && !mayRead(operation, permissions, caller)) return USE_BROKER;
+  return undefined;
+}
+
+/** The fields that do not exist for this caller, each with the words that say why. */
+export function hiddenFields(operation: Operation, { files }: Permissions, caller: Caller): Map<string, string> {
+  const hidden = new Map<string, string>();
+  if (caller.channel === "shell") return hidden;
+  for (const field of operation.shellFields ?? []) hidden.set(field, "is only for a person at a shell.");
+  if (files === "write" && caller.principal !== "broker") return hidden;
+  for (const field of operation.writingFields ?? []) hidden.set(field, NEEDS_WORKSPACE);
+  return hidden;
+}
+
+/** The operator's switches as one test. A tool that is named beats its toolset, and off beats on. */
+export function choiceOf(
+  { toolsets, enable = [], disable = [] }: { toolsets?: string[]; enable?: string[]; disable?: string[] },
+  isAlsoDefault: (operation: Operation) => boolean = () => false,
+): (operation: Operation) => boolean {
+  return (operation) => {
+    if (disable.includes(operation.name)) return false;
+    if (enable.includes(operation.name) || toolsets?.includes("all") || toolsets?.includes(operation.toolset))
+      return true;
+    if (toolsets && !toolsets.includes("default")) return false;
+    const costsNoTool = operation.prompt === true || operation.resource !== undefined;
+    return (operation.byDefault ?? (isLocal(operation) || costsNoTool)) || isAlsoDefault(operation);
+  };
+}

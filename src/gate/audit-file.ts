@@ -1,0 +1,120 @@
+// The audit log on disk: JSON Lines, each holding the hash of the one before. The lock's note remembers the last
+// record, so records cut from the end are missed too.
+import {
+  appendFileSync,
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { errorCode } from "../platform/errors.ts";
+import { Lock } from "./lock.ts";
+import { OWNER_ONLY, sha256 } from "./store.ts";
+
+export interface Link {
+  seq: number;
+  hash: string;
+}
+
+export const BEFORE_FIRST: Link = { seq: 0, hash: "" };
+const TAIL_BYTES = 16_384;
+const SEALED = /^(\{"version":1,"seq":(\d+),"prev":"([0-9a-f]*)",.*),"hash":"([0-9a-f]{64})"\}$/s;
+
+/** A line's place in the chain, or undefined if it is not a record that matches its own hash. */
+export function linkOf(line: string): (Link & { prev: string }) | undefined {
+  const [, body, seq, prev = "", hash = ""] = SEALED.exec(line.trim()) ?? [];
+  return body !== undefined && sha256(body) === hash ? { seq: Number(seq), prev, hash } : undefined;
+}
+
+export class AuditFile {
+  private readonly lock: Lock;
+
+  constructor(
+    readonly path: string,
+    private readonly maxBytes: number,
+  ) {
+    this.lock = new Lock(`${path}.lock`);
+  }
+
+  /** Gives the lines as written. With `sync` they are on the disk before this returns. */
+  append(records: object[], { sync = false } = {}): string[] {
+    const lines: string[] = [];
+    let isFull = false;
+    this.lock.hold((note, isOwn) => {
+      const file = openSync(this.path, "a+", OWNER_ONLY);
+      let last = linkOfNote(note);
+      try {
+        // A writer that was killed may have written more than it noted.
+        const written = isOwn ? undefined : mendTail(file);
+        if (written && written.seq > last.seq) last = written;
+        for (const record of records) {
+          const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
+          last = { seq: last.seq + 1, hash: sha256(body) };
+          lines.push(`${body},"hash":"${last.hash}"}`);
+        }
+        appendFileSync(file, `${lines.join("\n")}\n`);
+        if (sync) fdatasyncSync(file);
+        isFull = fstatSync(file).size >= this.maxBytes;
+      } finally {
+        closeSync(file);
+      }
+      return `${last.seq}.${last.hash}`;
+    });
+    if (isFull) this.rotate();
+    return lines;
+  }
+
+  /** The last record that a writer noted. */
+  head(): Link {
+    return linkOfNote(this.lock.peek());
+  }
+
+  /** Oldest first. A rotated file is named after its last record. */
+  files(): string[] {
+    const name = basename(this.path);
+    try {
+      const names = readdirSync(dirname(this.path));
+      const rotated = names.filter((other) => other.startsWith(name) && /^\.\d{12}$/.test(other.slice(name.length)));
+      return [...rotated.sort(), ...names.filter((other) => other === name)].map((file) =>
+        join(dirname(this.path), file),
+      );
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return [];
+      throw error;
+    }
+  }
+
+  /** A turn of its own, so that the note is never behind a file that has been moved away. */
+  private rotate(): void {
+    this.lock.hold((note, isOwn) => {
+      if (isOwn) renameSync(this.path, `${this.path}.${String(linkOfNote(note).seq).padStart(12, "0")}`);
+      return isOwn ? note : undefined;
+    });
+  }
+}
+
+function linkOfNote(note: string): Link {
+  const [seq, hash] = note.split(".");
+  return hash ? { seq: Number(seq), hash } : BEFORE_FIRST;
+}
+
+/** Drops a last line that a full disk or a crash left unfinished, and gives the last whole record. */
+function mendTail(file: number): Link | undefined {
+  const { size } = fstatSync(file);
+  for (let length = Math.min(size, TAIL_BYTES); ; length = Math.min(size, length * 8)) {
+    const tail = Buffer.alloc(length);
+    readSync(file, tail, 0, length, size - length);
+    const end = tail.lastIndexOf("\n") + 1;
+    const start = tail.subarray(0, Math.max(0, end - 1)).lastIndexOf("\n") + 1;
+    if (start === 0 && length < size) continue;
+    const unended = linkOf(tail.toString("utf8", end));
+    if (unended) appendFileSync(file, "\n");
+    else if (end < length) ftruncateSync(file, size - length + end);
+    return unended ?? linkOf(tail.toString("utf8", start, end));
+  }
+}

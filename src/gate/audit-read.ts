@@ -1,0 +1,64 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import { type AuditFile, BEFORE_FIRST, type Link, linkOf } from "./audit-file.ts";
+
+export interface Verdict {
+  status: "intact" | "broken";
+  records: number;
+  /** Keep a copy elsewhere: it vouches for every record up to it. */
+  head: Link;
+  problems: string[];
+}
+
+const MAX_PROBLEMS = 20;
+
+/** Oldest first, through the rotated files, one line in memory at a time. */
+export async function* auditLines(log: AuditFile): AsyncGenerator<{ place: string; text: string }> {
+  for (const file of log.files()) {
+    let line = 0;
+    for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
+      line += 1;
+      if (text.trim() !== "") yield { place: `${file}:${line}`, text: text.trim() };
+    }
+  }
+}
+
+/** `from` is the first record to expect, where older files have been archived. */
+export async function verifyAudit(log: AuditFile, from = 1): Promise<Verdict> {
+  const noted = log.head();
+  const problems: string[] = [];
+  const report = (problem: string) => problems.length < MAX_PROBLEMS && problems.push(problem);
+  // The hash is unknown after a damaged line, and before the first line of an archived log.
+  let last: { seq: number; hash?: string } = from === 1 ? BEFORE_FIRST : { seq: from - 1 };
+  let records = 0;
+  let unfinished: string | undefined;
+  for await (const { place, text } of auditLines(log)) {
+    if (unfinished) report(unfinished);
+    unfinished = undefined;
+    const link = linkOf(text);
+    if (!link) {
+      const problem = `${place}: the record was edited, or is not one.`;
+      // A write that is under way, or was cut short, leaves part of a line after the last noted record.
+      if (last.seq >= noted.seq && !text.endsWith('"}')) unfinished = problem;
+      else {
+        report(problem);
+        last = { seq: last.seq + 1 };
+      }
+      continue;
+    }
+    if (link.seq < from && records === 0) continue;
+    if (link.seq !== last.seq + 1)
+      report(`${place}: record ${link.seq} stands where ${last.seq + 1} should; records were removed or reordered.`);
+    else if ((last.hash ?? link.prev) !== link.prev) report(`${place}: the record before this one was replaced.`);
+    else if (link.seq === noted.seq && link.hash !== noted.hash) report(`${place}: the record was replaced.`);
+    records += 1;
+    last = link;
+  }
+  if (last.seq < noted.seq) report(`${log.path}: ends at record ${last.seq}, but ${noted.seq} were written.`);
+  return {
+    status: problems.length > 0 ? "broken" : "intact",
+    records,
+    head: { seq: last.seq, hash: last.hash ?? "" },
+    problems,
+  };
+}

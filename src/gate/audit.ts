@@ -1,0 +1,69 @@
+import { describeError, errorCode, RefusedError } from "../platform/errors.ts";
+import { AuditFile } from "./audit-file.ts";
+import { type Identity, identityOf } from "./caller.ts";
+import { HecCopy } from "./hec.ts";
+import { SlidingWindow } from "./rate-limit.ts";
+import type { GateSettings } from "./settings.ts";
+
+/** Whoever makes an entry redacts it. */
+export interface Entry {
+  /** `call` is a whole read or a refusal. A write is an `intent` and then an `outcome`. */
+  event: string;
+  caller?: Identity;
+  tool?: string;
+  decision?: string;
+  reason?: string;
+  [detail: string]: unknown;
+}
+
+export class Audit {
+  readonly file: AuditFile;
+  private readonly copy?: HecCopy;
+  private readonly denials: SlidingWindow;
+
+  constructor(
+    private readonly settings: GateSettings,
+    private readonly warn: (text: string) => void,
+  ) {
+    this.file = new AuditFile(settings.audit_file, settings.audit_max_bytes);
+    this.copy = settings.hec_url ? new HecCopy(settings.hec_url, settings, warn) : undefined;
+    this.denials = new SlidingWindow(settings.alert_seconds * 1000);
+  }
+
+  /** For what must not happen unrecorded: the entry is on the disk when this returns, or it throws. */
+  require(entry: Entry): void {
+    try {
+      this.write(entry, true);
+    } catch (error) {
+      throw new RefusedError(`Nothing was done, because ${this.describe(error)}`);
+    }
+  }
+
+  /** For what has already happened or been refused. A log that cannot be written is reported to the operator. */
+  record(entry: Entry): void {
+    try {
+      this.write(entry, false);
+    } catch (error) {
+      this.warn(`A record was lost, because ${this.describe(error)}`);
+    }
+    const { alert_denials, alert_seconds } = this.settings;
+    if (entry.decision === "denied" && entry.caller && this.denials.reaches(entry.caller.id, alert_denials))
+      this.alert(`${entry.caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, entry.caller);
+  }
+
+  alert(reason: string, caller?: Identity): void {
+    this.warn(`Alert: ${reason}`);
+    this.record({ event: "alert", caller, reason });
+  }
+
+  private write(entry: Entry, sync: boolean): void {
+    const record = { time: new Date().toISOString(), ...entry, caller: entry.caller && identityOf(entry.caller) };
+    const lines = this.file.append([record], { sync });
+    this.copy?.send(lines);
+  }
+
+  private describe(error: unknown): string {
+    const cause = errorCode(error) === "EFBIG" ? "the file may grow no larger" : describeError(error);
+    return `the audit log ${this.file.path} cannot be written (${cause}). Free some space or fix its permissions.`;
+  }
+}

@@ -1,0 +1,90 @@
+import { RefusedError } from "../platform/errors.ts";
+import { count } from "../platform/text.ts";
+import type { Hold, Request } from "./approvals.ts";
+import { type Caller, identityOf } from "./caller.ts";
+import type { Decision } from "./decide.ts";
+import type { Envelope } from "./envelope.ts";
+import type { Facts } from "./facts.ts";
+import type { Surface } from "./gate.ts";
+import type { Governance } from "./governance.ts";
+import type { Operation, Outside } from "./operation.ts";
+import type { Redactor } from "./redact.ts";
+import { sha256 } from "./store.ts";
+import type { Arguments } from "./validate.ts";
+
+/** A call that waits for consent. */
+export interface Call {
+  governance: Governance;
+  caller: Caller;
+  operation: Operation;
+  surface: Surface;
+  envelope: Envelope;
+  /** The tool's arguments as they came, and as its schema made them. */
+  given: Arguments;
+  input: Arguments;
+  facts: Facts;
+  redactor: Redactor;
+  outside(): Outside;
+}
+
+/** Adds to the call's audit record. */
+export type Note = (details: Record<string, unknown>) => void;
+
+export class HeldError extends RefusedError {
+  constructor(hold: Hold, missing = hold.needed - hold.approvers.length) {
+    const others = hold.requester.channel === "http" ? "soar_approve_action or " : "";
+    super(
+      `Held for approval; nothing was done. It needs ${count(missing, "more approval")} by ${hold.expires}, because ${hold.reasons.join("; ")}. ` +
+        `Ask ${hold.requester.channel === "stdio" ? "the user" : "someone else"} to approve it with ${others}\`soarctl approval approve ${hold.id}\`, ` +
+        "then repeat this call unchanged.",
+    );
+  }
+}
+
+/** The reasons that account for the gate. */
+export function groundsOf({ gate, reasons }: Decision): string[] {
+  return reasons
+    .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
+    .map(({ why }) => why);
+}
+
+export function refuseIfDenied(decision: Decision): void {
+  if (decision.gate === "DENY")
+    throw new RefusedError(`The policy denies this call, because ${groundsOf(decision).join("; ")}. Do not retry.`);
+}
+
+/** What a hold for this call says, whoever decides it. `terms` is whatever else its approval must be bound to. */
+export async function draftOf(
+  call: Call,
+  terms: unknown,
+): Promise<Omit<Request, "id" | "needed" | "expires" | "reasons">> {
+  const { governance, caller, operation, input, facts, redactor } = call;
+  const { preview = [], records = [], revision } = facts;
+  const destination = await governance.host?.destination(governance.config);
+  const bound = [caller.id, caller.person, operation.name, destination, input, revision, preview, terms];
+  return {
+    binding: sha256(JSON.stringify(bound, withSortedKeys)),
+    requester: identityOf(caller),
+    tool: operation.name,
+    destination,
+    arguments: redactor.data(input),
+    preview: redactor.data(preview),
+    records: records.map(({ label, severity }) => ({ label, severity })),
+    created: new Date().toISOString(),
+  };
+}
+
+/** The hold that the caller names, or else the one that an identical call left. */
+export function earlierHold({ governance: { approvals }, envelope }: Call, binding: string): Hold | undefined {
+  if (!envelope.approval_id) return approvals.find(binding);
+  const hold = approvals.get(envelope.approval_id);
+  if (hold.binding === binding) return hold;
+  throw new RefusedError(
+    "That approval is for another caller, other arguments or an earlier revision (ACTION_CHANGED). Call without it to ask for a new one.",
+  );
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,72 @@
+// The state that a process's calls share: settings, policy, tokens, approvals and the audit log.
+import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
+import { Approvals } from "./approvals.ts";
+import { Audit } from "./audit.ts";
+import type { Gate, Surface } from "./gate.ts";
+import { GovernedCall } from "./governed-call.ts";
+import type { Host } from "./host.ts";
+import type { Operation } from "./operation.ts";
+import { PolicyFile } from "./policy.ts";
+import { Evidence } from "./policy-manager/evidence.ts";
+import { PolicyManager } from "./policy-manager/service.ts";
+import { Redactor } from "./redact.ts";
+import { type GateSettings, readGateSettings } from "./settings.ts";
+import { Tokens } from "./tokens.ts";
+import type { Arguments } from "./validate.ts";
+
+export interface GovernanceOptions {
+  settings: GateSettings;
+  /** Tells the operator, on stderr. */
+  warn(text: string): void;
+  /** A proxy has neither of these. */
+  config?: Config;
+  host?: Host;
+}
+
+export class Governance {
+  readonly settings: GateSettings;
+  readonly config: Config;
+  readonly host?: Host;
+  readonly warn: (text: string) => void;
+  readonly audit: Audit;
+  readonly approvals: Approvals;
+  readonly policy: PolicyFile;
+  /** There whenever `policy_mode` is set. With a mode that it does not know, it refuses everything. */
+  readonly policyManager?: PolicyManager;
+  readonly tokens = new Tokens();
+  readonly evidence = new Evidence();
+
+  constructor({ settings, warn, config = new Config({ variables: [], files: [] }), host }: GovernanceOptions) {
+    this.settings = settings;
+    this.config = config;
+    this.host = host;
+    this.warn = warn;
+    this.audit = new Audit(settings, warn);
+    this.approvals = new Approvals(settings.approvals_dir);
+    this.policy = new PolicyFile(settings.policy_file);
+    this.policyManager = settings.policy_mode === "" ? undefined : new PolicyManager(settings);
+  }
+
+  /** Hides what looks secret, the configured credentials, and the given ones. */
+  redactor(secrets: string[] = []): Redactor {
+    const { redact_keys: names, redact_cards: cards, hec_token } = this.settings;
+    return new Redactor({
+      secrets: [this.config.secrets, hec_token ? [hec_token, ...secrets] : secrets],
+      names,
+      cards,
+    });
+  }
+
+  begin(gate: Gate, operation: Operation, given: Arguments, surface: Surface): GovernedCall {
+    return new GovernedCall(this, gate, operation, given, surface);
+  }
+}
+
+export async function loadGovernance(
+  options: ConfigOptions,
+  host: Host,
+  warn: (text: string) => void,
+): Promise<Governance> {
+  const config = await loadConfig(options);
+  return new Governance({ settings: readGateSettings(config), config, host, warn });
+}

@@ -1,0 +1,220 @@
+// One call's way through scope, halt, consent, audit and redaction.
+import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
+import { LIMITS } from "../platform/limits.ts";
+import { mayRead, USE_BROKER, writesFiles } from "./access.ts";
+import { referenceOf } from "./approvals.ts";
+import type { Entry } from "./audit.ts";
+import { type Call, HeldError } from "./call.ts";
+import { explainConsent, obtainConsent } from "./consent.ts";
+import { decisionOf } from "./decide.ts";
+import { type Envelope, openEnvelope } from "./envelope.ts";
+import type { Facts } from "./facts.ts";
+import type { Gate, Surface } from "./gate.ts";
+import type { Governance } from "./governance.ts";
+import { refuseIfHalted } from "./halt.ts";
+import { changesOutside, isLocal, type Operation, type Outside } from "./operation.ts";
+import { holdsRedaction, type Redactor } from "./redact.ts";
+import { Scope } from "./scope.ts";
+import { isSecretName } from "./secret-names.ts";
+import { sha256 } from "./store.ts";
+import { injectionsIn } from "./untrusted.ts";
+import { type Arguments, nestsTooDeeply } from "./validate.ts";
+
+const LONGEST_AUDITED_TEXT = 20_000;
+
+export class GovernedCall {
+  /** The kinds of prompt injection in an untrusted result. */
+  injections: string[] = [];
+  private readonly started = Date.now();
+  private readonly redactor: Redactor;
+  private readonly scope: Scope;
+  private reachedOutside: boolean;
+  private envelope: Envelope = {};
+  private rest: Arguments;
+  private details: Record<string, unknown> = {};
+  /** Pairs a write's intent with its outcome. */
+  private intent?: string;
+
+  constructor(
+    private readonly governance: Governance,
+    private readonly gate: Gate,
+    private readonly operation: Operation,
+    private readonly given: Arguments,
+    private readonly surface: Surface,
+  ) {
+    const { credential, headers, labels } = gate.caller;
+    const sent = [...(headers ?? [])]
+      .filter(([name]) => isSecretName(name))
+      .map(([, value]) => value.split(" ").at(-1) as string);
+    this.redactor = governance.redactor(credential ? [credential, ...sent] : sent);
+    this.scope = new Scope([governance.settings.allowed_labels, labels], governance.settings.min_severity);
+    this.reachedOutside = !isLocal(operation);
+    this.rest = given;
+  }
+
+  /** The arguments that are the tool's own. */
+  open(): Arguments {
+    const { operation, given, gate, governance } = this;
+    if (nestsTooDeeply(given))
+      throw new InputError(`The arguments nest deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+    ({ envelope: this.envelope, rest: this.rest } = openEnvelope(
+      operation,
+      given,
+      gate.caller,
+      governance.settings.broker_max_results,
+    ));
+    return this.rest;
+  }
+
+  outside(): Outside {
+    const { operation, gate } = this;
+    this.reachedOutside = true;
+    if (!changesOutside(operation) && !mayRead(operation, gate.permissions, gate.caller))
+      throw new RefusedError(`${operation.name} ${USE_BROKER}`);
+    return {
+      config: this.governance.config,
+      scope: this.scope,
+      credential: gate.caller.credential,
+      headers: gate.caller.headers,
+    };
+  }
+
+  /** Returns only if the call may run now. */
+  async admit(input: Arguments, facts: Facts): Promise<void> {
+    this.details = { ...facts.audit };
+    if (!this.screen(input, facts)) return;
+    await obtainConsent(this.callOf(input, facts), (details) => Object.assign(this.details, details));
+    // A person may have taken minutes to answer.
+    this.refuseIfStopped();
+    this.intent = crypto.randomUUID();
+    try {
+      this.governance.audit.require(this.entry({ event: "intent", decision: "allowed" }));
+    } catch (error) {
+      this.intent = undefined;
+      throw error;
+    }
+  }
+
+  async explain(input: Arguments, facts: Facts) {
+    const decision = this.screen(input, facts)
+      ? await explainConsent(this.callOf(input, facts))
+      : { ...decisionOf([]), notes: [] };
+    return this.redact({ ...decision, preview: facts.preview ?? [] });
+  }
+
+  /** The result as the caller may see it. */
+  finish(result: unknown, exitCode: ExitCode): unknown {
+    const { verbatim, untrusted } = this.operation;
+    const before = this.redactor.count;
+    const shown = verbatim === true ? result : this.redactBut(verbatim ?? [], result);
+    const redactions = this.redactor.count - before || undefined;
+    if (untrusted && this.gate.caller.channel !== "shell") this.injections = injectionsIn(JSON.stringify(shown) ?? "");
+    if (this.envelope.broker_call_id) this.governance.evidence.note(this.envelope.broker_call_id, result);
+    const injections = this.injections.length > 0 ? this.injections : undefined;
+    this.record({ decision: "allowed", outcome: exitCode > ExitCode.no ? "failed" : "ok", redactions, injections });
+    return shown;
+  }
+
+  /** Redacts the error in place, so that it keeps its class. */
+  fail(error: unknown): void {
+    const reason = this.redact(describeError(error));
+    if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
+    if (error instanceof HeldError) this.record({ decision: "held" });
+    else if (error instanceof RefusedError || this.details.out_of_scope) this.record({ decision: "denied", reason });
+    else this.record({ decision: this.intent && "allowed", outcome: "failed", reason });
+  }
+
+  redact<Data>(data: Data): Data {
+    return this.redactor.data(data);
+  }
+
+  private redactBut(fields: string[], result: unknown): unknown {
+    if (fields.length === 0) return this.redact(result);
+    const entries = Object.entries(result as object);
+    return {
+      ...(result as object),
+      ...this.redact(Object.fromEntries(entries.filter(([field]) => !fields.includes(field)))),
+    };
+  }
+
+  /** Refuses what no approval could allow, and says whether the call needs consent and an intent on record. */
+  private screen(input: Arguments, facts: Facts): boolean {
+    const { operation } = this;
+    const hidden = facts.records?.find((record) => !this.scope.allows(record));
+    if (hidden) {
+      this.details.out_of_scope = true;
+      throw hidden.missing;
+    }
+    const changesFiles = writesFiles(operation) || operation.writingFields?.some((field) => input[field]);
+    const needsConsent = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
+    if (!needsConsent && !changesFiles) return false;
+    if (holdsRedaction(input))
+      throw new InputError(
+        "An argument holds «redacted», which would overwrite the real value. Leave that part out, or give the value itself.",
+      );
+    this.refuseIfStopped();
+    return needsConsent;
+  }
+
+  private refuseIfStopped(): void {
+    const { caller } = this.gate;
+    if (this.surface.signal.aborted) throw new InputError("The call was cancelled before anything was changed.");
+    if (caller.channel !== "shell") refuseIfHalted();
+    if (caller.principal) this.governance.tokens.active(caller.id);
+  }
+
+  private callOf(input: Arguments, facts: Facts): Call {
+    const { governance, gate, operation, surface, envelope, rest: given } = this;
+    return {
+      governance,
+      caller: gate.caller,
+      operation,
+      surface,
+      envelope,
+      given,
+      input,
+      facts,
+      outside: () => this.outside(),
+      redactor: this.redactor,
+    };
+  }
+
+  /** Calls on local files leave no record, unless they came over the network. */
+  private record(fields: Omit<Entry, "event">): void {
+    if (!this.reachedOutside && this.gate.caller.channel !== "http") return;
+    this.governance.audit.record(
+      this.entry({ event: this.intent ? "outcome" : "call", ...fields, ms: Date.now() - this.started }),
+    );
+  }
+
+  private entry(fields: Entry): Entry {
+    const { caller } = this.gate;
+    const { approval_id, ...envelope } = this.envelope;
+    const isOutcome = fields.event === "outcome";
+    return {
+      ...(isOutcome ? {} : this.redact({ ...this.details, ...envelope })),
+      ...fields,
+      reason: fields.reason && forAudit(fields.reason),
+      caller,
+      tool: this.operation.name,
+      instance: this.governance.config.instance,
+      intent: this.intent,
+      request: caller.headers?.get("x-request-id")?.slice(0, 64),
+      arguments: isOutcome || nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest)),
+    };
+  }
+}
+
+/** Long texts are cut and hashed, and an approval's id gives way to its reference. */
+function forAudit<Data>(data: Data, field = ""): Data {
+  if (typeof data === "string") {
+    if (/^(approval|freigabe)_id$/.test(field)) return referenceOf(data) as Data;
+    const text = data.replace(/apr_[0-9a-f]{16}/g, referenceOf);
+    return (
+      text.length > LONGEST_AUDITED_TEXT ? `${text.slice(0, LONGEST_AUDITED_TEXT)}… (sha256 ${sha256(data)})` : text
+    ) as Data;
+  }
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map((item) => forAudit(item)) as Data;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, forAudit(value, key)])) as Data;
+}

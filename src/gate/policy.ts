@@ -1,0 +1,160 @@
+// The policy file. Every key is optional, and a table adds to the default one.
+import { join } from "node:path";
+import * as z from "zod";
+import { homeFolder, readYaml } from "../platform/config-files.ts";
+import { describeError, RefusedError } from "../platform/errors.ts";
+import { ACTS } from "./facts.ts";
+import { stampOf } from "./store.ts";
+
+/** Mildest first. */
+export const GATES = ["ALLOW", "APPROVE_1CLICK", "APPROVE_2PERSON", "DENY"] as const;
+export type GateName = (typeof GATES)[number];
+
+const IRREVERSIBLE = [
+  "Containment",
+  "Isolation",
+  "Process Termination",
+  "Account Locking",
+  "Disable Account",
+  "DNS Denylisting",
+  "Executable Denylisting",
+  "File Eviction",
+];
+
+const CATEGORIES = {
+  ...gated("ALLOW", [
+    "Enrichment",
+    "Identifier Reputation Analysis",
+    "Identifier Activity Analysis",
+    "Attribute Lookup",
+    "Dynamic Analysis",
+    "Related Tickets Search",
+    "Message Restoration",
+    "Search and Restore",
+    "File Restore",
+  ]),
+  ...gated("APPROVE_1CLICK", [
+    "Message Eviction",
+    "Search and Purge",
+    "Account Unlocking",
+    "Enable Account",
+    "File Collection",
+    "Network Restore",
+  ]),
+  ...gated("APPROVE_2PERSON", [...IRREVERSIBLE, "Response"]),
+};
+
+const KINDS = {
+  ...gated("ALLOW", ["investigate", "test"]),
+  ...gated("APPROVE_1CLICK", ["generic", "correct", "ingest"]),
+  ...gated("APPROVE_2PERSON", ["contain"]),
+};
+
+const ACT_GATES = {
+  ...gated("ALLOW", ["run-playbook", "run-action"]),
+  ...gated("APPROVE_1CLICK", ["import", "activate", "delete"]),
+  ...gated("APPROVE_2PERSON", ["role", "raw"]),
+};
+
+const ASSETS = {
+  domain_controller: [
+    ...Array.from({ length: 10 }, (_, digit) => `dc${digit}`),
+    "domaincontroller",
+    "domain controller",
+    "-dc-",
+    ".dc.",
+  ],
+  crown_jewel: ["crown", "hsm", "vault", "ca-root"],
+  prod_db: ["prod-db", "proddb", "prod_db", "prd-sql", "prod-sql"],
+  ot: ["scada", "-plc", "plc-", "-ot-", "ics-", "historian"],
+};
+
+const IDENTITIES = {
+  executive: ["ceo", "cfo", "cto", "ciso", "coo", "president"],
+  admin: ["administrator", "domain admin", "domain admins", "-adm", "adm-"],
+  service_account: ["svc_", "svc-", "service_account", "sa_", "-svc"],
+};
+
+function gated(gate: GateName, names: string[]): Record<string, GateName> {
+  return Object.fromEntries(names.map((name) => [name, gate]));
+}
+
+const gate = z.enum(GATES);
+const share = z.number().min(0).max(1);
+
+function table<Value>(defaults: Record<string, Value>, value: z.ZodType<Value>, key: z.ZodType<string> = z.string()) {
+  return z
+    .partialRecord(key, value)
+    .prefault({})
+    .transform((own) => new Map(Object.entries({ ...defaults, ...own }) as [string, Value][]));
+}
+
+const schema = z.strictObject({
+  version: z.literal(1),
+  default_gate: gate.default("APPROVE_2PERSON"),
+  acts: table(ACT_GATES, gate, z.enum(ACTS)),
+  categories: table(CATEGORIES, gate),
+  kinds: table(KINDS, gate),
+  tools: table({}, gate),
+  irreversible: z
+    .strictObject({
+      categories: z.array(z.string()).default(IRREVERSIBLE),
+      kinds: z.array(z.string()).default(["contain"]),
+    })
+    .prefault({}),
+  risk: z
+    .strictObject({
+      criticality: share.default(0.5),
+      irreversible: share.default(0.3),
+      doubt: share.default(0.2),
+      one_approval: z.number().default(0.34),
+      two_approvals: z.number().default(0.67),
+    })
+    .prefault({}),
+  targets: z
+    .strictObject({
+      gate: gate.default("APPROVE_2PERSON"),
+      assets: table(ASSETS, z.array(z.string().min(1))),
+      identities: table(IDENTITIES, z.array(z.string().min(1))),
+    })
+    .prefault({}),
+  confirm_writes: z.boolean().default(false),
+  hold_shell: z.boolean().default(false),
+  approval_minutes: z.number().positive().max(1440).default(10),
+});
+
+/** `file` is absent for the defaults. */
+export type Policy = z.output<typeof schema> & { file?: string };
+
+export function policyOf(values: Omit<z.input<typeof schema>, "version"> = {}): Policy {
+  return schema.parse({ version: 1, ...values });
+}
+
+/** Read again whenever it changes, so that an edit takes effect on the next call. */
+export class PolicyFile {
+  readonly path: string;
+  private loaded?: { stamp?: string; policy: Policy };
+
+  constructor(private readonly named?: string) {
+    this.path = named ?? join(homeFolder(), "policy.yaml");
+  }
+
+  async read(): Promise<Policy> {
+    try {
+      const stamp = stampOf(this.path);
+      if (!this.loaded || this.loaded.stamp !== stamp) {
+        // A file that was named, or has been there, must not give way to milder defaults by vanishing.
+        const isExpected = stamp ?? this.named ?? this.loaded?.policy.file;
+        this.loaded = {
+          stamp,
+          policy: isExpected ? { ...(await readYaml(this.path, schema)), file: this.path } : policyOf(),
+        };
+      }
+      return this.loaded.policy;
+    } catch (error) {
+      throw new RefusedError(
+        `The policy cannot be read, so every write is refused until it is fixed. ${describeError(error)}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,33 @@
+// Whether the name of a field says that its value is a secret. Names are compared in lower case, letters and digits only.
+
+const SECRET =
+  /passw(or)?d|pwd|passphrase|passcode|secret|token|credential|bearer|certificate|authorization|cookie|authcode|connectionstring|(api|app|auth|access|session|private|priv|ssh|master|license|signing|encryption|shared)key|^(auth|pass|creds)$/;
+
+/** A word of its own, so that `monkey` and `hotkey` are left alone. */
+const ENDS_IN_KEY = /[\W_](key|Key|KEY|pass|PASS)$|[a-z0-9]Key$/;
+
+/** What is said about a secret is no secret. */
+const ABOUT_A_SECRET =
+  /^(has|requires)|(types?|expiry|expiration|expires|expiresat|names?|count|length|required|lastset|url|uri|endpoint|path|file|policy|status|enabled|elevation|time|date|issuer|subject|serialnumber|thumbprint|fingerprint|tokenid|keyid|tokenization|(next|page|continuation)token)$/;
+
+/** Keys of records and of evidence, which open nothing. */
+const ORDINARY_KEY =
+  /(condition|comparison|sort|primary|foreign|cache|group|row|partition|idempotency|cef|registry|reg|sub|public|pub|host|issue|project|object|tag|run|data|field|filter|parameter|result)key$/;
+
+const KNOWN_NAMES = new Map<string, boolean>();
+const MAX_KNOWN_NAMES = 10_000;
+
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
+export function isSecretName(name: string): boolean {
+  let verdict = KNOWN_NAMES.get(name);
+  if (verdict === undefined) {
+    const plain = plainName(name);
+    verdict =
+      !ABOUT_A_SECRET.test(plain) && (SECRET.test(plain) || (ENDS_IN_KEY.test(name) && !ORDINARY_KEY.test(plain)));
+    if (KNOWN_NAMES.size < MAX_KNOWN_NAMES && name.length < 100) KNOWN_NAMES.set(name, verdict);
+  }
+  return verdict;
+}

@@ -1,0 +1,63 @@
+// A call's outcome as a tool's result.
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Outcome } from "../gate/gate.ts";
+import type { Operation } from "../gate/operation.ts";
+import { injectionWarning, markUntrusted, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
+import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";
+import { PLAIN } from "../platform/terminal.ts";
+
+export function answerOf(
+  operation: Operation,
+  outcome: Outcome,
+  asJson: boolean,
+  limit: number,
+  remarks: string[],
+): CallToolResult {
+  const result = operation.fit?.(outcome.result) ?? outcome.result;
+  const whole = !asJson
+    ? outcome.text(PLAIN)
+    : typeof result === "string" && operation.answersJson
+      ? result
+      : JSON.stringify(result);
+  const mustCut = whole.length > limit && !operation.verbatim && !operation.answersJson;
+  const notes = [
+    ...remarks,
+    ...(mustCut
+      ? [
+          `The result was cut to fit ${limit} of its ${whole.length} characters. Ask for less, such as one playbook, one block or a smaller page.`,
+        ]
+      : []),
+    ...(operation.untrusted ? [UNTRUSTED_NOTICE] : []),
+    ...(outcome.injections.length > 0 ? [injectionWarning(outcome.injections)] : []),
+  ];
+  const text = !mustCut ? whole : asJson ? cutJson(result, limit) : whole.slice(0, limit);
+  // "No" is an answer, not a failure of the tool.
+  return resultOf(text, notes, outcome.exitCode > ExitCode.no);
+}
+
+export function failureOf(operation: Operation | undefined, error: unknown, remarks: string[] = []): CallToolResult {
+  const message = describeError(error);
+  const isOutsideFailure =
+    error instanceof UserError && error.exitCode === ExitCode.outside && !(error instanceof RefusedError);
+  const notice = operation?.untrusted && isOutsideFailure ? [markUntrusted(message).notice] : [];
+  return resultOf(operation?.errorText?.(error, message) ?? message, [...remarks, ...notice], true);
+}
+
+/** The data stands alone in the first block, so that JSON parses. */
+function resultOf(text: string, notes: string[], isError: boolean): CallToolResult {
+  const parts = notes.length > 0 ? [text, notes.join("\n")] : [text];
+  return { content: parts.map((part) => ({ type: "text", text: part })), isError };
+}
+
+/** JSON stays JSON: every list and text in it is shortened alike, by no more than it takes to fit. */
+function cutJson(result: unknown, limit: number): string {
+  for (let items = limit / 50; ; items *= 0.6) {
+    const characters = Math.ceil(items * 50);
+    const text = JSON.stringify(result, (_key, value) => {
+      if (typeof value === "string" && value.length > characters) return `${value.slice(0, characters)}…`;
+      return Array.isArray(value) ? value.slice(0, Math.floor(items)) : value;
+    });
+    if (text.length <= limit) return text;
+    if (items < 1) return JSON.stringify({ cut: text.slice(0, limit / 2) });
+  }
+}

@@ -1,0 +1,156 @@
+// Stateless Streamable HTTP: each request is authenticated afresh and gets a server of its own, so nothing of one caller's reaches another.
+import { once } from "node:events";
+import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createTlsServer } from "node:https";
+import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream/promises";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import type { Caller } from "../gate/caller.ts";
+import type { Governance } from "../gate/governance.ts";
+import { SlidingWindow } from "../gate/rate-limit.ts";
+import { describeError, errorCode, InputError } from "../platform/errors.ts";
+import { readBytes, readStream, TooLargeError } from "../platform/files.ts";
+import { type Door, HttpRefusal } from "./door.ts";
+import { isLoopback, refuseForeign } from "./origin.ts";
+
+export interface HttpOptions {
+  host: string;
+  port: number;
+  /** PEM files. */
+  tls?: { cert: string; key: string };
+  governance: Governance;
+  door: Door;
+  createServer(caller: Caller): Server;
+}
+
+const MINUTE_MS = 60_000;
+/** For each address and minute, so that a stranger cannot fill the disk. */
+const AUDITED_REFUSALS = 10;
+const SHUTDOWN_MS = 30_000;
+
+/** Resolves with the endpoint's URL once it listens. On SIGINT or SIGTERM the calls under way finish, and `closed` resolves. */
+export async function serveHttp(options: HttpOptions): Promise<{ url: string; closed: Promise<unknown> }> {
+  const { host, port, tls, governance } = options;
+  const listener = listenerOf(options);
+  const server = tls ? tlsServer(tls) : createPlainServer();
+  server.on("request", listener).keepAliveTimeout = 65_000;
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    const cause = errorCode(error) === "EADDRINUSE" ? "it is in use" : (error as Error).message;
+    throw new InputError(`Cannot listen on ${host}, port ${port}: ${cause}. Choose another --host or --port.`);
+  }
+  if (!tls && !isLoopback(host))
+    governance.warn(
+      "Credentials cross the network in the clear. Add --tls-cert and --tls-key, or put a TLS proxy in front.",
+    );
+
+  const stop = () => {
+    server.close();
+    setInterval(() => server.closeIdleConnections(), 50).unref();
+    setTimeout(() => server.closeAllConnections(), SHUTDOWN_MS).unref();
+  };
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+  const address = `${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  return { url: `${tls ? "https" : "http"}://${address}/mcp`, closed: once(server, "close") };
+}
+
+function tlsServer({ cert, key }: { cert: string; key: string }) {
+  const pems = { cert: readBytes(cert), key: readBytes(key) };
+  try {
+    return createTlsServer(pems);
+  } catch {
+    throw new InputError(`${cert} and ${key}: are not a certificate and its unencrypted key, in PEM form.`);
+  }
+}
+
+function listenerOf({ host, governance, door, createServer }: HttpOptions) {
+  const { settings, audit } = governance;
+  const requests = new SlidingWindow(MINUTE_MS);
+  const refusals = new SlidingWindow(MINUTE_MS);
+
+  return async (request: IncomingMessage, response: ServerResponse) => {
+    const address = request.socket.remoteAddress ?? "";
+    let caller: Caller | undefined;
+    try {
+      const path = request.url?.split("?")[0];
+      if (path === "/health") return send(response, 200, { status: "ok" });
+      if (path !== "/mcp" && path !== "/mcp/") throw new HttpRefusal(404, "The MCP endpoint is /mcp.");
+      const headers = new Headers(request.headers as Record<string, string>);
+      refuseForeign(headers, host, settings);
+      const admission = door(headers);
+      caller = admission.caller;
+      if (request.method !== "POST")
+        throw new HttpRefusal(405, "This server is stateless: use POST.", undefined, { allow: "POST" });
+      const wait = Math.ceil(requests.take(caller.id, admission.rateLimit ?? settings.rate_limit) / 1000);
+      if (wait > 0)
+        throw new HttpRefusal(429, `Too many requests. Try again in ${wait} s.`, undefined, {
+          "retry-after": String(wait),
+        });
+      const message = await readMessage(request, settings.max_body_bytes);
+      await exchange(createServer(caller), message, headers, response);
+    } catch (error) {
+      if (response.headersSent || response.destroyed) return void response.destroy();
+      const { status, message, body, headers } =
+        error instanceof HttpRefusal ? error : new HttpRefusal(503, describeError(error));
+      if ([401, 403, 429, 503].includes(status) && refusals.take(address, AUDITED_REFUSALS) === 0)
+        audit.record({
+          event: "request",
+          caller: caller ?? { channel: "http", id: address },
+          decision: "denied",
+          reason: message,
+        });
+      send(response, status, body, {
+        ...headers,
+        ...(status === 401 && { "www-authenticate": 'Bearer realm="soarctl"' }),
+      });
+    }
+  };
+}
+
+async function readMessage(request: IncomingMessage, limit: number): Promise<unknown> {
+  try {
+    if (Number(request.headers["content-length"]) > limit) throw new TooLargeError("The request", limit);
+    const message = JSON.parse(
+      (await readStream(request.iterator({ destroyOnReturn: false }), "The request", limit)).toString(),
+    );
+    // A batch would carry many calls past the rate limit as one, and MCP has dropped them.
+    if (Array.isArray(message)) throw new HttpRefusal(400, "Send one message in each request.");
+    return message;
+  } catch (error) {
+    if (error instanceof TooLargeError) throw new HttpRefusal(413, error.message);
+    if (!(error instanceof SyntaxError)) throw error;
+    const message = "The request is not JSON.";
+    throw new HttpRefusal(400, message, { jsonrpc: "2.0", id: null, error: { code: -32700, message } });
+  }
+}
+
+/** Answers in JSON, unless the caller wants progress and can take a stream. Closing the request cancels the call. */
+async function exchange(server: Server, message: unknown, headers: Headers, response: ServerResponse): Promise<void> {
+  const wantsProgress =
+    (message as { params?: { _meta?: { progressToken?: unknown } } } | null)?.params?._meta?.progressToken !==
+    undefined;
+  const streams = wantsProgress && headers.get("accept")?.includes("text/event-stream");
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !streams });
+  response.once("close", () => void server.close());
+  await server.connect(transport);
+  // The SDK sees no credential, and a client that accepts only JSON is served too.
+  const version = headers.get("mcp-protocol-version");
+  const shown = {
+    accept: "application/json, text/event-stream",
+    "content-type": headers.get("content-type") ?? "",
+    ...(version && { "mcp-protocol-version": version }),
+  };
+  const answer = await transport.handleRequest(
+    new Request("http://localhost/mcp", { method: "POST", headers: shown }),
+    { parsedBody: message },
+  );
+  response.writeHead(answer.status, Object.fromEntries(answer.headers));
+  if (streams && answer.body) await pipeline(answer.body, response);
+  else response.end(await answer.text());
+}
+
+function send(response: ServerResponse, status: number, body: object, headers: Record<string, string> = {}): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}

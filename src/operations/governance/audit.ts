@@ -1,0 +1,86 @@
+import * as z from "zod";
+import type { Entry } from "../../gate/audit.ts";
+import { AuditFile, linkOf } from "../../gate/audit-file.ts";
+import { auditLines, verifyAudit } from "../../gate/audit-read.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import { table } from "../../platform/terminal.ts";
+import { count, shorten } from "../../platform/text.ts";
+
+type Stored = Entry & { seq: number; time: string; outcome?: string };
+
+const file = z.string().optional().describe("The log, if it is not the usual one.");
+
+async function logAt(path: string | undefined, { gate }: Context): Promise<AuditFile> {
+  if (path === undefined) return (await gate.governance()).audit.file;
+  const log = new AuditFile(path, Number.POSITIVE_INFINITY);
+  if (log.files().length === 0) throw new InputError(`${path}: no such file.`);
+  return log;
+}
+
+const show = defineOperation({
+  name: "audit_show",
+  description: "Show the latest records of the audit log.",
+  toolset: "governance",
+  effect: "read-files",
+  shellOnly: true,
+  input: z.object({
+    limit: z.int().positive().default(50).describe("How many."),
+    tool: z.string().optional().describe("Only this tool's."),
+    caller: z.string().optional().describe("Only those of this token id, person or agent."),
+    decision: z.string().optional().describe("Only those with this decision, such as denied or held."),
+    event: z.string().optional().describe("Only those of this kind, such as intent or alert."),
+    file,
+  }),
+  command: { words: "audit show", examples: ["--decision denied", "--tool soar_run_playbook --json"] },
+  async run({ limit, caller, file, ...exact }, context) {
+    let records: Stored[] = [];
+    let damaged = 0;
+    for await (const { text } of auditLines(await logAt(file, context))) {
+      if (!linkOf(text)) {
+        damaged += 1;
+        continue;
+      }
+      const record: Stored = JSON.parse(text);
+      const isWanted = Object.entries(exact).every(([field, value]) => record[field] === value);
+      if (isWanted && (!caller || Object.values(record.caller ?? {}).includes(caller))) records.push(record);
+      if (records.length > 2 * limit) records = records.slice(-limit);
+    }
+    if (damaged > 0) context.remark(`${count(damaged, "damaged line")} left out. See \`soarctl audit verify\`.`);
+    return { records: records.slice(-limit) };
+  },
+  text({ records }) {
+    if (records.length === 0) return "There are no such records.";
+    const rows = records.map(({ seq, time, event, caller, by, tool = "", decision, outcome, reason = "" }) => [
+      String(seq),
+      time,
+      event,
+      String(caller?.agent ?? caller?.person ?? caller?.id ?? by ?? ""),
+      tool,
+      outcome ?? decision ?? "",
+      shorten(reason, 80),
+    ]);
+    return table([["SEQ", "TIME", "EVENT", "WHO", "TOOL", "RESULT", "REASON"], ...rows]).join("\n");
+  },
+});
+
+const verify = defineOperation({
+  name: "audit_verify",
+  description: "Check the audit log's hash chain for edited, removed and reordered records.",
+  toolset: "governance",
+  effect: "read-files",
+  shellOnly: true,
+  input: z.object({
+    from: z.int().positive().default(1).describe("The first record to expect, if older files have been archived."),
+    file,
+  }),
+  command: { words: "audit verify", examples: [""] },
+  run: async ({ from, file }, context) => verifyAudit(await logAt(file, context), from),
+  text: ({ status, records, head, problems }, style) =>
+    status === "intact"
+      ? `${style.good("intact")}: ${count(records, "record")}${records > 0 ? `, ending in ${head.hash}` : ""}`
+      : [...problems, style.bad("broken")].join("\n"),
+  exitCode: ({ status }) => (status === "intact" ? ExitCode.ok : ExitCode.no),
+});
+
+export default [show, verify];
