@@ -8,15 +8,18 @@ export interface Calls {
   actionTypes: Set<string>;
   /** As `repo/name`, or a bare name for one in the caller's own repository. */
   playbooks: Set<string>;
+  functions: Set<string>;
   /** The code starts something whose name is only known at run time. */
   computed: boolean;
 }
 
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
-const STARTER = /\bphantom\s*\.\s*(act|playbook)\b(?:\(\s*(?:\1(?:ion)?\s*=\s*)?(["'])([^"'\\\n]+)\2\s*[,)])?/g;
+const STARTER =
+  /\bphantom\s*\.\s*(act|playbook|custom_function)\b(?:\(\s*(?:\1(?:ion)?\s*=\s*)?(["'])([^"'\\\n]+)\2\s*[,)])?/g;
 /** Ways to start work without naming `phantom.act` or `phantom.playbook`. */
 const INDIRECT =
   /\bfrom\s+phantom(\.rules)?\s+import\b|\bimport\s+phantom\.rules\b(?! as phantom\b)|\bgetattr\(\s*phantom\b|(?<![\w.])(exec|eval|__import__)\(/;
+const RUN_ENDPOINT = /["'/](action|playbook)_run["'/]/;
 
 export function callsOf(playbook: Playbook | undefined, python: string): Calls {
   const code = python.replace(COMMENT_LINE, "");
@@ -24,15 +27,16 @@ export function callsOf(playbook: Playbook | undefined, python: string): Calls {
     actions: new Set(),
     actionTypes: new Set(),
     playbooks: new Set(),
-    computed: INDIRECT.test(code),
+    functions: new Set(),
+    computed: INDIRECT.test(code) || (RUN_ENDPOINT.test(code) && /\.post\(/.test(code)),
   };
   for (const [, starter, , name] of code.matchAll(STARTER)) {
     if (name === undefined) calls.computed = true;
-    else (starter === "act" ? calls.actions : calls.playbooks).add(name);
+    else (starter === "act" ? calls.actions : starter === "playbook" ? calls.playbooks : calls.functions).add(name);
   }
   for (const block of Object.values(playbook?.coa.data.nodes ?? {})) {
-    const child = block.type === "playbook" && calleeOf(block);
-    if (child) calls.playbooks.add(child);
+    const callee = calleeOf(block);
+    if (callee) (block.type === "playbook" ? calls.playbooks : calls.functions).add(callee);
     if (!isAction(block)) continue;
     if (block.data.action) calls.actions.add(block.data.action);
     if (block.data.actionType) calls.actionTypes.add(block.data.actionType);

@@ -9,10 +9,11 @@ import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "./pair.ts
 
 const BLOCK_BYTES = 512;
 
-export function pairsInArchive(bytes: Uint8Array, path: string): Pair[] {
+/** A hand-made archive often wraps the files in a folder. To SOAR's import, though, that folder is part of the name. */
+export function pairsInArchive(bytes: Uint8Array, path: string, { keepsFolder = false } = {}): Pair[] {
   const members = readMembers(inflate(bytes, path), path);
-  // A hand-made archive often wraps the files in a folder, which is no part of their names.
-  while (members.length > 0 && members.every(({ steps }) => steps.length > 1 && steps[0] === members[0]?.steps[0])) {
+  const isWrapped = () => members.every(({ steps }) => steps.length > 1 && steps[0] === members[0]?.steps[0]);
+  while (!keepsFolder && members.length > 0 && isWrapped()) {
     for (const member of members) member.steps = member.steps.slice(1);
   }
   const files = members.map(({ steps, chunks }): [string, SourceFile] => {

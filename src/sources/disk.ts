@@ -38,10 +38,10 @@ export function searchFolder(
     for (const entry of readdirSync(absolute, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = entry;
       const path = prefix + name;
-      if (isIgnored(name)) continue;
+      if (isIgnored(name) || !workspace.allows(path)) continue;
       if (entry.isDirectory()) search(path, `${relative}${name}/`);
       else if (entry.isFile()) files.push([relative + name, { path, read: () => readBytes(absolute + sep + name) }]);
-      else if (entry.isSymbolicLink() && isFileInside(path, workspace))
+      else if (entry.isSymbolicLink() && leadsToFile(path, workspace))
         files.push([relative + name, diskFile(path, workspace)]);
     }
   };
@@ -49,8 +49,8 @@ export function searchFolder(
   return { pairs: pairUp(files, "disk", false), archives: files.filter(([path]) => ARCHIVE.test(path)) };
 }
 
-function isFileInside(path: string, workspace: Workspace): boolean {
-  return workspace.allows(path) && existsSync(workspace.locate(path)) && statSync(workspace.locate(path)).isFile();
+function leadsToFile(path: string, workspace: Workspace): boolean {
+  return existsSync(workspace.locate(path)) && statSync(workspace.locate(path)).isFile();
 }
 
 /** The nearest folder, from `start` upwards, that holds `name`. The search ends at a git repository's root. */

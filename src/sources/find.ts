@@ -1,17 +1,19 @@
 // From the references that a user gives to the pairs that they mean.
 import { existsSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { InputError, RefusedError } from "../platform/errors.ts";
+import { InputError, OutsideError, RefusedError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import type { Caller } from "../soar/client.ts";
 import { diskFile, pairOnDisk, searchFolder } from "./disk.ts";
 import { ARCHIVE, type Pair, type SourceFile, unreadablePair } from "./pair.ts";
 
-/** What finding playbooks needs from the caller's surroundings. */
-export interface Surroundings {
+/** What finding playbooks needs from the caller's surroundings. Without a way outside, `soar:` names nothing. */
+export interface Surroundings extends Partial<Caller> {
   workspace: Workspace;
   readStdin(): Promise<Buffer>;
   remark(text: string): void;
+  progress?(done: number, total?: number, message?: string): void;
 }
 
 /** With no reference, the current folder. A pair named twice, as by both its halves, comes once. */
@@ -19,7 +21,7 @@ export async function findPairs(references: string[], surroundings: Surroundings
   const pairs = new Map<string, Pair>();
   for (const reference of references.length > 0 ? references : ["."]) {
     const found = await pairsAt(reference, surroundings).catch((error) => {
-      if (error instanceof RefusedError) throw error;
+      if (error instanceof RefusedError || error instanceof OutsideError) throw error;
       return [unreadablePair(reference, "disk", error)];
     });
     for (const pair of found) {
@@ -41,6 +43,10 @@ async function pairsAt(reference: string, surroundings: Surroundings): Promise<P
     return ARCHIVE.test(reference) ? openArchive(diskFile(reference, workspace)) : [pairOnDisk(reference, workspace)];
   }
   if (reference === "-") return fromStdin(await surroundings.readStdin());
+  if (reference.startsWith("soar:") && surroundings.outside) {
+    const { pairsOnInstance } = await import("./instance.ts");
+    return pairsOnInstance(reference, surroundings as Required<Surroundings>);
+  }
   const [, revision, path] = /^([^:]*):(.*)$/s.exec(reference) ?? [];
   if (revision === undefined || path === undefined)
     throw new InputError(`${reference}: no such file or folder. Check the path.`);

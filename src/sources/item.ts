@@ -4,11 +4,20 @@ import { InputError } from "../platform/errors.ts";
 import { withRepositoryIds } from "../playbook/instance-names.ts";
 import { soarJson } from "../playbook/json.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import type { Loaded, LoadedDocument, LoadedPlaybook } from "./load.ts";
+import type { SoarClient } from "../soar/client.ts";
+import { packPair, pairsInArchive } from "./archive.ts";
+import { cleanText } from "./clean-text.ts";
+import { archiveAt, type ItemType, notAnExport, pairOf, type Remote } from "./instance.ts";
+import { type Loaded, type LoadedDocument, type LoadedPlaybook, loadPair } from "./load.ts";
 
+/** Its `name` is the one on the instance, which may have a folder. */
 export type Item = (LoadedPlaybook | LoadedDocument) & { python: string };
 
-export const FUNCTIONS_FOLDER = "custom_functions";
+export type Stored = Item & { id: number; archive: Buffer };
+
+export function typeOf({ kind }: Pick<Loaded, "kind">): ItemType {
+  return kind === "function" ? "custom_function" : "playbook";
+}
 
 export function asItem(loaded: Loaded): Item {
   if (loaded.kind === "python-only") throw new InputError(`${loaded.jsonPath}: is missing. Restore it from git.`);
@@ -17,22 +26,45 @@ export function asItem(loaded: Loaded): Item {
   throw new InputError(`${loaded.pythonPath}: is missing. ${remedy}`);
 }
 
-/** Where SOAR's own git layout keeps it, without extension. It also tells a function from a playbook of the same name. */
-export function placeOf(kind: Item["kind"], name: string): string {
-  return kind === "function" ? `${FUNCTIONS_FOLDER}/${name}` : name;
+/** The one whole pair that an export holds, and its name on the instance, folder included. */
+export function itemInArchive(archive: Uint8Array, path: string): Item {
+  const [loaded, ...others] = pairsInArchive(archive, path, { keepsFolder: true }).flatMap(
+    (pair) => loadPair(pair) ?? [],
+  );
+  if (!loaded || others.length > 0)
+    throw new InputError(
+      `${path}: must hold exactly one playbook or custom function. \`soarctl pack\` makes such archives.`,
+    );
+  return { ...asItem(loaded), name: loaded.pair.stem };
+}
+
+export async function fetchItem(soar: SoarClient, remote: Remote): Promise<Stored> {
+  const archive = await archiveAt(soar, remote);
+  const loaded = loadPair(pairOf(remote, archive));
+  if (!loaded) throw notAnExport(remote);
+  return { ...asItem(loaded), name: remote.name, id: remote.id, archive };
+}
+
+/** The archive that imports it under its name. */
+export function archiveOf(item: Item): Buffer {
+  return packPair(item.name, cleanText(item, item.python));
 }
 
 /** Each save stamps these anew. */
 const STAMPS = { create_time: undefined, custom_function_id: undefined, platform_version: undefined };
 
+const fingerprints = new WeakMap<Item, string>();
+
 /** Equal for two copies that differ only in spelling, line ends and what an instance stamps on them. */
 export function fingerprintOf(item: Item): string {
-  let document: object;
-  if (item.kind === "playbook") {
-    const { coa, ...top } = withRepositoryIds(item.playbook, () => 0);
-    document = { ...top, coa: { ...coa, data: { ...coa.data, hash: undefined } } };
-  } else {
-    document = item.document;
-  }
-  return hash("sha256", `${soarJson({ ...document, ...STAMPS })}\0${normalisePython(item.python)}`);
+  const known =
+    fingerprints.get(item) ?? hash("sha256", `${soarJson(withoutStamps(item))}\0${normalisePython(item.python)}`);
+  fingerprints.set(item, known);
+  return known;
+}
+
+function withoutStamps(item: Item): object {
+  if (item.kind !== "playbook") return { ...item.document, ...STAMPS };
+  const { coa, ...top } = withRepositoryIds(item.playbook, () => 0);
+  return { ...top, ...STAMPS, coa: { ...coa, data: { ...coa.data, hash: undefined } } };
 }

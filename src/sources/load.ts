@@ -77,7 +77,11 @@ export async function loadOnePlaybook(reference: string, surroundings: Surroundi
     throw new InputError(`${reference}: holds ${playbooks.length} playbooks. Name one of them, such as ${names}.`);
   }
   if (playbooks[0]) return playbooks[0];
-  throw new InputError(`${reference}: ${NOT_A_PLAYBOOK[found[0]?.kind ?? "nothing"]}`);
+  throw notAPlaybook(reference, found[0]?.kind);
+}
+
+export function notAPlaybook(reference: string, kind: Loaded["kind"] | undefined): InputError {
+  return new InputError(`${reference}: ${NOT_A_PLAYBOOK[kind ?? "nothing"]}`);
 }
 
 const NOT_A_PLAYBOOK: Record<string, string> = {

@@ -10,6 +10,7 @@ import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { type Mapping, type Rename, renameInCode, sourcesOf, withNames } from "../playbook/instance-names.ts";
 import { folderAbove } from "./disk.ts";
+import type { Identity } from "./instance.ts";
 import type { Item } from "./item.ts";
 
 const MAP_FILE = "soarctl.map.yaml";
@@ -22,8 +23,9 @@ const mapFile = z.strictObject({
   instances: z.record(z.string(), z.strictObject({ assets: names, repositories: names, labels: names }).nullable()),
 });
 
-/** From the nearest map file. `keys` are what the instance may be listed as: its name, its host. */
-export async function mappingFor(folder: string, keys: string[], workspace: Workspace): Promise<Mapping> {
+/** From the nearest map file. An instance is listed by its name in the config, or by its host. */
+export async function mappingFor(folder: string, { instance, host }: Identity, workspace: Workspace): Promise<Mapping> {
+  const keys = [...new Set([instance, host])];
   const home = folderAbove(folder, MAP_FILE, workspace);
   if (home === undefined) return {};
   const path = join(home, MAP_FILE);

@@ -7,7 +7,7 @@ export interface SourceFile {
 }
 
 export interface Pair {
-  origin: "disk" | "archive" | "git" | "stdin";
+  origin: "disk" | "archive" | "git" | "stdin" | "instance";
   /** The `.json`, or the archive that holds it. */
   path: string;
   /** The place under the folder or archive that was named, without extension and with forward slashes. */

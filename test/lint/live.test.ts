@@ -48,7 +48,7 @@ const FAULTY: [string, object, string][] = [
   ["unset-parameter", playbook([look("a", { depth: "2" })]), 'requires the parameter "ip"'],
   ["unknown-parameter", playbook([look("a", { ip: "1", dept: "2" })]), 'Did you mean "depth"?'],
   ["unknown-parameter", playbook([customFunction("a", "split", { txt: "x" })]), 'Did you mean "text"?'],
-  ["undeclared-output", after("first:action_result.data.*.pear"), 'Did you mean "data.*.peer"?'],
+  ["unlisted-output", after("first:action_result.data.*.pear"), 'Did you mean "data.*.peer"?'],
   ["type-mismatch", after("first:action_result.data.0.sample"), 'gives hash, but the parameter "ip" takes ip'],
   ["not-installed", playbook([customFunction("a", "merge", {})]), 'no custom function "local/merge"'],
   ["not-installed", playbook([child("a", "Notify", {})]), 'it has "shared/Notify", so map the repository'],

@@ -9,6 +9,7 @@ test("a playbook's calls are those of its graph and of its Python", () => {
     actions: new Set(["whois domain", "block url", "wipe disk"]),
     actionTypes: new Set(["investigate", "contain"]),
     playbooks: new Set(["local/Url_Reputation"]),
+    functions: new Set(),
     computed: false,
   });
 });
@@ -18,6 +19,7 @@ test.each([
   'phantom.act("block " + what)',
   'phantom.playbook(f"local/{name}")',
   "start = phantom.act",
+  'phantom.requests.post(phantom.build_phantom_rest_url("action_run"), json=body)',
   "from phantom.rules import act",
   "import phantom.rules as rules",
   'getattr(phantom, "act")("block ip")',

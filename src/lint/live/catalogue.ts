@@ -16,6 +16,7 @@ const action = record({ ...callable, type: text });
 export const CATALOGUE = record({
   version: id,
   instance: text,
+  host: text,
   assets: maybe(listOf(record({ name: text, app: maybe(id), disabled: flag }))),
   apps: maybe(listOf(record({ id, name: text, actions: listOf(action) }))),
   /** Functions and playbooks are named `repo/name`. */

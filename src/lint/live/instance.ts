@@ -14,6 +14,8 @@ export class Instance {
   constructor(
     readonly catalogue: Catalogue,
     readonly rename: Rename,
+    /** The playbooks and functions around the subject have yet to be pushed, and will go with it. */
+    readonly awaitsSiblings = false,
   ) {}
 
   /** A name of the source, as messages quote it. */

@@ -3,12 +3,12 @@ import type { RuleSet, Severity } from "../rule.ts";
 import type { Instance, LiveRule } from "./instance.ts";
 import { notInstalled } from "./not-installed.ts";
 import { typeMismatch } from "./type-mismatch.ts";
-import { undeclaredOutput } from "./undeclared-output.ts";
 import { unknownAction } from "./unknown-action.ts";
 import { unknownAsset } from "./unknown-asset.ts";
 import { unknownLabel } from "./unknown-label.ts";
 import { unknownList } from "./unknown-list.ts";
 import { unknownParameter } from "./unknown-parameter.ts";
+import { unlistedOutput } from "./unlisted-output.ts";
 import { unsetParameter } from "./unset-parameter.ts";
 
 export const LIVE_RULES: readonly (readonly [LiveRule, Severity])[] = [
@@ -18,7 +18,7 @@ export const LIVE_RULES: readonly (readonly [LiveRule, Severity])[] = [
   [notInstalled, "error"],
   [unknownList, "error"],
   [unknownParameter, "warning"],
-  [undeclaredOutput, "warning"],
+  [unlistedOutput, "warning"],
   [typeMismatch, "warning"],
   [unknownLabel, "warning"],
 ];

@@ -1,8 +1,8 @@
 import { flowsOf } from "./flows.ts";
 import { choices, type LiveRule } from "./instance.ts";
 
-export const undeclaredOutput: LiveRule = {
-  name: "undeclared-output",
+export const unlistedOutput: LiveRule = {
+  name: "unlisted-output",
   summary: "A datapath reads a field that the installed action or custom function does not declare.",
   why: "A missing field reads as None, so a condition is never met or an action is skipped. Some apps do give more than they declare.",
   *check(subject, instance) {

@@ -1,0 +1,143 @@
+import * as z from "zod";
+import { type Problem, type Step, traceRun } from "../../compile/trace.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { Finding } from "../../lint/rule.ts";
+import { functionName } from "../../playbook/blocks.ts";
+import type { Block } from "../../playbook/schema.ts";
+import { unlessStatus } from "../../soar/answer.ts";
+import { connectSoar, type Row, type SoarClient } from "../../soar/client.ts";
+import { PRETTY, where } from "../../soar/filters.ts";
+import { actionRunsOf, appRunsOf, isFinished, logOf } from "../../soar/runs.ts";
+import { pageScoped, readScoped } from "../../soar/scoped.ts";
+import { blockPython } from "../playbook/show.ts";
+import { type Explanation, explanationText } from "./explain-text.ts";
+import { instanceFindings } from "./instance-findings.ts";
+import { openRevision, stalenessOf } from "./revision.ts";
+
+/** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
+const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
+
+export default defineOperation({
+  name: "soar_explain_run",
+  description:
+    "Explain a playbook run: the path it took, the block that failed or the join that never opened, and that block's code, log, action results and lint findings.",
+  toolset: "graph",
+  effect: "read",
+  byDefault: true,
+  untrusted: true,
+  input: z.object({ run_id: z.int().positive().describe("A playbook run.") }),
+  command: { words: "soar run explain", positionals: ["run_id"], examples: ["2", "4 --json"] },
+  run: ({ run_id }, context) => explain(run_id, context),
+  text: explanationText,
+});
+
+async function explain(id: number, context: Context): Promise<Explanation> {
+  const soar = await connectSoar(context);
+  const run = await readScoped(soar, "playbook_run", id);
+  // The run names the revision that ran, whose graph may differ from today's.
+  const [revision, log, actionRuns, children] = await Promise.all([
+    openRevision(Number(run.playbook), context),
+    logOf(soar, run),
+    actionRunsOf(soar, run),
+    pageScoped(soar, "playbook_run", { ...where({ parent_run: id }), ...PRETTY }, SHOWN.children).catch(
+      unlessStatus(400),
+    ),
+  ]);
+  const { item } = revision;
+  const actions = actionRuns.map(({ name, status, message }) => ({
+    name: String(name),
+    status: String(status),
+    message: String(message ?? ""),
+  }));
+  const trace = item.kind === "playbook" ? traceRun(item.playbook, log, actions, isFinished(run)) : undefined;
+  const problems = trace?.problems ?? [];
+  const findings = problems.length > 0 ? await instanceFindings(soar, item, context, { live: true }) : [];
+
+  const blamed = new Set(problems.map(({ block }) => block));
+  const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
+    const blocks = problem.kind === "join-never-opened" ? [...problem.missing, problem.block] : [problem.block];
+    return {
+      kind: problem.kind,
+      block: problem.block.data.functionName,
+      message: causeOf(problem),
+      line: problem.kind === "exception" ? problem.line : undefined,
+      code: item.kind === "playbook" ? blocks.map(({ id }) => blockPython(item, id).python).join("\n\n") : "",
+      ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
+    };
+  });
+  const isExplained = problems.length > 0;
+  return {
+    run: {
+      id,
+      status: run.cancelled ? "cancelled" : String(run.status),
+      container_id: Number(run.container),
+      playbook_id: item.id,
+      playbook: item.name,
+    },
+    path: (trace?.path ?? []).map(({ block, evidence }) => ({
+      block: block.data.functionName,
+      evidence,
+      has_problem: blamed.has(block),
+    })),
+    problems: await Promise.all(described),
+    other_problems: problems
+      .slice(SHOWN.problems)
+      .map((problem) => `${problem.block.data.functionName}: ${causeOf(problem)}`),
+    children: (children?.rows ?? []).map((child) => ({
+      id: child.id,
+      playbook: String(child._pretty_playbook ?? child.playbook),
+      status: String(child.status),
+    })),
+    errors: isExplained
+      ? []
+      : lastLines([
+          ...log.filter(({ isError }) => isError).map(({ message }) => message),
+          ...actions.filter(({ status }) => status === "failed").map(({ name, message }) => `${name}: ${message}`),
+          ...(run.status === "failed" && run.message ? [String(run.message)] : []),
+        ]),
+    notes: [
+      stalenessOf(revision),
+      !trace && "it is a classic playbook, so there is no graph to follow",
+      trace?.path.every(({ evidence }) => evidence !== "log") &&
+        "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",
+    ].filter((note) => typeof note === "string"),
+  };
+}
+
+function causeOf(problem: Problem): string {
+  if (problem.kind === "action-pending") return "its action or prompt has not finished";
+  if (problem.kind !== "join-never-opened") return problem.message;
+  if (problem.missing.length === 0)
+    return "the run came to the join before all that it waits for had finished, and never came again";
+  const names = problem.missing.map(({ data }) => data.functionName).join(" and ");
+  return `it waits for ${names}, which never started any work; see that it does, or mark it as not required in the join's settings`;
+}
+
+async function evidenceOn(blocks: Block[], path: Step[], actionRuns: Row[], findings: Finding[], soar: SoarClient) {
+  const own = actionRuns.filter(({ name }) => blocks.some((block) => functionName(block) === name));
+  const results = own.slice(-SHOWN.actionRuns).map(async (actionRun) => ({
+    action_run_id: actionRun.id,
+    action: String(actionRun.action),
+    status: String(actionRun.status),
+    message: String(actionRun.message ?? ""),
+    assets: (await appRunsOf(soar, actionRun)).map((row) => ({
+      asset: String(row._pretty_asset ?? row.asset),
+      status: String(row.status),
+      message: String(row.message ?? ""),
+      result_summary: row.result_summary ?? null,
+      result_data: row.result_data ?? null,
+    })),
+  }));
+  return {
+    log: lastLines(
+      path.filter(({ block }) => blocks.includes(block)).flatMap(({ log }) => log.map(({ message }) => message)),
+    ),
+    actions: await Promise.all(results),
+    findings: findings.filter((finding) => blocks.some(({ data }) => data.functionName === finding.block)),
+  };
+}
+
+function lastLines(lines: string[]): string[] {
+  const cut = lines.length - SHOWN.logLines;
+  return cut > 0 ? [`(${cut} earlier lines are in the run's log)`, ...lines.slice(cut)] : lines;
+}

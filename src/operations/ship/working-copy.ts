@@ -1,0 +1,106 @@
+// The local side of a sync: the folder that stands for one repository of an instance, and what the caller chose in it.
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, posix, relative, sep } from "node:path";
+import type { Context } from "../../gate/operation.ts";
+import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
+import type { Workspace } from "../../platform/workspace.ts";
+import { folderAbove, searchFolder } from "../../sources/disk.ts";
+import { findPairs } from "../../sources/find.ts";
+import { FUNCTIONS_FOLDER, placeOf } from "../../sources/instance.ts";
+import { asItem, type Item, typeOf } from "../../sources/item.ts";
+import { loadPair } from "../../sources/load.ts";
+import type { Pair } from "../../sources/pair.ts";
+import { SYNC_FILE } from "../../sources/sync-record.ts";
+
+export interface Local {
+  path: string;
+  item?: Item;
+  /** Why it cannot be read. */
+  problem?: string;
+}
+
+export interface WorkingCopy {
+  folder: string;
+  /** By place in the repository. */
+  locals: Map<string, Local>;
+  /** Whether the caller's choice takes in a place that has no file. */
+  covers(place: string): boolean;
+  /** False for a revision or an archive, which has no history of syncs. */
+  isOnDisk: boolean;
+}
+
+export function wholeFolder(folder: string, workspace: Workspace): WorkingCopy {
+  const pairs = existsSync(workspace.locate(folder)) ? searchFolder(folder, workspace).pairs : [];
+  return { folder, locals: localsOf(pairs, ({ stem }) => stem), covers: () => true, isOnDisk: true };
+}
+
+export async function chosenPaths(given: string[], context: Context): Promise<WorkingCopy> {
+  const { workspace } = context;
+  const paths = given.length > 0 ? given : ["."];
+  // A folder may hold old exports too.
+  const pairs = (await findPairs(paths, context)).filter(
+    ({ origin, path }) => origin !== "archive" || paths.includes(path),
+  );
+  const starts = paths.map((path) => folderOf(path, workspace));
+  if (pairs.some(({ origin, path }) => origin !== "disk" || !existsSync(workspace.locate(dirname(path))))) {
+    return {
+      folder: starts[0] ?? ".",
+      locals: localsOf(pairs, ({ stem }) => stem),
+      covers: () => false,
+      isOnDisk: false,
+    };
+  }
+
+  const below = (folder: string, path: string) =>
+    relative(workspace.locate(folder), workspace.locate(path)).replaceAll(sep, "/");
+  const recordAbove = (folders: string[]) =>
+    [...new Set(folders)].flatMap((one) => folderAbove(one, SYNC_FILE, workspace) ?? []);
+  const recorded = recordAbove([...starts, ...pairs.map(({ path }) => dirname(path))]);
+  const unrecorded = starts.map((start) =>
+    basename(workspace.locate(start)) === FUNCTIONS_FOLDER ? join(start, "..") : start,
+  );
+  const [folder = ".", ...others] =
+    recorded.length > 0 ? recorded : unrecorded.sort((a, b) => workspace.locate(a).length - workspace.locate(b).length);
+  const locals = localsOf(pairs, ({ path, stem }) => posix.join(below(folder, dirname(path)), posix.basename(stem)));
+  const stray =
+    (recorded.length > 0 && others.find((other) => below(folder, other) !== "")) ||
+    [...locals.values()].find(({ path }) => below(folder, path).startsWith("../"))?.path;
+  if (stray) throw new InputError(`${stray} is not synced together with ${folder}. Name one folder at a time.`);
+
+  const wholes = paths.filter((path, at) => path === starts[at]).map((path) => below(folder, path));
+  const covers = (place: string) =>
+    wholes.some((whole) => /^(\.\.(\/|$))*$/.test(whole) || place.startsWith(`${whole}/`));
+  return { folder, locals, covers, isOnDisk: true };
+}
+
+/** The folder on disk that a reference is, or lies in. For `REV:path`, that of the path. */
+export function folderOf(reference: string, workspace: Workspace): string {
+  for (const path of [reference, reference.replace(/^[^:]*:/, "")]) {
+    const found = workspace.allows(path) && statSync(workspace.locate(path), { throwIfNoEntry: false });
+    if (found) return found.isDirectory() ? path : dirname(path);
+  }
+  return ".";
+}
+
+function localsOf(pairs: Pair[], stemOf: (pair: Pair) => string): Map<string, Local> {
+  const locals = new Map<string, Local>();
+  const add = (place: string, local: Local) => {
+    const earlier = locals.get(place)?.path;
+    const problem = `${earlier} and ${local.path} have the same name on an instance. Remove or rename one.`;
+    locals.set(place, earlier ? { path: local.path, problem } : local);
+  };
+  for (const pair of pairs) {
+    // macOS may spell a name in another Unicode form than SOAR does.
+    const stem = stemOf(pair).normalize();
+    try {
+      const loaded = loadPair(pair);
+      if (!loaded) continue;
+      const item = { ...asItem(loaded), name: loaded.kind === "function" ? posix.basename(stem) : stem };
+      add(placeOf(typeOf(item), item.name), { path: pair.path, item });
+    } catch (error) {
+      if (error instanceof RefusedError) throw error;
+      add(stem, { path: pair.path, problem: describeError(error) });
+    }
+  }
+  return locals;
+}

@@ -1,0 +1,93 @@
+// What playbooks can do when they run, read from them and from all that they call. The policy judges these facts.
+import { hash } from "node:crypto";
+import { RefusedError, UserError } from "../platform/errors.ts";
+import { callsOf } from "../playbook/calls.ts";
+import type { Row, SoarClient } from "../soar/client.ts";
+import { where } from "../soar/filters.ts";
+import { findOne } from "../soar/find.ts";
+import { findRemote, type ItemType, placeOf } from "./instance.ts";
+import { fetchItem, fingerprintOf, type Item, typeOf } from "./item.ts";
+
+/** Fits the gate's facts. */
+export interface Conduct {
+  playbooks: { name: string; category?: string }[];
+  /** The types of the actions. `unreadable` is among them if some part could not be read, or picks its action at run time. */
+  kinds: string[];
+  revision: string;
+}
+
+const MOST_CALLEES = 500;
+const NAMES_PER_REQUEST = 50;
+
+/** Of a playbook that is to be run or activated, given its record. */
+export async function conductOnInstance(soar: SoarClient, playbook: Row): Promise<Conduct> {
+  const name = String(playbook.name);
+  const [item, repository] = await Promise.all([
+    fetchItem(soar, { type: "playbook", id: playbook.id, name, path: name }).catch(unreadable),
+    findOne(soar, "scm", Number(playbook.scm)).catch(unreadable),
+  ]);
+  const playbooks = [{ name, category: String(playbook.category ?? "") }];
+  if (!item) return { playbooks, kinds: ["unreadable"], revision: String(playbook.id) };
+  return { ...(await conductOf(soar, [item], String(repository?.name))), playbooks };
+}
+
+/** Of items that are in a repository, or are about to be. They stand in for what the instance has under their names. */
+export async function conductOf(soar: SoarClient, items: Item[], repository: string): Promise<Conduct> {
+  const seen = new Set(items.map((item) => placeOf(typeOf(item), `${repository}/${item.name}`)));
+  const [kinds, actions, fingerprints] = [new Set<string>(), new Set<string>(), [] as string[]];
+
+  async function read(item: Item | undefined, home: string): Promise<void> {
+    const calls = item && callsOf(item.kind === "playbook" ? item.playbook : undefined, item.python);
+    if (!calls || calls.computed || item.kind === "classic") kinds.add("unreadable");
+    if (!calls) return;
+    fingerprints.push(`${home}/${item.name} ${fingerprintOf(item)}`);
+    for (const kind of calls.actionTypes) kinds.add(kind);
+    for (const action of calls.actions) actions.add(action);
+    const follow = async (type: ItemType, callee: string) => {
+      const name = callee.includes("/") ? callee : `${home}/${callee}`;
+      if (seen.has(placeOf(type, name))) return;
+      seen.add(placeOf(type, name));
+      const found = seen.size <= items.length + MOST_CALLEES ? await fetchNamed(soar, type, name) : undefined;
+      await read(found, name.slice(0, name.indexOf("/")));
+    };
+    await Promise.all([
+      ...[...calls.playbooks].map((callee) => follow("playbook", callee)),
+      ...[...calls.functions].map((callee) => follow("custom_function", callee)),
+    ]);
+  }
+
+  await Promise.all(items.map((item) => read(item, repository)));
+  for (const kind of await installedKinds(soar, [...actions])) kinds.add(kind);
+  return {
+    playbooks: items.map((item) => ({ name: item.name, category: categoryOf(item) })),
+    kinds: [...kinds].sort(),
+    revision: hash("sha256", fingerprints.sort().join("\n")),
+  };
+}
+
+function categoryOf(item: Item): string | undefined {
+  return item.kind === "playbook" ? (item.playbook.category ?? undefined) : undefined;
+}
+
+function fetchNamed(soar: SoarClient, type: ItemType, name: string): Promise<Item | undefined> {
+  return findRemote(soar, type, name)
+    .then((remote) => fetchItem(soar, remote))
+    .catch(unreadable);
+}
+
+/** Whoever writes a graph can call its action anything, so the installed apps are asked too. */
+async function installedKinds(soar: SoarClient, actions: string[]): Promise<string[]> {
+  const names = [...new Set(actions.flatMap((action) => [action, action.trim().toLowerCase()]))];
+  const kinds: string[] = [];
+  for (let at = 0; at < names.length; at += NAMES_PER_REQUEST) {
+    const query = where({ action__in: names.slice(at, at + NAMES_PER_REQUEST) });
+    const rows = await soar.all("app_action", query).catch(unreadable);
+    kinds.push(...(rows?.map(({ type }) => String(type ?? "unreadable")) ?? ["unreadable"]));
+  }
+  return kinds;
+}
+
+function unreadable(error: unknown): undefined {
+  if (error instanceof UserError && !(error instanceof RefusedError)) return undefined;
+  throw error;
+}

@@ -1,0 +1,111 @@
+// Playbooks and custom functions on an instance: `soar:12`, `soar:repo/name`, and `soar:repo/` for a whole repository.
+import { InputError, OutsideError } from "../platform/errors.ts";
+import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
+import { where } from "../soar/filters.ts";
+import { findOne, listCurrent } from "../soar/find.ts";
+import { pairsInArchive } from "./archive.ts";
+import type { Surroundings } from "./find.ts";
+import { type Pair, unreadablePair, withoutExtension } from "./pair.ts";
+
+/** As the REST API names the two. */
+export type ItemType = "playbook" | "custom_function";
+
+export const FUNCTIONS_FOLDER = "custom_functions";
+
+export interface Identity {
+  /** As messages call it: its name in the config, or else its host. */
+  instance: string;
+  host: string;
+}
+
+export function identityOf({ instance, url }: SoarClient): Identity {
+  const { host } = new URL(url);
+  return { instance: instance ?? host, host };
+}
+
+/** One revision on the instance. */
+export interface Remote {
+  type: ItemType;
+  id: number;
+  name: string;
+  /** The `soar:` reference that messages show for it. */
+  path: string;
+}
+
+/** Where SOAR's own git layout keeps it, without extension. It also tells a function from a playbook of the same name. */
+export function placeOf(type: ItemType, name: string): string {
+  return type === "custom_function" ? `${FUNCTIONS_FOLDER}/${name}` : name;
+}
+
+export async function pairsOnInstance(reference: string, surroundings: Required<Surroundings>): Promise<Pair[]> {
+  const wanted = withoutExtension(reference.slice("soar:".length));
+  if (wanted === "") throw new InputError("soar: needs an id, repo/name, or repo/ for all that a repository holds.");
+  const soar = await connectSoar(surroundings);
+  if (/^[^/]+\/$/.test(wanted)) {
+    const remotes = await remotesIn(soar, await findOne(soar, "scm", wanted.slice(0, -1)));
+    return withProgress(remotes, surroundings, async (remote) => {
+      const archive = await archiveAt(soar, remote);
+      try {
+        return { ...pairOf(remote, archive), stem: placeOf(remote.type, remote.name), named: false };
+      } catch (error) {
+        return unreadablePair(remote.path, "instance", error);
+      }
+    });
+  }
+  const functionName = wanted.replace(new RegExp(`^([^/]+/)?${FUNCTIONS_FOLDER}/`), "$1");
+  const remote = await findRemote(soar, functionName === wanted ? "playbook" : "custom_function", functionName);
+  return [pairOf({ ...remote, path: `soar:${wanted}` }, await archiveAt(soar, remote))];
+}
+
+/** An id means that very revision, and a name the current one. */
+export async function findRemote(soar: SoarClient, type: ItemType, reference: string | number) {
+  const row = await findOne(soar, type, reference);
+  const remote: Remote = { type, id: row.id, name: String(row.name), path: `soar:${placeOf(type, String(row.id))}` };
+  return { ...remote, row };
+}
+
+/** The current revision of everything in a repository, or of the one thing with a name. */
+export async function remotesIn(soar: SoarClient, repository: Row, only?: Pick<Remote, "type" | "name">) {
+  const list = async (type: ItemType, field: string): Promise<Remote[]> => {
+    if (only && only.type !== type) return [];
+    const rows = await listCurrent(soar, type, where({ [field]: repository.id, name: only?.name }));
+    // A function's draft lives beside the published one, which is what playbooks call.
+    const draftsFirst = rows.toSorted((a, b) => Number(b.draft_mode === true) - Number(a.draft_mode === true));
+    return [...new Map(draftsFirst.map(({ name, id }) => [String(name), id]))].map(([name, id]) => ({
+      type,
+      id,
+      name,
+      path: `soar:${repository.name}/${placeOf(type, name)}`,
+    }));
+  };
+  return (await Promise.all([list("playbook", "scm"), list("custom_function", "scm_id")])).flat();
+}
+
+export function archiveAt(soar: SoarClient, { type, id }: Remote): Promise<Buffer> {
+  return soar.archive(`${type}/${id}/export`);
+}
+
+export function pairOf(remote: Remote, archive: Buffer): Pair {
+  const { path, name } = remote;
+  const [pair, another] = pairsInArchive(archive, path);
+  if (!pair?.json || !pair.python || another) throw notAnExport(remote);
+  const [json, python] = [
+    { ...pair.json, path: `${path}.json` },
+    { ...pair.python, path: `${path}.py` },
+  ];
+  return { origin: "instance", path, stem: name, named: true, json, python };
+}
+
+export function notAnExport({ path }: Remote): OutsideError {
+  return new OutsideError(`${path}: its export is not one .json and one .py. Open it in SOAR and save it again.`);
+}
+
+/** Starts the work for all at once, since the client bounds how many requests are open. */
+export function withProgress<Task, Result>(
+  tasks: Task[],
+  { progress }: Pick<Required<Surroundings>, "progress">,
+  work: (task: Task) => Promise<Result>,
+): Promise<Result[]> {
+  let done = 0;
+  return Promise.all(tasks.map((task) => work(task).finally(() => progress(++done, tasks.length, "Reading SOAR"))));
+}
