@@ -9,11 +9,8 @@ const MAX_FILTERS = 50;
 const MAX_VALUES = 100;
 
 const int = z.int32();
-const long = z
-  .union([z.int(), z.string().regex(/^-?\d{1,19}$/)], {
-    error: "must be an integer; write one of 16 digits or more as a string",
-  })
-  .transform(BigInt);
+const NOT_LONG = "must be an integer; write one of 16 digits or more as a string";
+const long = z.union([z.int(NOT_LONG), z.string().regex(/^-?\d{1,19}$/, NOT_LONG)], NOT_LONG).transform(BigInt);
 const time = z
   .union([z.number(), z.string()])
   .transform((given) => (/^-?\d+$/.test(String(given)) ? Number(given) : typedTime(String(given), "filters")))

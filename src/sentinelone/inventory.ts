@@ -1,4 +1,3 @@
-import { InputError } from "../platform/errors.ts";
 import type { HttpRequest } from "../platform/http.ts";
 import { didYouMean } from "../platform/text.ts";
 import { ServiceError } from "./errors.ts";
@@ -62,7 +61,6 @@ export async function inventoryItem(services: Services, id: string): Promise<Jso
 
 /** Trims items to a preset or to some names. Each kind of asset has its own fields, so an absent one is only remarked on. */
 export function trimmed(items: JsonObject[], asked: string[], remark: (text: string) => void): JsonObject[] {
-  if (asked.length === 0) throw new InputError("fetch_fields: name a preset or at least one field.");
   if (asked.includes("ALL")) return items;
   const present = new Set(items.flatMap((item) => Object.keys(item)));
   for (const name of asked.filter((name) => items.length > 0 && !FIELD_PRESETS.has(name) && !present.has(name)))

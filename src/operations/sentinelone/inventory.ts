@@ -35,7 +35,9 @@ const paging = {
 type Listing = InventorySearch & { fetch_fields: string | string[]; all?: boolean };
 
 function fieldsIn(given: string | string[]): string[] {
-  return namesIn(given, "fetch_fields").flatMap((name) => name.match(/[^\s,]+/g) ?? []);
+  const fields = namesIn(given, "fetch_fields").flatMap((name) => name.match(/[^\s,]+/g) ?? []);
+  if (fields.length === 0) throw new InputError("fetch_fields: name a preset or at least one field.");
+  return fields;
 }
 
 async function readItems(input: Listing, services: Services, context: Context): Promise<InventoryPage> {

@@ -26,14 +26,11 @@ function headlinesOf({ id, type, attributes }: JsonObject): JsonObject {
 }
 
 /** One whole report can fill a result, so a long list gives the headlines of each in place of a few in full. */
-function listed<Key extends string>(key: Key, { items, more }: { items: JsonObject[]; more: boolean }, shell: boolean) {
-  const isLong = !shell && JSON.stringify(items).length > MAX_RESULT_CHARACTERS / 2;
-  return {
-    ...({ [key]: isLong ? items.map(headlinesOf) : items } as Record<Key, JsonObject[]>),
-    count: items.length,
-    more,
-    ...(isLong && { fields_truncated: true, hint: "Only headlines are shown. Look one up for its whole report." }),
-  };
+function fittedList<Key extends string>(result: Record<Key, JsonObject[]>, key: Key): object {
+  if (JSON.stringify(result).length <= MAX_RESULT_CHARACTERS) return result;
+  const hint = "Only headlines are shown. Look one up for its whole report.";
+  const brief = { ...result, [key]: result[key].map(headlinesOf), fields_truncated: true, hint };
+  return fitted(brief, { key, resume: () => ({ hint: `${hint} soarctl s1 intel lists them all.` }) });
 }
 
 function listText(items: JsonObject[], more: boolean, style: Style): string {
@@ -65,13 +62,11 @@ export const THREAT_INTEL_TOOLS = [
       positionals: ["hash_value", "relationship_type"],
       examples: [`${EXAMPLE_HASH} contacted_ips`],
     },
-    read: async ({ hash_value, relationship_type }, services, { shell }) =>
-      listed("relationships", await collection(services, `${filePath(hash_value)}/${relationship_type}`, 100), shell),
-    fit: (result) =>
-      fitted(result, {
-        key: "relationships",
-        resume: () => ({ hint: "soarctl s1 intel relationships gives them all." }),
-      }),
+    async read({ hash_value, relationship_type }, services) {
+      const { items, more } = await collection(services, `${filePath(hash_value)}/${relationship_type}`, 100);
+      return { relationships: items, count: items.length, more };
+    },
+    fit: (result) => fittedList(result, "relationships"),
     text: ({ relationships, more }, style) => listText(relationships, more, style),
   }),
   defineTool({
@@ -79,10 +74,11 @@ export const THREAT_INTEL_TOOLS = [
     description: "Search VirusTotal Intelligence for up to 10 matches. It needs an Intelligence key.",
     input: z.object({ query: text.describe("Such as: type:peexe positives:5+") }),
     command: { words: "s1 intel search", positionals: ["query"], examples: ["name:payroll_update.exe"] },
-    read: async ({ query }, services, { shell }) => ({
-      query,
-      ...listed("results", await collection(services, "/intelligence/search", 10, { query }), shell),
-    }),
+    async read({ query }, services) {
+      const { items, more } = await collection(services, "/intelligence/search", 10, { query });
+      return { results: items, count: items.length, more, query };
+    },
+    fit: (result) => fittedList(result, "results"),
     text: ({ results, more }, style) => listText(results, more, style),
   }),
   defineTool({

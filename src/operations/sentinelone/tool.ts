@@ -12,24 +12,18 @@ export const TOOLSET = { toolset: "sentinelone", answersJson: true, errorText: e
 
 type Tool<Input extends z.ZodObject, Result> = Omit<Operation<Input, Result>, "toolset" | "effect" | "run"> & {
   read(input: z.output<Input>, services: Services, context: Context): Promise<Result>;
-  /** Cuts a result to what an assistant can take in. */
-  fit?(result: Result): object;
 };
 
-export function defineTool<Input extends z.ZodObject, Result extends object>({
-  read,
-  fit = fitted,
-  ...tool
-}: Tool<Input, Result>) {
+export function defineTool<Input extends z.ZodObject, Result extends object>({ read, ...tool }: Tool<Input, Result>) {
   return defineOperation<Input, Result>({
     ...TOOLSET,
+    fit: fitted,
     ...tool,
     effect: "read",
     untrusted: true,
     async run(input, context) {
       const { config, headers } = await context.outside();
-      const result = await read(input, new Services(config.read(SENTINELONE), headers, context), context);
-      return context.shell ? result : (fit(result) as Result);
+      return read(input, new Services(config.read(SENTINELONE), headers, context), context);
     },
   });
 }
