@@ -19,7 +19,7 @@ export const NO_CONNECTION =
   "Splunk's address or credentials are not set. Set GUARD_SPLUNK_HOST, and GUARD_SPLUNK_TOKEN or both " +
   "GUARD_SPLUNK_USERNAME and GUARD_SPLUNK_PASSWORD";
 
-function settingIn(variables: Variables) {
+export function settingIn(variables: Variables) {
   return (name: string) => variables[`GUARD_SPLUNK_${name}`] || variables[`SPLUNK_${name}`] || undefined;
 }
 

@@ -88,6 +88,7 @@ export function* jobRangeProblems(stage: Stage, rules: SearchRules, job: Job): I
   if (takesModifiers && stage.filter && implies(stage.filter, ({ field }) => field === "earliest")) return;
   const objection = objectionToTime("earliest", job.earliest, rules, job.now);
   if (objection) {
-    yield { ...spanOf([stage.head]), message: `The job's earliest time ${objection.message}`, fix: objection.fix };
+    const fix = `Start the job at ${rules.floor} or later, or add earliest= to this search.`;
+    yield { ...spanOf([stage.head]), message: `The job's earliest time ${objection.message}`, fix };
   }
 }

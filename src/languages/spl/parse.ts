@@ -58,7 +58,7 @@ class Parser {
     do {
       const opens = stages.length === 0 && setting !== "template";
       const implied = opens && !pipe && this.impliesSearch(setting);
-      stages.push(this.stage(pipe ?? opening, opens, implied));
+      stages.push({ ...this.stage(pipe ?? opening, implied), opens, piped: pipe !== undefined });
       pipe = this.take("|");
     } while (pipe);
     return stages;
@@ -72,7 +72,7 @@ class Parser {
     return setting === "search" || first.text === "NOT" || (first.text === "index" && second?.text === "IN");
   }
 
-  private stage(before: Span, opens: boolean, implied: boolean): Stage {
+  private stage(before: Span, implied: boolean): Omit<Stage, "opens" | "piped"> {
     const first = this.lexemes[this.at];
     const name = implied ? "search" : first?.kind === "word" ? first.text.toLowerCase() : undefined;
     const all = this.tokens(COMMANDS.get(name ?? "")?.template ? "template" : "subsearch");
@@ -80,7 +80,7 @@ class Parser {
       throw new SplSyntaxError(before, "A search or a command is missing here.", "Write one, or remove what is empty.");
     }
     const span = spanOf(all);
-    if (!implied && first.kind === "macro") return { head: first, tokens: all, opens, ...span };
+    if (!implied && first.kind === "macro") return { head: first, tokens: all, ...span };
     if (!implied && (!COMMAND_NAME.test(name ?? "") || (all[1]?.kind === "operator" && all[1].glued))) {
       throw new SplSyntaxError(
         first,
@@ -90,7 +90,7 @@ class Parser {
     }
     const tokens = implied ? all : all.slice(1);
     const command = name as string;
-    return { command, head: implied ? span : first, tokens, opens, filter: filterOf(command, tokens), ...span };
+    return { command, head: implied ? span : first, tokens, filter: filterOf(command, tokens), ...span };
   }
 
   private tokens(inBrackets: Setting): Token[] {

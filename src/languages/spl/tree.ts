@@ -30,6 +30,8 @@ export interface Stage extends Span {
   tokens: Token[];
   /** No stage feeds it, so it has to find its own rows. */
   opens: boolean;
+  /** A pipe stands before it. */
+  piped: boolean;
   /** What chooses events: all of a `search`, or the `where` clause of `tstats`. */
   filter?: Expression;
 }

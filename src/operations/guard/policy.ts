@@ -66,7 +66,7 @@ export const policySchema = section({
   principals: z.record(z.string(), z.string()).default({}),
   defaults: section({ role: z.string().default("analyst"), unknown_tool: z.enum(TOOL_CLASSES).default("deny") }),
   identity: section({
-    source: z.enum(["env", "header", "token", "none"]).default("env"),
+    source: z.enum(["env", "header", "none"]).default("env"),
     env_var: z.string().default("GUARD_PRINCIPAL"),
     header: z.string().default("X-Guard-Principal"),
     default_principal: z.string().default("anonymous"),

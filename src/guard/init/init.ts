@@ -1,0 +1,144 @@
+// `guard init`: checks the account, writes the guard's files and adds it to a client. Nothing is written until all is known.
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { stringify } from "yaml";
+import { accountName } from "../../gate/caller.ts";
+import { makePrivateFolder, OWNER_ONLY, storedText } from "../../gate/store.ts";
+import { readPolicy } from "../../operations/guard/policy.ts";
+import { profileDocument, profilePolicy } from "../../operations/guard/profiles.ts";
+import { readText, type Variables } from "../../platform/config-files.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
+import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
+import { checkAccount } from "../../splunk/account.ts";
+import { connectionIn } from "../../splunk/client.ts";
+import { type BackendServer, readBackend } from "../backend-file.ts";
+import { readCredentials } from "../credentials.ts";
+import {
+  askBackend,
+  askConnection,
+  askIndexes,
+  askProfile,
+  type InitOptions,
+  type Person,
+  unknownServer,
+} from "./answers.ts";
+import { ClientConfig, findClientConfig, GUARDED_SERVER } from "./client-config.ts";
+
+const CONNECTION = /^(GUARD_)?SPLUNK_(SCHEME|HOST|PORT|VERIFY_SSL|CA_FILE|TOKEN|USERNAME|PASSWORD)$/;
+
+/** Gives what is left to print. */
+export async function init(options: InitOptions, person: Person): Promise<string> {
+  const home = resolve(process.env.GUARD_HOME || join(homedir(), ".splunk-mcp-guard"));
+  const clientPath = options.clientConfig ?? findClientConfig();
+  const client =
+    clientPath && (!options.print || options.backendFrom) ? new ClientConfig(resolve(clientPath)) : undefined;
+  const servers = client?.servers ?? {};
+  const missing = client && options.remove?.find((name) => !Object.hasOwn(servers, name));
+  if (missing) throw unknownServer(missing, servers);
+
+  const profile = await askProfile(options, person);
+  const paths = {
+    policy: join(home, `policy-${profile}.yaml`),
+    backend: join(home, "backend.json"),
+    credentials: join(home, "credentials.json"),
+  };
+  // splunk-mcp-guard kept its variables, secrets and all, in the client's config.
+  const earlier = {
+    ...(existsSync(paths.credentials) ? await readCredentials(paths.credentials) : {}),
+    ...(servers[GUARDED_SERVER]?.env as Variables),
+  };
+  const principal =
+    options.principal ?? (await person.ask("Your name in the audit log", earlier.GUARD_PRINCIPAL ?? accountName()));
+  const variables = {
+    ...Object.fromEntries(Object.entries(earlier).filter(([name]) => !CONNECTION.test(name))),
+    ...(await askConnection(
+      { ...options, caFile: options.caFile && resolve(options.caFile) },
+      newest(earlier),
+      person,
+    )),
+    GUARD_PRINCIPAL: principal,
+  };
+  const chosen = await askBackend(options, servers, existsSync(paths.backend), person);
+  const indexes = await askIndexes(options, person);
+
+  const own = { approval: { dir: join(home, "approvals") }, audit: { path: join(home, "guard-audit.jsonl") } };
+  const policyText = stringify({ ...profileDocument(profile, indexes), ...own }, { aliasDuplicateObjects: false });
+  const flags = Object.entries(paths).flatMap(([name, path]) => [`--${name}`, path]);
+  const entry = {
+    command: process.execPath,
+    args: [realpathSync(process.argv[1] as string), "guard", "serve", ...flags],
+  };
+  const block = JSON.stringify({ mcpServers: { [GUARDED_SERVER]: entry } }, null, 2);
+  if (options.print) return `# ${paths.policy}\n${policyText}\n# For the client's config\n${block}`;
+
+  const keepsPolicy = existsSync(paths.policy) && !indexes;
+  const { preflight } = keepsPolicy ? await readPolicy(paths.policy) : profilePolicy(profile);
+  if (preflight.enabled && !options.skipCheck) await check(variables, preflight.refuse_if_backend_has, person);
+
+  const files: FileContent[] = [{ path: paths.credentials, content: storedText({ env: variables }), mode: OWNER_ONLY }];
+  const replace = async (path: string, content: string, mode?: number) => {
+    if (existsSync(path) && readText(path) === content) return;
+    const mayReplace =
+      !existsSync(path) || path === client?.path || options.force || (await person.confirm(`Replace ${path}?`));
+    if (!mayReplace) throw new InputError(`${path}: exists with other content. Edit it, or replace it with --force.`);
+    files.push(...backupOf(path), { path, content, mode });
+  };
+  if (!keepsPolicy) await replace(paths.policy, policyText);
+  if (chosen) await replace(paths.backend, backendText(chosen, variables), OWNER_ONLY);
+
+  const open: string[] = [];
+  if (client) {
+    const removed = [...(options.remove ?? [])];
+    for (const name of client.bypasses(
+      chosen ?? (await readBackend(paths.backend, { ...process.env, ...variables })),
+    )) {
+      if (removed.includes(name)) continue;
+      const agrees = await person.confirm(`The server "${name}" may reach Splunk without the guard. Remove it?`);
+      (agrees ? removed : open).push(name);
+    }
+    await replace(client.path, client.textWith(entry, removed));
+  }
+  makePrivateFolder(home);
+  writeFiles(files);
+
+  for (const { path } of files) person.tell(`Wrote ${path}`);
+  for (const name of open) person.tell(`Warning: "${name}" may reach Splunk without the guard. Add --remove ${name}.`);
+  person.tell(client ? "Restart the client to use the guard." : "Add this to your client's config:");
+  return client ? "" : block;
+}
+
+/** A connection in the environment is taken whole, so that an old token never wins over a new password. */
+function newest(earlier: Variables): Variables {
+  const hasSecret = Object.keys(process.env).some((name) => /^(GUARD_)?SPLUNK_(TOKEN|PASSWORD)$/.test(name));
+  const kept = Object.entries(earlier).filter(([name]) => !hasSecret || !/TOKEN|USERNAME|PASSWORD/.test(name));
+  return { ...Object.fromEntries(kept), ...process.env };
+}
+
+async function check(variables: Variables, forbidden: string[], person: Person): Promise<void> {
+  const { problem, username, roles } = await checkAccount(connectionIn(variables), forbidden);
+  if (!problem) return person.tell(`The account ${username} (${roles.join(", ")}) has no forbidden right.`);
+  if (await person.confirm(`${problem}\nThe guard will not start until this is fixed. Go on?`)) return;
+  throw new RefusedError(`${problem} Nothing was written; --skip-check sets the guard up all the same.`);
+}
+
+/** Splunk's own server lies on the management port, and takes the same token. */
+function backendText(server: BackendServer, variables: Variables): string {
+  const splunk = variables.SPLUNK_TOKEN && connectionIn(variables)?.url;
+  const isSplunk = splunk && server.url && !server.headers && new URL(server.url).origin === new URL(splunk).origin;
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the backend file's own way to name a variable
+  const headers = isSplunk ? { Authorization: "Bearer ${SPLUNK_TOKEN}" } : server.headers;
+  return storedText({ mcpServers: { splunk: { ...server, headers } } });
+}
+
+/** For the owner alone, since an earlier config may hold secrets. */
+function backupOf(path: string): FileContent[] {
+  if (!existsSync(path)) return [];
+  const stamp = new Date()
+    .toISOString()
+    .replace(/[-:]|\..*/g, "")
+    .replace("T", "-");
+  let backup = `${path}.${stamp}.bak`;
+  for (let copy = 2; existsSync(backup); copy += 1) backup = `${path}.${stamp}-${copy}.bak`;
+  return [{ path: backup, content: readBytes(path), mode: OWNER_ONLY }];
+}

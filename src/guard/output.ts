@@ -1,0 +1,61 @@
+// What comes back from the backend, on its way through the gate's redaction and out to the assistant.
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { injectionsIn, injectionWarning, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
+import type { GuardPolicy } from "../operations/guard/policy.ts";
+import { describeError } from "../platform/errors.ts";
+import { BackendError } from "./backend.ts";
+
+type Settings = GuardPolicy["output"];
+
+export function noticesFor({ tag_untrusted, detect_injection }: Settings, injections: string[]): string[] {
+  return [
+    ...(tag_untrusted ? [UNTRUSTED_NOTICE] : []),
+    ...(detect_injection && injections.length > 0 ? [injectionWarning(injections)] : []),
+  ];
+}
+
+/** The notice is a block of its own, so that JSON still parses. Some clients show only the structured form, so that has it too. */
+export function withNotices(result: CallToolResult, notices: string[]): CallToolResult {
+  if (notices.length === 0) return result;
+  const notice = notices.join(" ");
+  return {
+    ...result,
+    content: [...result.content, { type: "text", text: notice }],
+    ...(result.structuredContent && { structuredContent: { ...result.structuredContent, _guard: { notice } } }),
+  };
+}
+
+/** The guard's own words open with `[guard]`. The backend's are marked as its results are. */
+export function failureLines(error: unknown, settings: Settings): string[] {
+  const message = describeError(error);
+  return error instanceof BackendError
+    ? [message, ...noticesFor(settings, injectionsIn(message))]
+    : [`[guard] ${message}`];
+}
+
+/** Redaction would corrupt an image or a file that happened to look like a secret, so those wait aside. */
+export class Binaries {
+  private readonly kept: string[] = [];
+
+  takeFrom<Result>(result: Result): Result {
+    return swapped(result, (bytes) => String(this.kept.push(bytes) - 1));
+  }
+
+  returnTo<Result>(result: Result): Result {
+    return this.kept.length === 0 ? result : swapped(result, (place) => this.kept[Number(place)] ?? "");
+  }
+}
+
+const HOLDERS = ["content", "contents", "messages", "resource"];
+
+function swapped<Value>(value: Value, swap: (bytes: string) => string): Value {
+  if (Array.isArray(value)) return value.map((item) => swapped(item, swap)) as Value;
+  if (typeof value !== "object" || value === null) return value;
+  const { type } = value as { type?: string };
+  const binaryKey = type === "image" || type === "audio" ? "data" : "uri" in value && "blob";
+  const entries = Object.entries(value).map(([key, item]) => {
+    if (key === binaryKey && typeof item === "string") return [key, swap(item)];
+    return [key, HOLDERS.includes(key) ? swapped(item, swap) : item];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { serveStdio } from "../mcp/stdio.ts";
+import type { GuardPolicy } from "../operations/guard/policy.ts";
+import { connectionIn, SplunkClient } from "../splunk/client.ts";
+import { Backend } from "./backend.ts";
+import { readBackend } from "./backend-file.ts";
+import { Cancellations } from "./cancellations.ts";
+import { readCredentials } from "./credentials.ts";
+import { governanceFor } from "./governance.ts";
+import { doorFor, httpPrincipal, stdioPrincipal } from "./identity.ts";
+import { preflight } from "./preflight.ts";
+import { GuardProxy } from "./proxy.ts";
+
+export interface ServeOptions {
+  backend: string;
+  credentials?: string;
+  skipPreflight?: boolean;
+  /** Absent for stdio. */
+  http?: { host: string; port: number; tls?: { cert: string; key: string } };
+}
+
+/** Resolves when the client has gone, or the HTTP server has been stopped. */
+export async function serveGuard(
+  policy: GuardPolicy,
+  options: ServeOptions,
+  warn: (text: string) => void,
+): Promise<void> {
+  const { identity } = policy;
+  const variables = { ...process.env, ...(options.credentials && (await readCredentials(options.credentials))) };
+  const server = await readBackend(options.backend, variables);
+  const governance = governanceFor(policy, variables, warn);
+  const connection = connectionIn(variables);
+  const backend = new Backend(server, variables);
+  const parts = { policy, governance, backend, splunk: connection && new SplunkClient(connection) };
+  const checkAccount = () =>
+    preflight({ policy, variables, server, audit: governance.audit, skip: options.skipPreflight });
+
+  if (options.http) {
+    const door = doorFor(identity, variables, governance);
+    await checkAccount();
+    const { serveHttp } = await import("../mcp/http.ts");
+    const shared = { ...parts, cancellations: new Cancellations() };
+    const { url, closed } = await serveHttp({
+      ...options.http,
+      governance,
+      door,
+      createServer: (caller) => new GuardProxy(shared, caller, httpPrincipal(identity, caller)).server,
+    });
+    warn(`The guard listens on ${url}`);
+    await closed;
+  } else {
+    const principal = stdioPrincipal(identity, variables);
+    await checkAccount();
+    const proxy = new GuardProxy(parts, { channel: "stdio", id: `assistant of ${principal}` }, principal);
+    backend.onToolsChanged = () => void proxy.server.sendToolListChanged().catch(() => {});
+    await serveStdio(proxy.server);
+    await once(process.stdin, "end");
+    await proxy.server.close();
+  }
+  await backend.close();
+}

@@ -1,0 +1,78 @@
+// One search, judged by our parser and then by Splunk's, which alone knows what the macros stand for.
+import { COMMANDS } from "../languages/spl/commands.ts";
+import { judge, objectionToCommand, wordingProblems } from "../languages/spl/judge.ts";
+import { macrosIn } from "../languages/spl/macros.ts";
+import { parseSpl, type Search } from "../languages/spl/parse.ts";
+import { placeProblems } from "../languages/spl/place.ts";
+import type { Job, SearchRules } from "../languages/spl/rules.ts";
+import type { Problem } from "../languages/spl/tree.ts";
+import { describeError } from "../platform/errors.ts";
+import type { ParserAnswer } from "../splunk/client.ts";
+
+export interface Vetting {
+  rules: SearchRules;
+  job: Job;
+  /** The text works on the rows of another search, as an alert's condition does. */
+  fed?: boolean;
+  /** Absent where the policy does not use Splunk's parser. */
+  parser?: { isRequired: boolean; parse(search: string): Promise<ParserAnswer> };
+}
+
+export interface Vetted {
+  reasons: string[];
+  /** The text that was judged, in a form that every backend runs as we read it. */
+  runnable: string;
+}
+
+export async function vet(text: string, { rules, job, fed, parser }: Vetting): Promise<Vetted> {
+  const search = parseSpl(text, { fed });
+  const needsExpansion = parser !== undefined && macrosIn(search).length > 0;
+  const reasons = worded(text, needsExpansion ? wordingProblems(search, rules) : judge(search, rules, job));
+  const runnable = runnableForm(text, search);
+  if (reasons.length > 0 || !parser) return { reasons, runnable };
+
+  let answer: ParserAnswer;
+  try {
+    answer = await parser.parse(fed ? `| makeresults ${runnable}` : withCommand(runnable));
+  } catch (error) {
+    const reason = `Splunk's parser has to see this search, and cannot. ${describeError(error)}`;
+    return { reasons: parser.isRequired || needsExpansion ? [reason] : [], runnable };
+  }
+  if ("rejection" in answer) return { reasons: [`Splunk's parser rejects it: ${answer.rejection}`], runnable };
+
+  const commands = answer.commands.slice(fed ? 1 : 0);
+  if (!needsExpansion) {
+    const objections = commands.flatMap(({ command }) => objectionToCommand(command.toLowerCase(), rules) ?? []);
+    return { reasons: objections.map(({ message }) => `As Splunk reads it, ${message}`), runnable };
+  }
+  if (commands.some(({ rawargs }) => rawargs === undefined)) {
+    return { reasons: ["Splunk's parser does not say what the macros stand for. Write them out."], runnable };
+  }
+  const expansion = commands.map(({ command, rawargs }) => `| ${command} ${rawargs}`).join(" ");
+  const expanded = await vet(fed ? expansion : expansion.replace(/^\| (?=search )/, ""), { rules, job, fed });
+  return { ...expanded, reasons: expanded.reasons.map((reason) => `With its macros expanded, ${reason}`) };
+}
+
+function worded(text: string, problems: Problem[]): string[] {
+  return placeProblems(text, problems).map(
+    ({ line, column, message, fix, text: near }) => `at ${line}:${column}${near && ` (${near})`}: ${message} ${fix}`,
+  );
+}
+
+/**
+ * Backends guess whether to put `search` in front. One takes `|tstats` with no space for a keyword search of the
+ * default indexes; another may take a leading `rest` for the command. So the opening is made plain.
+ */
+function runnableForm(text: string, { stages: [first] }: Search): string {
+  if (!first) return text;
+  const rest = text.slice(first.start);
+  if (first.piped || !first.opens) return `| ${rest}`;
+  const word = /^\w*/.exec(rest)?.[0].toLowerCase() ?? "";
+  const isNamed = first.tokens[0]?.start !== first.start;
+  if (isNamed) return `search ${rest.slice(word.length).trimStart()}`;
+  return COMMANDS.has(word) ? `search ${rest}` : rest;
+}
+
+function withCommand(runnable: string): string {
+  return /^(\||search )/.test(runnable) ? runnable : `search ${runnable}`;
+}

@@ -1,0 +1,93 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { onTestFinished } from "vitest";
+import { stringify } from "yaml";
+import { type Profile, profileDocument } from "../../src/operations/guard/profiles.ts";
+import { splunkStandIn } from "../../src/sandbox/splunk/index.ts";
+import { BIN, ROOT, Scratch } from "../support/cli.ts";
+import { runCli } from "../support/sandbox.ts";
+import { startServer } from "../support/server.ts";
+
+export const BACKEND = join(ROOT, "test", "guard", "backend.mjs");
+const SERVE = ["guard", "serve", "--policy", "policy.yaml", "--backend", "backend.json"];
+
+async function open(transport, answer?: (message: string) => string) {
+  const client = new Client({ name: "test", version: "1" }, { capabilities: answer ? { elicitation: {} } : {} });
+  if (answer)
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => ({
+      action: "accept",
+      content: { decision: answer(params.message) },
+    }));
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  async function call(name: string, input: object = {}, options?: object) {
+    const result = (await client.callTool({ name, arguments: { ...input } }, undefined, options)) as any;
+    return { ...result, text: result.content.map(({ text }) => text).join("\n") as string };
+  }
+  const names = async () => (await client.listTools()).tools.map(({ name }) => name);
+  return {
+    client,
+    call,
+    names,
+    search: (query: string, options?: object) => call("run_oneshot_search", { query }, options),
+  };
+}
+
+/** A stand-in Splunk, the small backend and a policy, in a folder of their own. */
+export async function rig(profile: Profile = "strict", changes: object = {}, standIn = splunkStandIn()) {
+  const scratch = new Scratch();
+  const splunk = await startServer(standIn.handle);
+  const env = {
+    ...standIn.environment(splunk.url),
+    SOARCTL_HOME: scratch.path("home"),
+    GUARD_HOME: scratch.path("guard"),
+    HOME: scratch.root,
+  };
+  const backend = { command: process.execPath, args: [BACKEND], env: { CALLS: scratch.path("calls.jsonl") } };
+  const useBackend = (server: object) =>
+    scratch.write("backend.json", JSON.stringify({ mcpServers: { splunk: server } }));
+  useBackend(backend);
+  scratch.write("policy.yaml", stringify({ ...profileDocument(profile), ...changes }));
+  const linesOf = (name: string) =>
+    existsSync(scratch.path(name))
+      ? scratch
+          .read(name)
+          .trimEnd()
+          .split("\n")
+          .map((line) => JSON.parse(line))
+      : [];
+  const run = (args: string[], more?: object) => runCli(args, { cwd: scratch.root, env: { ...env, ...more } });
+
+  return {
+    scratch,
+    splunk,
+    env,
+    backend,
+    useBackend,
+    run,
+    /** Starts the guard with no client, so it stops at once. */
+    start: (more?: object, flags: string[] = []) => run([...SERVE, ...flags], more),
+    calls: () => linesOf("calls.jsonl"),
+    audit: (name = "guard-audit.jsonl") => linesOf(name),
+    connect({ more = {}, answer = undefined as any, args = [BIN, ...SERVE] } = {}) {
+      const options = { command: process.execPath, args, cwd: scratch.root, env: { ...env, ...more } };
+      return open(new StdioClientTransport({ ...options, stderr: "ignore" }), answer);
+    },
+    async listen(more?: object) {
+      const options = { cwd: scratch.root, env: { ...env, ...more } };
+      const child = spawn(process.execPath, [BIN, ...SERVE, "--transport", "http", "--port", "0"], options);
+      onTestFinished(() => void child.kill());
+      const url = await new Promise<string>((resolve, reject) => {
+        child.stderr.on("data", (text) => resolve(/http:\S+/.exec(text)?.[0] ?? Promise.reject(new Error(text))));
+        child.once("exit", reject);
+      });
+      return (headers: Record<string, string>) =>
+        open(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+    },
+  };
+}
