@@ -69,6 +69,9 @@ export async function serve(handle: Handler, { port = 0, delayMs = 0, tls }: Ser
 }
 
 async function answer(handle: Handler, incoming: IncomingMessage): Promise<SandboxResponse> {
+  // A web page can point its own host name at loopback, and the stand-ins' tokens are public.
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(incoming.headers.host ?? ""))
+    return { status: 421, json: { failed: true, message: "The sandbox answers only as 127.0.0.1 or localhost." } };
   try {
     const [, path = "", query] = /^([^?]*)\??(.*)$/.exec(incoming.url ?? "") ?? [];
     const body = await readStream(incoming, "The request", LIMITS.archiveBytes);

@@ -57,6 +57,8 @@ export function seedCases(store: Store): void {
       destinationHostName: "fin-laptop-07",
       destinationAddress: "10.20.4.17",
       sourceUserName: "dana",
+      fileName: "payroll_update.exe",
+      sentinelOneAlertId: "aaaaaaaa-0000-4000-8000-000000000001",
       fileHashSha256: "9f2b".repeat(16),
       registryKey: "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run",
     },
