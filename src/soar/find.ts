@@ -110,7 +110,7 @@ export function actionsOf(soar: SoarClient, appId: number): Promise<Row[]> {
 }
 
 /** An asset's app is an id, a name or an object, depending on the release. */
-export function appOf(soar: SoarClient, { app, name }: Row): Promise<Row> {
+export async function appOf(soar: SoarClient, { app, name }: Row): Promise<Row> {
   const reference = isObject(app) ? (app.id ?? app.name) : app;
   if (!reference) throw new InputError(`The asset ${name} has no app. Install its app, or choose another asset.`);
   return findOne(soar, "app", String(reference));

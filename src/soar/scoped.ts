@@ -43,7 +43,11 @@ export async function pageScoped(
   page = 0,
 ): Promise<Page> {
   const found = await soar.page(type, { ...query, ...scopeFilters(soar, type) }, size, page);
-  const rows = await withinScope(soar, type, found.rows);
+  return narrowed(found, await withinScope(soar, type, found.rows));
+}
+
+/** If SOAR gave rows that it should have left out, its count holds them too. */
+export function narrowed(found: Page, rows: Row[]): Page {
   return { count: rows.length === found.rows.length ? found.count : rows.length, rows };
 }
 

@@ -1,3 +1,3 @@
 import type { CommandTable } from "../command-table.ts";
 
-export const SOAR_COMMANDS: CommandTable = {};
+export const SOAR_COMMANDS: CommandTable = { soar: () => import("./tools.ts") };

@@ -1,8 +1,5 @@
 // Playbooks, custom functions and their repositories.
-import { gunzipSync } from "node:zlib";
-import { Parser } from "tar";
 import { describeError } from "../../../platform/errors.ts";
-import { LIMITS } from "../../../platform/limits.ts";
 import type { Fields, Row } from "../../../soar/client.ts";
 import { packPair, pairsInArchive } from "../../../sources/archive.ts";
 import { loadPair } from "../../../sources/load.ts";
@@ -21,27 +18,16 @@ function writable(store: Store, reference: unknown): Row {
 function contentOf(base64: string, kind: Content["kind"]): Content {
   try {
     const bytes = Buffer.from(base64, "base64");
-    const [loaded, ...others] = pairsInArchive(bytes, "archive").flatMap((pair) => loadPair(pair) ?? []);
+    const [loaded, ...others] = pairsInArchive(bytes, "archive", { keepsFolder: true }).flatMap(
+      (pair) => loadPair(pair) ?? [],
+    );
     const isKind = (loaded?.kind === "function") === (kind === "custom_function");
     if (loaded && "json" in loaded && loaded.python !== undefined && isKind && others.length === 0)
-      return { kind, name: nameIn(bytes, loaded.name), json: loaded.json, python: loaded.python };
+      return { kind, name: loaded.pair.stem, json: loaded.json, python: loaded.python };
   } catch (error) {
     throw new Refusal(400, `Failed to import: ${describeError(error)}`);
   }
   throw new Refusal(400, `The archive must hold the .json and the .py of one ${kind.replace("_", " ")}.`);
-}
-
-/** SOAR keeps the folder of an archive's members as part of the name. */
-function nameIn(archive: Buffer, baseName: string): string {
-  const paths: string[] = [];
-  const parser = new Parser({
-    onReadEntry(entry) {
-      paths.push(entry.path);
-      entry.resume();
-    },
-  });
-  parser.end(gunzipSync(archive, { maxOutputLength: LIMITS.archiveBytes }));
-  return paths.find((path) => path.endsWith(`/${baseName}.json`))?.replace(/^\.\/|\.json$/g, "") ?? baseName;
 }
 
 function transfers(kind: Content["kind"]): Routes {

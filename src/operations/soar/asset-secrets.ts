@@ -1,0 +1,20 @@
+import { REDACTED } from "../../gate/secret-text.ts";
+import { isObject } from "../../playbook/checks.ts";
+import type { Row, SoarClient } from "../../soar/client.ts";
+import { appOf } from "../../soar/find.ts";
+
+/**
+ * SOAR returns an asset's passwords readable, under any name that its app chose, so the gate cannot know them all.
+ * The app says which they are. If it cannot be read, no text is shown.
+ */
+export async function withoutPasswords(soar: SoarClient, asset: Row): Promise<Row> {
+  if (!isObject(asset.configuration)) return asset;
+  const declared = (await appOf(soar, asset).catch(() => undefined))?.configuration;
+  const isSecret = (key: string, value: unknown) =>
+    isObject(declared) ? isObject(declared[key]) && declared[key].data_type === "password" : typeof value === "string";
+  const entries = Object.entries(asset.configuration).map(([key, value]) => [
+    key,
+    isSecret(key, value) ? REDACTED : value,
+  ]);
+  return { ...asset, configuration: Object.fromEntries(entries) };
+}

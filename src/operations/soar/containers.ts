@@ -1,0 +1,204 @@
+// Events and cases.
+import * as z from "zod";
+import { InputError, RefusedError } from "../../platform/errors.ts";
+import { count } from "../../platform/text.ts";
+import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { NEWEST_FIRST, where } from "../../soar/filters.ts";
+import { findOne } from "../../soar/find.ts";
+import { isInScope, pageScoped, readScoped } from "../../soar/scoped.ts";
+import {
+  assertApplied,
+  assertNamed,
+  changesIn,
+  deletionOf,
+  fieldLines,
+  knownName,
+  laidOver,
+  titleOf,
+} from "./changes.ts";
+import { changer, lister, type Plan, reader } from "./define.ts";
+import { confirmName, filter, id, object, query, words } from "./fields.ts";
+
+const list = lister({
+  name: "soar_list_containers",
+  example: "container list --status open --label email",
+  description: "List SOAR events and cases, newest first.",
+  byDefault: true,
+  untrusted: true,
+  input: { query, label: filter, status: filter, severity: filter, owner: filter, tag: filter },
+  show: "id name label status severity owner_name artifact_count create_time",
+  async list(soar, { query, label, status, severity, owner, tag }, size, page) {
+    const conditions = {
+      name__icontains: query,
+      label,
+      status: await knownName(soar, "container_status", status),
+      severity: await knownName(soar, "severity", severity),
+      owner_name: owner,
+      tags__contains: tag && [tag],
+    };
+    return pageScoped(soar, "container", { ...where(conditions), ...NEWEST_FIRST }, size, page);
+  },
+});
+
+const get = reader({
+  name: "soar_get_container",
+  example: "container get 1",
+  description: "Read one event or case, with its tags, custom fields and number of notes.",
+  byDefault: true,
+  untrusted: true,
+  input: { container_id: id },
+  positionals: ["container_id"],
+  async read(soar, { container_id }) {
+    const container = await readScoped(soar, "container", container_id);
+    return { ...container, note_count: (await soar.page("note", where({ container_id }), 1)).count };
+  },
+});
+
+function assertInScope(soar: SoarClient, container: Fields): void {
+  if (!isInScope(soar, container))
+    throw new RefusedError(
+      "That label or severity is outside what this caller may use. Do not try again; ask the operator.",
+    );
+}
+
+const update = changer({
+  name: "soar_update_container",
+  example: "container update 1 --status closed --owner analyst --tags phishing --tags confirmed",
+  description: "Change an event or case, and read the change back.",
+  effect: "write",
+  input: {
+    container_id: id,
+    status: filter,
+    severity: filter,
+    sensitivity: z.enum(["white", "green", "amber", "red"]).optional(),
+    owner: z.string().trim().optional().describe("A user name. Empty to unassign."),
+    name: words.optional(),
+    description: z.string().optional(),
+    tags: z.array(words).optional().describe("Replaces all tags."),
+    custom_fields: object.optional().describe("The fields to set; the others are kept. Null clears one."),
+  },
+  positionals: ["container_id"],
+  async plan(soar, { container_id, status, severity, sensitivity, owner, name, description, tags, custom_fields }) {
+    const given = changesIn({ status, severity, sensitivity, owner, name, description, tags, custom_fields });
+    const container = await readScoped(soar, "container", container_id);
+    const expected = changesIn({
+      ...given,
+      status: await knownName(soar, "container_status", status),
+      severity: await knownName(soar, "severity", severity),
+      // An owner's name is accepted and ignored, so only the id will do.
+      owner: owner && (await findOne(soar, "ph_user", owner)).id,
+      custom_fields: laidOver(container.custom_fields, custom_fields),
+    });
+    assertInScope(soar, { ...container, ...expected });
+    const title = titleOf("container", container);
+    return {
+      preview: [`Change ${title}:`, ...fieldLines(given)],
+      async apply() {
+        await soar.post(`container/${container_id}`, { ...expected, owner: undefined, owner_id: expected.owner });
+        assertApplied(title, await soar.get(`container/${container_id}`), expected);
+        return { id: container_id, changed: given, message: `Updated ${title}: ${Object.keys(given).join(", ")}.` };
+      },
+    };
+  },
+});
+
+function isForTests({ settings }: SoarClient, { label, name }: Fields): boolean {
+  return label === settings.test_container_label || String(name).startsWith(settings.test_container_name_prefix);
+}
+
+function testRule({ settings }: SoarClient): string {
+  return `the label "${settings.test_container_label}" or a name that starts with "${settings.test_container_name_prefix}"`;
+}
+
+/** With no container, asks whether any at all may be created or deleted. */
+export function assertHarnessAllows(soar: SoarClient, container?: Fields): void {
+  const { container_harness } = soar.settings;
+  if (container_harness === "any" || (container_harness === "test" && container && isForTests(soar, container))) return;
+  const allowed =
+    container_harness === "test"
+      ? `only for those with ${testRule(soar)}, and not through raw requests`
+      : "switched off";
+  throw new RefusedError(`Creating and deleting containers is ${allowed}. The setting is soar.container_harness.`);
+}
+
+const create = changer({
+  name: "soar_create_container",
+  example: 'container create "Suspicious sign-in" --label events',
+  description: "Create an event. Its label must exist already.",
+  effect: "write",
+  mode: "full",
+  input: {
+    name: words,
+    label: words,
+    description: z.string().optional(),
+    severity: words.default("medium"),
+    status: words.default("new"),
+    run_automation: z.boolean().default(false).describe("Start the label's active playbooks."),
+  },
+  positionals: ["name"],
+  async plan(soar, input) {
+    assertHarnessAllows(soar, input);
+    assertInScope(soar, input);
+    const status = await knownName(soar, "container_status", input.status);
+    const body = { ...input, status, severity: await knownName(soar, "severity", input.severity) };
+    return {
+      ...automationFacts(input.run_automation),
+      preview: ["Create a container:", ...fieldLines(body)],
+      async apply() {
+        const made = await soar.create("container", body);
+        return { id: made, message: `Created container ${made}.` };
+      },
+    };
+  },
+});
+
+/** Which playbooks will start is SOAR's choice, so the policy must assume the worst. */
+export function automationFacts(runsAutomation: boolean): Partial<Plan> {
+  return runsAutomation ? { acts: ["run-playbook"], kinds: "unreadable", targets: "unreadable" } : {};
+}
+
+function deletion(soar: SoarClient, container: Row): Plan {
+  const loss = `, with its ${count(Number(container.artifact_count), "artifact")} and its notes, comments and files`;
+  return deletionOf(soar, "container", "container", container, loss);
+}
+
+const remove = changer({
+  name: "soar_delete_container",
+  example: 'container delete 4 --confirm-name "Port scan from 198.51.100.1"',
+  description: "Delete an event or case with all that it holds, for good.",
+  effect: "act",
+  destructive: true,
+  input: { container_id: id, confirm_name: confirmName },
+  positionals: ["container_id"],
+  async plan(soar, { container_id, confirm_name }) {
+    const container = await readScoped(soar, "container", container_id);
+    assertNamed("container", container, confirm_name);
+    assertHarnessAllows(soar, container);
+    return deletion(soar, container);
+  },
+});
+
+const removeTest = changer({
+  name: "soar_delete_test_container",
+  example: "container delete-test 16",
+  description: "Delete a container that was made for a test: one with the test label or name prefix.",
+  effect: "act",
+  destructive: true,
+  input: {
+    container_id: id,
+    confirm: z.boolean().default(false).describe("Delete another container, if a person agrees."),
+  },
+  positionals: ["container_id"],
+  async plan(soar, { container_id, confirm }) {
+    if (soar.settings.container_harness === "none") assertHarnessAllows(soar);
+    const container = await readScoped(soar, "container", container_id);
+    if (isForTests(soar, container)) return deletion(soar, container);
+    if (!confirm)
+      throw new InputError(
+        `Container ${container_id} does not have ${testRule(soar)}. Give confirm to delete it anyway.`,
+      );
+    return { ...deletion(soar, container), confirm: "it is not a test container" };
+  },
+});
+
+export const CONTAINER_TOOLS = [list, get, update, create, remove, removeTest];

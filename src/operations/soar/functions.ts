@@ -1,0 +1,178 @@
+// Custom functions. Only drafts are written, and only to repositories that the config names.
+import { createHash } from "node:crypto";
+import * as z from "zod";
+import { secretsIn } from "../../lint/secrets.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
+import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { where } from "../../soar/filters.ts";
+import { findOne, KINDS, listCurrent } from "../../soar/find.ts";
+import { assertApplied, changesIn, fieldLines, titleOf } from "./changes.ts";
+import { changer, lister, type Plan, reader } from "./define.ts";
+import { id, query, repositoryReference, words } from "./fields.ts";
+import { recordText } from "./text.ts";
+
+function digestOf(source: string) {
+  return { source_length: source.length, source_sha256: createHash("sha256").update(source).digest("hex") };
+}
+
+const list = lister({
+  name: "soar_list_custom_functions",
+  example: "function list",
+  description: "List the custom functions. commit_sha is each one's revision.",
+  input: {
+    query,
+    scm_id: id.optional().describe("Only this repository's."),
+    include_drafts: z.boolean().default(true),
+  },
+  show: "id name draft_mode commit_sha description",
+  list(soar, { query, scm_id, include_drafts }, size, page) {
+    const filters = where({ name__icontains: query, scm_id, draft_mode: include_drafts ? undefined : false });
+    return soar.page("custom_function", { ...KINDS.custom_function.query, ...filters }, size, page);
+  },
+});
+
+const get = reader({
+  name: "soar_get_custom_function",
+  example: "function get defang_url",
+  description: "Read a custom function's inputs, outputs, revision and source.",
+  input: { function_ref: repositoryReference, include_source: z.boolean().default(true) },
+  positionals: ["function_ref"],
+  async read(soar, { function_ref, include_source }, { remark }) {
+    const { python, ...record } = await findOne(soar, "custom_function", function_ref);
+    const source = String(python ?? "");
+    const [secret] = include_source ? secretsIn(source) : [];
+    if (secret) remark(`The source seems to hold ${secret.kind}. Move it to an asset, and replace it.`);
+    return { ...record, ...digestOf(source), python: include_source ? source : undefined };
+  },
+  text: ({ python = "", ...record }, style) => `${recordText(record, style)}\n\n${python}`.trimEnd(),
+});
+
+const containsType = z.array(z.string()).default([]);
+const about = z.string().default("");
+const draft = {
+  source: z.string().optional().describe("The whole Python. It needs a commit_message."),
+  commit_message: words.optional(),
+  description: z.string().optional(),
+  inputs: z
+    .array(
+      z.strictObject({
+        name: words,
+        description: about,
+        contains_type: containsType,
+        input_type: z.enum(["item", "list"]).default("item"),
+        placeholder: about,
+      }),
+    )
+    .optional(),
+  outputs: z.array(z.strictObject({ data_path: words, description: about, contains_type: containsType })).optional(),
+  dry_run: z.boolean().default(true).describe("Only show what would be saved."),
+};
+type Draft = z.output<z.ZodObject<typeof draft>>;
+
+async function assertWritable(soar: SoarClient, repositoryId: unknown, isReadOnly?: unknown): Promise<void> {
+  if (!soar.settings.custom_function_write_scm_ids.includes(String(repositoryId)))
+    throw new RefusedError(
+      `WRITE_REPO_NOT_ALLOWED: repository ${repositoryId} takes no drafts. The operator can add its id to soar.custom_function_write_scm_ids.`,
+    );
+  if (isReadOnly || (await findOne(soar, "scm", Number(repositoryId))).read_only)
+    throw new RefusedError(
+      "CF_READ_ONLY: the function or its repository is read-only. Create a draft in another repository.",
+    );
+}
+
+/** `send` posts the body, and gives the draft's id. */
+function draftPlan(soar: SoarClient, what: string, input: Draft, send: (body: Fields) => Promise<number>): Plan {
+  const { source, commit_message, description, inputs, outputs, dry_run } = input;
+  if (source !== undefined && !commit_message) throw new InputError("A new source needs a commit_message.");
+  const shown = { description, inputs, outputs, commit_message, ...(source !== undefined && digestOf(source)) };
+  const preview = [`Save ${what}:`, ...fieldLines(shown)];
+  return {
+    preview,
+    dryRun: dry_run,
+    async apply() {
+      if (dry_run)
+        return { dry_run, ...shown, message: [...preview, "Nothing was saved: this is a dry run."].join("\n") };
+      const expected = changesIn({ draft_mode: true, python: source, description });
+      const stored = await soar.get(`custom_function/${await send({ ...expected, inputs, outputs, commit_message })}`);
+      const title = titleOf("draft", stored);
+      assertApplied(title, { ...stored, ...portNames(stored) }, changesIn({ ...expected, ...portNames(input) }));
+      return {
+        dry_run,
+        id: stored.id,
+        revision: stored.commit_sha,
+        message: `Saved ${title} at revision ${stored.commit_sha}. Publish it in SOAR.`,
+      };
+    },
+  };
+}
+
+/** SOAR may add keys to an input or output, so only their names are read back. */
+function portNames({ inputs, outputs }: Fields): Fields {
+  const names = (ports: unknown) =>
+    Array.isArray(ports) ? ports.map(({ name, data_path }) => data_path ?? name) : undefined;
+  return { inputs: names(inputs), outputs: names(outputs) };
+}
+
+const createDraft = changer({
+  name: "soar_create_custom_function_draft",
+  example: 'function create-draft strip_domain --scm-id 2 --description "Drops the domain of a user name."',
+  description: "Create a custom function as a draft. It cannot publish, and by default is a dry run.",
+  effect: "write",
+  mode: "full",
+  input: {
+    name: z.string().regex(/^[A-Za-z_]\w*$/, "It must be a Python name."),
+    scm_id: id.describe("The repository."),
+    ...draft,
+  },
+  positionals: ["name"],
+  async plan(soar, { name, scm_id, ...input }) {
+    await assertWritable(soar, scm_id);
+    const [taken] = await listCurrent(soar, "custom_function", where({ name, scm_id }));
+    if (taken)
+      throw new InputError(
+        `Repository ${scm_id} has ${titleOf("custom function", taken)} already. Update that instead.`,
+      );
+    return draftPlan(soar, `a new draft ${name} in repository ${scm_id}`, input, (body) =>
+      soar.create("custom_function", { ...body, name, scm_id }),
+    );
+  },
+});
+
+async function atRevision(soar: SoarClient, functionId: number, revision: string): Promise<Row> {
+  const found = await findOne(soar, "custom_function", functionId);
+  // Saving over a published function lands in its draft, which may hold someone's work.
+  const namesakes = await listCurrent(
+    soar,
+    "custom_function",
+    where({ name: String(found.name), scm_id: Number(found.scm_id) }),
+  );
+  const newer = namesakes.find(({ id, draft_mode }) => id !== found.id && (draft_mode || found.disabled));
+  if (found.commit_sha === revision && !newer) return found;
+  const { id, commit_sha } = newer ?? found;
+  throw new RefusedError(
+    `REVISION_CONFLICT: the latest work on ${found.name} is function ${id} at revision ${commit_sha}. Read that, and make your change to it.`,
+  );
+}
+
+const updateDraft = changer({
+  name: "soar_update_custom_function_draft",
+  example: 'function update-draft 1 --expected-revision COMMIT_SHA --description "Defangs a link."',
+  description: "Save changes to a custom function as its draft. It cannot publish, and by default is a dry run.",
+  effect: "write",
+  mode: "full",
+  input: { custom_function_id: id, expected_revision: words.describe("The commit_sha that you read."), ...draft },
+  positionals: ["custom_function_id"],
+  async plan(soar, { custom_function_id, expected_revision, ...input }) {
+    const { source, description, inputs, outputs } = input;
+    changesIn({ source, description, inputs, outputs });
+    const found = await atRevision(soar, custom_function_id, expected_revision);
+    await assertWritable(soar, found.scm_id, found.is_read_only);
+    return draftPlan(soar, `a draft of ${titleOf("custom function", found)}`, input, async (body) => {
+      // SOAR has no conditional write, so the check is made again as late as it can be.
+      await atRevision(soar, found.id, expected_revision);
+      return Number((await soar.post(`custom_function/${found.id}`, body)).id ?? found.id);
+    });
+  },
+});
+
+export const FUNCTION_TOOLS = [list, get, createDraft, updateDraft];

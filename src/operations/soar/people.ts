@@ -1,0 +1,158 @@
+// Users and roles.
+import * as z from "zod";
+import { InputError } from "../../platform/errors.ts";
+import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { where } from "../../soar/filters.ts";
+import { findOne, KINDS } from "../../soar/find.ts";
+import { PERMISSION_AREAS, PERMISSION_VERBS, permission } from "../../soar/permissions.ts";
+import { assertApplied, assertNamed, changesIn, deletionOf, fieldLines, titleOf } from "./changes.ts";
+import { changer, lister, reader } from "./define.ts";
+import { confirmName, filter, query, reference, words } from "./fields.ts";
+import { objectsIn, recordText, rowLines } from "./text.ts";
+
+const listUsers = lister({
+  name: "soar_list_users",
+  example: "user list --role admin",
+  description: "List the users, automation users included.",
+  input: { query, role: filter.describe("Part of a role's name.") },
+  show: "id username type first_name last_name email is_active",
+  list(soar, { query, role }, size, page) {
+    const filters = where({ username__icontains: query, roles__name__icontains: role });
+    return soar.page("ph_user", { ...KINDS.ph_user.query, ...filters }, size, page);
+  },
+});
+
+const getUser = reader({
+  name: "soar_get_user",
+  example: "user get analyst",
+  description: "Read one user.",
+  input: { user_ref: reference },
+  positionals: ["user_ref"],
+  read: (soar, { user_ref }) => findOne(soar, "ph_user", user_ref),
+});
+
+const listRoles = lister({
+  name: "soar_list_roles",
+  example: "role list",
+  description: "List the roles.",
+  input: { query },
+  pageSize: 200,
+  show: "id name immutable description",
+  list: (soar, { query }) => soar.all("role", where({ name__icontains: query })),
+});
+
+const getRole = reader({
+  name: "soar_get_role",
+  example: "role get Observer",
+  description: "Read a role and its permissions.",
+  input: { role_ref: reference },
+  positionals: ["role_ref"],
+  read: (soar, { role_ref }) => findOne(soar, "role", role_ref),
+  text: ({ permissions, ...role }, style) =>
+    [
+      recordText(role, style),
+      "",
+      ...rowLines(objectsIn(permissions), `name ${PERMISSION_VERBS.join(" ")} extra`, style),
+    ].join("\n"),
+});
+
+const matrix = z.partialRecord(
+  z.enum(PERMISSION_AREAS),
+  z.partialRecord(z.enum(PERMISSION_VERBS), z.enum(["allow", "deny"])),
+);
+
+function permissionsOf(given: z.output<typeof matrix> = {}): Fields[] {
+  return Object.entries(given).map(([area, verbs]) => permission(area, verbs));
+}
+
+/** What a role allows, in a form that two answers can be compared in. */
+function grantsOf(permissions: unknown): string[] {
+  const granted = (entry: Fields) =>
+    PERMISSION_VERBS.filter((verb) => entry[verb] === "allow").map(
+      (verb) => `${entry.name} ${entry.extra ?? ""} ${verb}`,
+    );
+  return objectsIn(permissions).flatMap(granted).sort();
+}
+
+async function assertStored(soar: SoarClient, roleId: number, body: Fields): Promise<string> {
+  const stored = await findOne(soar, "role", roleId);
+  const title = titleOf("role", stored);
+  assertApplied(
+    title,
+    { ...stored, permissions: grantsOf(stored.permissions) },
+    { ...body, permissions: grantsOf(body.permissions) },
+  );
+  return title;
+}
+
+async function changeableRole(soar: SoarClient, roleReference: string | number): Promise<Row> {
+  const role = await findOne(soar, "role", roleReference);
+  if (role.immutable)
+    throw new InputError(`${role.name} is built in, and cannot be changed or deleted. Create another role.`);
+  if (role.disabled) throw new InputError(`Role ${role.id} has been deleted.`);
+  return role;
+}
+
+const createRole = changer({
+  name: "soar_create_role",
+  example: `role create Auditor --permissions '{"containers": {"view": "allow"}}'`,
+  description: "Create a role. What is not allowed is denied.",
+  effect: "act",
+  input: { name: words, description: z.string().default(""), permissions: matrix.optional() },
+  positionals: ["name"],
+  plan: async (soar, input) => ({
+    acts: ["role"],
+    preview: ["Create a role:", ...fieldLines(input)],
+    async apply() {
+      const body = { ...input, permissions: permissionsOf(input.permissions) };
+      const id = await soar.create("role", body);
+      return { id, message: `Created ${await assertStored(soar, id, body)}.` };
+    },
+  }),
+});
+
+const updateRole = changer({
+  name: "soar_update_role",
+  example: `role update "Email Analyst" --permissions '{"playbooks": {"view": "allow"}}'`,
+  description: "Change a role. In each area that is given, what is not allowed is denied; the other areas are kept.",
+  effect: "act",
+  input: {
+    role_ref: reference,
+    name: words.optional(),
+    description: z.string().optional(),
+    permissions: matrix.optional(),
+  },
+  positionals: ["role_ref"],
+  async plan(soar, { role_ref, name, description, permissions }) {
+    const given = changesIn({ name, description, permissions });
+    const role = await changeableRole(soar, role_ref);
+    // The whole set is sent. Dropping a role's named labels, repositories or tenants would open all of them to it.
+    const kept = objectsIn(role.permissions).filter((entry) => !Object.hasOwn(permissions ?? {}, String(entry.name)));
+    const body = { ...given, permissions: [...kept, ...permissionsOf(permissions)] };
+    return {
+      acts: ["role"],
+      preview: [`Change ${titleOf("role", role)}:`, ...fieldLines(given)],
+      async apply() {
+        await soar.post(`role/${role.id}`, body);
+        return { id: role.id, changed: given, message: `Updated ${await assertStored(soar, role.id, body)}.` };
+      },
+    };
+  },
+});
+
+const deleteRole = changer({
+  name: "soar_delete_role",
+  example: 'role delete "Email Analyst" --confirm-name "Email Analyst"',
+  description: "Delete a role. Its users lose what it allowed.",
+  effect: "act",
+  destructive: true,
+  input: { role_ref: reference, confirm_name: confirmName },
+  positionals: ["role_ref"],
+  async plan(soar, { role_ref, confirm_name }) {
+    const role = await changeableRole(soar, role_ref);
+    assertNamed("role", role, confirm_name);
+    return { ...deletionOf(soar, "role", "role", role), acts: ["role", "delete"] };
+  },
+});
+
+export const PEOPLE_TOOLS = [listUsers, getUser, listRoles, getRole, createRole, updateRole, deleteRole];

@@ -1,0 +1,97 @@
+// Requests to endpoints that have no tool of their own.
+import { InputError } from "../../platform/errors.ts";
+import { isObject } from "../../playbook/checks.ts";
+import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { pageScoped } from "../../soar/scoped.ts";
+import { withoutPasswords } from "./asset-secrets.ts";
+import { fieldLines } from "./changes.ts";
+import { assertHarnessAllows } from "./containers.ts";
+import { changer, type Plan, reader } from "./define.ts";
+import { object, words } from "./fields.ts";
+import { assertWithinScope, assertWriteWithinScope, scopedTypeOf, type Target, targetOf } from "./raw-target.ts";
+
+const path = words.describe("Under /rest, such as container/1/notes.");
+const SOAR_PAGE_SIZE = 10;
+
+async function rawGet(soar: SoarClient, target: Target): Promise<unknown> {
+  const { path, query, steps } = target;
+  const [type, id, field] = steps;
+  if (steps.at(-1) === "export") throw new InputError(`${path}: is an archive, not JSON. Export or pull it instead.`);
+  await assertWithinScope(soar, target);
+  const scoped = soar.scope.isLimited && id === undefined && scopedTypeOf(target);
+  if (scoped) {
+    const size = Number(query.page_size ?? SOAR_PAGE_SIZE);
+    const { count, rows } = await pageScoped(soar, scoped, query, size, Number(query.page ?? 0));
+    return { count, num_pages: size === 0 ? 1 : Math.ceil(count / size), data: rows };
+  }
+  if (type === "asset" && field !== undefined)
+    throw new InputError(`${path}: read the whole asset, so that its secrets can be told apart.`);
+  const answer = await soar.send("GET", path, query);
+  if (type !== "asset" || !isObject(answer)) return answer;
+  if (!Array.isArray(answer.data)) return withoutPasswords(soar, answer as Row);
+  return { ...answer, data: await Promise.all(answer.data.map((asset) => withoutPasswords(soar, asset))) };
+}
+
+const get = reader({
+  name: "soar_rest_get",
+  example: `rest get container --params '{"_filter_status": "\\"open\\"", "page_size": 3}'`,
+  description: "GET any path under /rest. A filter's value is a Python literal, so text needs its own quotes.",
+  untrusted: true,
+  input: { path, params: object.optional() },
+  positionals: ["path"],
+  async read(soar, { path, params }) {
+    const target = targetOf(path, params);
+    const answer = await rawGet(soar, target);
+    // One field comes bare, and redaction goes by its name.
+    return typeof answer === "object" && answer !== null ? answer : { [String(target.steps.at(-1))]: answer };
+  },
+  text: (answer) => JSON.stringify(answer, null, 2),
+});
+
+async function rawWrite(soar: SoarClient, method: "POST" | "DELETE", text: string, payload?: Fields): Promise<Plan> {
+  const target = targetOf(text);
+  const [type, id] = target.steps;
+  if (type === "container" && (method === "DELETE" || id === undefined)) assertHarnessAllows(soar);
+  await assertWriteWithinScope(soar, target, payload);
+  return {
+    acts: ["raw"],
+    preview: [`${method} /rest/${target.path}`, ...fieldLines({ ...target.query, ...payload })],
+    async apply() {
+      const answer = await soar.send(method, target.path, target.query, payload);
+      return {
+        answer,
+        message: `SOAR accepted ${method} ${target.path}. It was not read back, and SOAR drops fields that it does not know.`,
+      };
+    },
+  };
+}
+
+const post = changer({
+  name: "soar_rest_post",
+  example: `rest post container/1 --payload '{"container_type": "case"}'`,
+  description: "POST JSON to any path under /rest.",
+  effect: "act",
+  destructive: true,
+  input: { path, payload: object },
+  positionals: ["path"],
+  plan: (soar, { path, payload }) => rawWrite(soar, "POST", path, payload),
+  text: withAnswer,
+});
+
+const remove = changer({
+  name: "soar_rest_delete",
+  example: "rest delete note/1",
+  description: "DELETE any path under /rest.",
+  effect: "act",
+  destructive: true,
+  input: { path },
+  positionals: ["path"],
+  plan: (soar, { path }) => rawWrite(soar, "DELETE", path),
+  text: withAnswer,
+});
+
+function withAnswer({ answer = {}, message }: Fields): string {
+  return `${JSON.stringify(answer, null, 2)}\n${message}`;
+}
+
+export const RAW_TOOLS = [get, post, remove];

@@ -1,0 +1,37 @@
+// What the policy must know before something runs. All of it is read from SOAR.
+import type { Facts } from "../../gate/facts.ts";
+import { InputError } from "../../platform/errors.ts";
+import type { Row, SoarClient } from "../../soar/client.ts";
+import { where } from "../../soar/filters.ts";
+import { findOne, listCurrent } from "../../soar/find.ts";
+
+/** An old revision's id is refused, since what SOAR would run for it is not known. */
+export async function currentPlaybook(soar: SoarClient, reference: string | number): Promise<Row> {
+  const playbook = await findOne(soar, "playbook", reference);
+  const [current] = await listCurrent(
+    soar,
+    "playbook",
+    where({ name: String(playbook.name), scm: Number(playbook.scm) }),
+  );
+  if (!current || current.id === playbook.id) return playbook;
+  throw new InputError(
+    `Playbook ${playbook.id} is an old revision of ${playbook.name}. The current one is ${current.id}.`,
+  );
+}
+
+export async function playbookFacts(soar: SoarClient, playbook: Row): Promise<Facts> {
+  const { conductOnInstance } = await import("../../sources/conduct.ts");
+  return conductOnInstance(soar, playbook);
+}
+
+/** Everything that a run on a container may be aimed at. */
+export async function targetsOf(soar: SoarClient, container: Row, parameters: unknown): Promise<Facts["targets"]> {
+  const artifacts = await soar.all("artifact", where({ container_id: container.id })).catch(() => undefined);
+  if (!artifacts) return "unreadable";
+  return [...new Set(textsIn([parameters, artifacts.map(({ name, label, cef }) => [name, label, cef])]))];
+}
+
+function textsIn(value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(textsIn) : [String(value)];
+}

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { prober, type Verdict } from "../../src/operations/soar/contract/probe.ts";
+import { probeReads } from "../../src/operations/soar/contract/reads.ts";
+import { probeWrites } from "../../src/operations/soar/contract/writes.ts";
+import { startSandbox } from "../support/sandbox.ts";
+import { EVERYTHING, startSession } from "./session.ts";
+
+const has = expect.stringContaining;
+
+/** What the contract check leaves out, since it cannot be undone on a real instance or never reaches one. */
+const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object), expected: object][] = [
+  [
+    "soar_run_playbook",
+    { playbook_ref: "Url_Reputation", container_id: 1, inputs: { url: "x" }, wait: 10 },
+    { id: 7, status: "success" },
+  ],
+  [
+    "soar_run_action",
+    { action: "whois ip", asset: "whois", container_id: 1, parameters: { ip: "192.0.2.1" }, wait: 10 },
+    { status: "success" },
+  ],
+  ["soar_cancel_action_run", { run_id: 11 }, { status: "cancelled" }],
+  ["soar_cancel_playbook_run", { run_id: 5 }, { status: "cancelled" }],
+  ["soar_activate_playbook", { playbook_ref: "Host_Isolation" }, { active: true }],
+  ["soar_deactivate_playbook", { playbook_ref: "Host_Isolation", cancel_runs: true }, { active: false }],
+  ["soar_sync_repo", { repo_ref: "team" }, { id: 3, changes: [] }],
+  ["soar_create_role", { name: "Auditor", permissions: { containers: { view: "allow" } } }, { id: 6 }],
+  ["soar_update_role", { role_ref: "Auditor", name: "Reader" }, { message: has("role 6 (Reader)") }],
+  ["soar_delete_role", { role_ref: 6, confirm_name: " Reader " }, { id: 6 }],
+  ["soar_create_container", { name: "Trial", label: "test" }, { id: 17 }],
+  ["soar_delete_test_container", { container_id: 17 }, { id: 17 }],
+  [
+    "soar_create_custom_function_draft",
+    { name: "trim", scm_id: 2, inputs: [{ name: "text" }], dry_run: false },
+    { id: 2 },
+  ],
+  [
+    "soar_update_custom_function_draft",
+    (results) => ({
+      custom_function_id: 2,
+      expected_revision: results.soar_create_custom_function_draft.revision,
+      description: "Trims.",
+      dry_run: false,
+    }),
+    { id: 2, dry_run: false },
+  ],
+];
+
+test("a real MCP client calls every SOAR tool, and each answers as the contract says", async () => {
+  const { data, soarTools, called } = await startSession([...EVERYTHING, "--workspace", "."]);
+  const verdicts: Verdict[] = [];
+  const probe = prober(data, verdicts);
+  await probeReads(probe);
+  expect(await probeWrites(probe, "test", "mcp_")).toEqual([]);
+  expect(verdicts.filter(({ status }) => status !== "same")).toEqual([]);
+
+  const results = {};
+  for (const [tool, input, expected] of BEYOND_THE_CHECK) {
+    results[tool] = await data(tool, typeof input === "function" ? input(results) : input);
+    expect([tool, results[tool]]).toMatchObject([tool, expected]);
+  }
+  expect((await soarTools()).map(({ name }) => name).filter((name) => !called.has(name))).toEqual([]);
+}, 60_000);
+
+test("the contract check only reads, unless asked, and reports what differs", async () => {
+  const { run, store, writes } = await startSandbox();
+  expect(await run(["soar", "contract", "check"])).toMatchObject({ code: 0, stdout: has("differs: 0, skipped: 0") });
+  store.get("playbook_run", 6).start_time = 1772611200;
+  const { code, stdout } = await run(["soar", "contract", "check"]);
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/differs {2}soar_list_playbook_runs {2}data\.\*\.start_time: .*expected string/),
+  ]);
+  expect((await run(["soar", "contract", "check", "--writes"])).stderr).toContain("--yes");
+  expect(writes()).toEqual([]);
+}, 60_000);
+
+test("with --writes it leaves nothing behind, even if a creation's answer is lost, or says what it left", async () => {
+  const { json, store, fail } = await startSandbox();
+  const state = () =>
+    JSON.stringify(
+      (["container", "artifact", "note", "container_comment", "decided_list"] as const).map((type) => store.rows(type)),
+    );
+  const before = state();
+  const check = ["soar", "contract", "check", "--writes", "--yes"];
+  expect((await json(check)).code).toBe(0);
+  fail(/POST \/rest\/container$/, { response: "drop", afterEffect: true });
+  expect(await json(check)).toMatchObject({ code: 1, result: { left_behind: [] } });
+  expect(state()).toBe(before);
+  const { result } = await json(check, { SPLUNK_SOAR_API: "sandbox-automation-token" });
+  expect(result.left_behind).toEqual([`the container ${store.rows("container").at(-1).name}`]);
+}, 60_000);
