@@ -5,7 +5,7 @@ import { probeWrites } from "../../src/operations/soar/contract/writes.ts";
 import { startSandbox } from "../support/sandbox.ts";
 import { EVERYTHING, startSession } from "./session.ts";
 
-const has = expect.stringContaining;
+const has = (text: string) => expect.stringContaining(text);
 
 /** What the contract check leaves out, since it cannot be undone on a real instance or never reaches one. */
 const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object), expected: object][] = [

@@ -14,20 +14,15 @@ export interface Target {
   query: Query;
 }
 
-/** What holds nothing of any container, with the sub-collections that hold nothing either. */
-const SHARED: Record<string, string[]> = {
-  ...Object.fromEntries(
-    `app_action asset cef cluster_node container_status custom_field custom_function feature_flag health ph_user playbook role scm
-    severity system_info system_settings version workbook_phase_template workbook_task_template workbook_template`
-      .split(/\s+/)
-      .map((type) => [type, []]),
-  ),
-  app: ["actions"],
-  decided_list: ["formatted_content"],
-};
+/** What holds nothing of any container. */
+const SHARED =
+  `app app_action asset cef cluster_node container_status custom_field custom_function decided_list feature_flag
+  health ph_user playbook role scm severity system_info system_settings version workbook_phase_template
+  workbook_task_template workbook_template`.split(/\s+/);
 
-/** The sub-collections that belong to one container alone. */
-const OWNED: Partial<Record<ScopedType, string[]>> = {
+/** The sub-collections that hold nothing of any other container. */
+const SUB_COLLECTIONS: Record<string, string[]> = {
+  app: ["actions"],
   container: [
     "artifacts",
     "notes",
@@ -95,9 +90,9 @@ export async function assertWithinScope(soar: SoarClient, target: Target): Promi
   if (!soar.scope.isLimited) return;
   const [type, id, below, ...deeper] = target.steps;
   const scoped = scopedTypeOf(target);
-  const subCollections = scoped ? (OWNED[scoped] ?? []) : Object.hasOwn(SHARED, type) && SHARED[type];
-  const isKnown = subCollections && deeper.length === 0 && (below === undefined || subCollections.includes(below));
-  if (!isKnown || (scoped && id !== undefined && !/^\d+$/.test(id))) throw beyondScope(target.path);
+  const isKnown = (scoped || SHARED.includes(type)) && (below === undefined || SUB_COLLECTIONS[type]?.includes(below));
+  if (!isKnown || deeper.length > 0 || (scoped && id !== undefined && !/^\d+$/.test(id)))
+    throw beyondScope(target.path);
 
   const reserved = scoped ? scopeFilters(soar, scoped) : {};
   for (const [name, value] of Object.entries(target.query)) {

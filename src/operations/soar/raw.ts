@@ -1,4 +1,5 @@
 // Requests to endpoints that have no tool of their own.
+import { isSecretName } from "../../gate/secret-names.ts";
 import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../playbook/checks.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
@@ -13,10 +14,17 @@ import { assertWithinScope, assertWriteWithinScope, scopedTypeOf, type Target, t
 const path = words.describe("Under /rest, such as container/1/notes.");
 const SOAR_PAGE_SIZE = 10;
 
+const UNREDACTABLE = new Map([
+  ["export", "Export or pull it instead."],
+  ["formatted_content", "Read the list itself instead."],
+  ["asset field", "Read the whole asset instead."],
+]);
+
 async function rawGet(soar: SoarClient, target: Target): Promise<unknown> {
   const { path, query, steps } = target;
   const [type, id, field] = steps;
-  if (steps.at(-1) === "export") throw new InputError(`${path}: is an archive, not JSON. Export or pull it instead.`);
+  const instead = UNREDACTABLE.get(type === "asset" && field ? "asset field" : String(steps.at(-1)));
+  if (instead) throw new InputError(`${path}: its secrets could not be told from the rest. ${instead}`);
   await assertWithinScope(soar, target);
   const scoped = soar.scope.isLimited && id === undefined && scopedTypeOf(target);
   if (scoped) {
@@ -24,8 +32,6 @@ async function rawGet(soar: SoarClient, target: Target): Promise<unknown> {
     const { count, rows } = await pageScoped(soar, scoped, query, size, Number(query.page ?? 0));
     return { count, num_pages: size === 0 ? 1 : Math.ceil(count / size), data: rows };
   }
-  if (type === "asset" && field !== undefined)
-    throw new InputError(`${path}: read the whole asset, so that its secrets can be told apart.`);
   const answer = await soar.send("GET", path, query);
   if (type !== "asset" || !isObject(answer)) return answer;
   if (!Array.isArray(answer.data)) return withoutPasswords(soar, answer as Row);
@@ -43,7 +49,8 @@ const get = reader({
     const target = targetOf(path, params);
     const answer = await rawGet(soar, target);
     // One field comes bare, and redaction goes by its name.
-    return typeof answer === "object" && answer !== null ? answer : { [String(target.steps.at(-1))]: answer };
+    const field = String(target.steps.at(-1));
+    return typeof answer === "object" && answer !== null && !isSecretName(field) ? answer : { [field]: answer };
   },
   text: (answer) => JSON.stringify(answer, null, 2),
 });
