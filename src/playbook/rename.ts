@@ -16,15 +16,23 @@ export function renameBlocks(playbook: Playbook, names: ReadonlyMap<string, stri
     const name = names.get(block.data.functionName);
     if (name !== undefined) followers.set(functionName(block), identifier(name));
   }
+  mapDatapaths(playbook, (text) => renameInDatapath(text, followers));
   for (const block of blocks) {
     const data: Record<string, unknown> = block.data;
-    for (const key of Object.keys(data)) if (!PROSE.has(key)) data[key] = follow(data[key], followers);
     if (isObject(data.customDatapaths))
       data.customDatapaths = mapKeys(data.customDatapaths, (key) => followers.get(key) ?? key);
     block.data.functionName = names.get(block.data.functionName) ?? block.data.functionName;
     mapOptionalJoins(block, names);
   }
-  if (playbook.coa.output_spec) playbook.coa.output_spec = follow(playbook.coa.output_spec, followers);
+}
+
+/** Passes every text that may be a datapath through `change`. */
+export function mapDatapaths({ coa }: Playbook, change: (text: string) => string): void {
+  for (const block of Object.values(coa.data.nodes)) {
+    const data: Record<string, unknown> = block.data;
+    for (const key of Object.keys(data)) if (!PROSE.has(key)) data[key] = follow(data[key], change);
+  }
+  if (coa.output_spec) coa.output_spec = follow(coa.output_spec, change);
 }
 
 /** `ids` maps old ids to new ones, all at once. */
@@ -65,15 +73,12 @@ export function renameInDatapath(text: string, names: ReadonlyMap<string, string
 }
 
 /** Also reaches datapaths that the editor only remembers, such as a switched-off loop's, and those used as keys. */
-function follow<Value>(value: Value, names: ReadonlyMap<string, string>): Value {
-  if (typeof value === "string") return renameInDatapath(value, names) as Value;
-  if (Array.isArray(value)) return value.map((item) => follow(item, names)) as Value;
+function follow<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === "string") return change(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => follow(item, change)) as Value;
   if (!isObject(value)) return value;
   const isProse = (key: string) => ("parameters" in value ? key === "template" : "join" in value && PROSE.has(key));
-  const entries = Object.entries(value).map(([key, item]) => [
-    renameInDatapath(key, names),
-    isProse(key) ? item : follow(item, names),
-  ]);
+  const entries = Object.entries(value).map(([key, item]) => [change(key), isProse(key) ? item : follow(item, change)]);
   return Object.fromEntries(entries) as Value;
 }
 
