@@ -6,8 +6,8 @@ import type { JsonObject } from "../playbook/parse.ts";
 const keysOf = (...objects: JsonObject[]) => [...new Set(objects.flatMap(Object.keys))];
 const own = (object: JsonObject, key: string) => (Object.hasOwn(object, key) ? object[key] : undefined);
 
-function objectOf(keys: string[], valueOf: (key: string) => unknown): JsonObject {
-  return Object.fromEntries(keys.map((key) => [key, valueOf(key)]).filter(([, value]) => value !== undefined));
+function objectOf(keys: string[], valueAt: (key: string) => unknown): JsonObject {
+  return Object.fromEntries(keys.map((key) => [key, valueAt(key)]).filter(([, value]) => value !== undefined));
 }
 
 /** Mappings merge, null deletes, and anything else replaces. Keys keep their order; new ones come last. */

@@ -1,0 +1,60 @@
+// From short forms to an envelope that the editor takes.
+import { isObject } from "../../playbook/checks.ts";
+import { Graph } from "../../playbook/graph.ts";
+import type { JsonObject } from "../../playbook/parse.ts";
+import { edgeBetween } from "../../playbook/rename.ts";
+import type { Playbook } from "../../playbook/schema.ts";
+import { automaticName } from "../blocks/block.ts";
+import type { Branch } from "../blocks/branching.ts";
+import { checkedBlock } from "../blocks/kinds.ts";
+import { START } from "../draft.ts";
+import { namesFrom } from "../edits/add.ts";
+import { Mistakes, mapAll, mistake, within } from "../mistakes.ts";
+import type { Release } from "../releases.ts";
+import { buildPlaybook } from "../spec/build.ts";
+import { selectionOf } from "./copy.ts";
+import type { Envelope } from "./envelope.ts";
+
+/**
+ * Takes one block, which may have a `name`, or several by name. `whole` is a playbook of just these blocks between a Start
+ * and an End, for checking.
+ */
+export function buildBlocks(given: unknown, release: Release): { envelope: Envelope; whole: Playbook } {
+  if (!isObject(given) || Object.keys(given).length === 0)
+    throw mistake("Give one block as {type, name, ...}, or several as {NAME: {type, ...}}.");
+  const isOne = !Object.values(given).every(isObject);
+  const entries = isOne ? [oneBlock(given)] : Object.entries(given);
+  const blocks = mapAll(
+    entries,
+    ([name, block]) => [name, within(isOne ? [] : [name], () => pasteable(block))] as const,
+  );
+  const type = blocks.some(([, block]) => block.type === "enterpriseSecurity") ? "es" : "automation";
+  try {
+    const whole = buildPlaybook({ type, blocks: Object.fromEntries(blocks) }, release).playbook;
+    const graph = new Graph(whole);
+    const chosen = graph.blocks.filter((block) => block.type !== "start" && block.type !== "end");
+    const start = graph.named(START);
+    const envelope = selectionOf(whole, chosen);
+    for (const block of chosen) {
+      if (start && graph.edgesInto(block).length === 0) whole.coa.data.edges?.push(edgeBetween(start.id, block.id));
+    }
+    return { envelope, whole };
+  } catch (error) {
+    if (!(error instanceof Mistakes)) throw error;
+    throw new Mistakes(error.list.map((found) => ({ ...found, path: found.path.slice(isOne ? 2 : 1) })));
+  }
+}
+
+function oneBlock({ name: given, ...block }: JsonObject): [name: string, block: JsonObject] {
+  const short = checkedBlock(block);
+  const { name, label } = namesFrom(String(given ?? automaticName(short, 1)), short.type);
+  return [name, { ...block, label: short.label ?? label }];
+}
+
+/** The editor drops a pasted decision that has no else. */
+function pasteable(given: unknown): JsonObject {
+  const short = checkedBlock(given);
+  const branches = short.branches as Branch[];
+  const lacksElse = short.type === "decision" && !branches.some((branch) => branch.else);
+  return lacksElse ? { ...short, branches: [...branches, { else: true }] } : short;
+}

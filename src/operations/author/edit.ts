@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { applyEdits } from "../../author/edits/apply.ts";
+import { diffVersions } from "../../diff/diff.ts";
+import { changeLines, told } from "../../diff/text.ts";
+import { defineOperation } from "../../gate/operation.ts";
+import { InputError } from "../../platform/errors.ts";
+import { loadOnePlaybook } from "../../sources/load.ts";
+import { savePair } from "../../sources/save.ts";
+import { findingsFor } from "../lint/findings.ts";
+import { editPair } from "./edit-pair.ts";
+import { findingText, refuseBroken } from "./findings.ts";
+import { mapping, typedOf } from "./given.ts";
+
+export default defineOperation({
+  name: "playbook_edit",
+  description:
+    "Change a playbook, all or nothing, then compile, diff and check it. Each edit is {op, ...}: " +
+    "add {name, block, after?, branch?}; insert {name, block, from, to}; set {name, block: the fields to change, null to remove}; " +
+    "remove {name, reconnect?}; connect or disconnect {from, to, branch?}; rename {name, to}; paste {payload, after?}; " +
+    "settings {settings: top-level spec fields}; move {name, x, y}; tidy. " +
+    "A block is written as in a spec. A branch is its name, its number from 1, or else.",
+  toolset: "author",
+  effect: "write-files",
+  input: z.object({
+    path: z.string().describe("The playbook's .json or .py."),
+    edits: z.union([z.string(), mapping, z.array(mapping)]).describe("One edit or a list, as YAML, a file or -."),
+    dry_run: z.boolean().optional().describe("Write nothing."),
+  }),
+  command: {
+    words: "edit",
+    positionals: ["path", "edits"],
+    examples: [
+      "Phishing_Triage.json '{op: rename, name: block_url, to: block_link}' --dry-run",
+      "Phishing_Triage.json edits.yaml",
+    ],
+  },
+
+  async run({ path, edits, dry_run }, context) {
+    const { workspace } = context;
+    const [loaded, typed] = [await loadOnePlaybook(path, context), await typedOf(edits, "edits", context)];
+    if (loaded.pair.origin !== "disk" && !dry_run)
+      throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
+
+    const { notes, ...edited } = editPair(loaded, (draft) => typed.byLine(() => applyEdits(draft, typed.value)));
+    const findings = await findingsFor({ ...loaded, ...edited }, { workspace });
+    if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { workspace }));
+    const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;
+    if (isChanged && !dry_run) savePair(loaded, edited, workspace);
+    const status = !isChanged ? "unchanged" : dry_run ? "dry-run" : "written";
+    return { path: loaded.jsonPath, status, changes: told(diffVersions(loaded, edited).changes), notes, findings };
+  },
+
+  text: ({ path, status, changes, notes, findings }, style) =>
+    [
+      ...changeLines(changes, style),
+      ...notes.map((note) => `${style.warn("note")} ${note}`),
+      ...findings.map((finding) => findingText(finding, style)),
+      style.bold(`${path}: ${status === "dry-run" ? "not written (dry run)" : status}`),
+    ].join("\n"),
+});

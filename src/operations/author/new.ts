@@ -1,0 +1,132 @@
+import { basename, dirname, join } from "node:path";
+import * as z from "zod";
+import { checked } from "../../author/mistakes.ts";
+import { type Release, releaseNamed } from "../../author/releases.ts";
+import { buildPlaybook } from "../../author/spec/build.ts";
+import { pairOf } from "../../author/spec/pair.ts";
+import { specSchema } from "../../author/spec/schema.ts";
+import { readTyped, type Typed } from "../../author/yaml.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { Finding } from "../../lint/rule.ts";
+import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
+import { pairOnDisk } from "../../sources/disk.ts";
+import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
+import { pathsOf } from "../../sources/save.ts";
+import { batchExitCode, batchText, type Entry } from "../batch.ts";
+import { findingsFor } from "../lint/findings.ts";
+import { outputClaims } from "../overwrite.ts";
+import { findingText } from "./findings.ts";
+import { mapping, soar, textOf, typedOf } from "./given.ts";
+import { findSpecFiles, looksLikeSpec } from "./spec-files.ts";
+import { saveBuilt } from "./stamp.ts";
+
+type Verdict = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
+
+/** One spec, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
+interface Job {
+  source: string;
+  stem: string;
+  read(): Promise<Typed | undefined>;
+}
+
+const input = z.object({
+  paths: z.array(z.string()).default([]).describe("Spec files or folders."),
+  spec: z.union([z.string(), mapping]).optional().describe("A spec itself, in place of paths."),
+  name: z.string().optional().describe("The playbook's name. Default: its spec file's."),
+  out: z.string().optional().describe("The folder to write to. Default: the spec's."),
+  soar,
+  force: z.boolean().optional().describe("Replace a playbook that was changed since it was built."),
+});
+
+export default defineOperation({
+  name: "playbook_new",
+  description: `Build and check a playbook from a YAML spec. For example:
+start: urls
+blocks:
+  urls: {type: filter, branches: [{if: 'artifact:*.cef.url != ""', next: [scan]}]}
+  scan: {type: action, action: url reputation, asset: vt, parameters: {url: "filtered-data:urls:condition_1:artifact:*.cef.url"}, next: bad}
+  bad: {type: decision, branches: [{if: "scan:action_result.summary.malicious > 0", next: ask}, {else: true, next: end}]}
+  ask: {type: prompt, role: Administrator, message: "Block {0}?", parameters: ["container:name"], questions: [Block it?], next: child}
+  child: {type: playbook, playbook: local/Block, inputs: {ok: "ask:action_result.summary.responses.0"}, next: end}
+Blocks in one next run in parallel, and a block that several lead to waits for them. block_types has the other types and all fields.`,
+  toolset: "author",
+  effect: "write-files",
+  input,
+  command: {
+    words: "new",
+    positionals: ["paths"],
+    examples: ["Phishing_Response.yaml", "specs --out playbooks --soar 6.4"],
+  },
+
+  async run(options, context) {
+    const release = options.soar === undefined ? undefined : releaseNamed(options.soar);
+    const claim = outputClaims();
+    const playbooks: Entry<Verdict>[] = [];
+    for (const job of jobsFor(options, context)) {
+      const identity = { path: `${job.stem}.json`, name: basename(job.stem) };
+      try {
+        const typed = await job.read();
+        if (!typed) continue;
+        const reason =
+          claim(identity.path, job.source) ??
+          saveBuilt(pathsOf(job.stem), built(typed, release), options.force ?? false, context.workspace);
+        playbooks.push({
+          ...identity,
+          ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
+        });
+      } catch (error) {
+        if (error instanceof RefusedError) throw error;
+        playbooks.push({ ...identity, status: "error", message: describeError(error) });
+      }
+    }
+    if (playbooks.length === 0)
+      throw new InputError(
+        `No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,
+      );
+
+    // Only now, since they may call each other.
+    for (const entry of playbooks) {
+      if (entry.status !== "written") continue;
+      const { workspace } = context;
+      entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { workspace });
+    }
+    return { playbooks };
+  },
+
+  text: (batch, style) =>
+    batchText(batch, style, (entry) =>
+      entry.status === "refused"
+        ? [`${entry.path}: ${style.bad("refused")}: ${entry.reason}`]
+        : [
+            `${entry.path}: ${style.good("written")}`,
+            ...entry.findings.map((finding) => `  ${findingText(finding, style)}`),
+          ],
+    ),
+  exitCode: (batch) => batchExitCode(batch, ["refused"]),
+});
+
+function jobsFor({ paths, spec, name, out }: z.output<typeof input>, context: Context): Job[] {
+  if (spec !== undefined) {
+    if (name === undefined || paths.length > 0)
+      throw new InputError("With spec, give the playbook's name, and no paths.");
+    return [{ source: "spec", stem: join(out ?? ".", name), read: () => typedOf(spec, "spec", context) }];
+  }
+  const files = findSpecFiles(paths.length > 0 ? paths : ["."], context.workspace);
+  if (name !== undefined && files.length > 1)
+    throw new InputError("A name is for one playbook, but there are several specs.");
+  return files.map(({ path, stem, named }) => ({
+    source: path,
+    stem: out === undefined ? join(dirname(path), name ?? basename(stem)) : join(out, name ?? stem),
+    async read() {
+      const { text, source } = await textOf(path, path, context);
+      return named || looksLikeSpec(text) ? readTyped(text, source) : undefined;
+    },
+  }));
+}
+
+function built({ value, byLine }: Typed, release: Release | undefined) {
+  return byLine(() => {
+    const spec = checked(specSchema, value);
+    return pairOf(spec, buildPlaybook(spec, release), release !== undefined);
+  });
+}

@@ -1,0 +1,69 @@
+// The clipboard's heavier work: building, copying and compiling.
+import { buildBlocks } from "../../author/clipboard/build.ts";
+import { outsideReads, selectionOf } from "../../author/clipboard/copy.ts";
+import { type Envelope, playbookIn } from "../../author/clipboard/envelope.ts";
+import { encodePayload } from "../../author/clipboard/payload.ts";
+import { Draft } from "../../author/draft.ts";
+import { mapAll } from "../../author/mistakes.ts";
+import { NEWEST_RELEASE, releaseNamed } from "../../author/releases.ts";
+import type { Typed } from "../../author/yaml.ts";
+import { compile } from "../../compile/compile.ts";
+import { dialectOf } from "../../compile/dialect.ts";
+import { unsupportedIn } from "../../compile/obstacles.ts";
+import type { Context } from "../../gate/operation.ts";
+import { InputError } from "../../platform/errors.ts";
+import { PLAIN } from "../../platform/terminal.ts";
+import type { Block } from "../../playbook/schema.ts";
+import { loadOnePlaybook } from "../../sources/load.ts";
+import { findingsFor } from "../lint/findings.ts";
+import { findingText, refuseBroken } from "./findings.ts";
+
+/** Rules about the playbook around a block, which a payload does not have. */
+const NEEDS_PLAYBOOK = new Set<string>([]);
+
+export function pythonOf(envelope: Envelope, { remark }: Context): string {
+  const clip = playbookIn(envelope);
+  for (const { block, message } of unsupportedIn(clip)) remark(`${block.data.functionName}: ${message}.`);
+  return compile(clip)
+    .sections.flatMap(({ block, text }) => (block ? text : []))
+    .join("")
+    .trimEnd();
+}
+
+/** `adjust` makes last changes to the nodes, after they are checked. The payload alone is text, so it can be piped. */
+export async function builtPayload(
+  typed: Typed,
+  { soar, adjust }: { soar?: string; adjust?(envelope: Envelope): void },
+  context: Context,
+) {
+  const release = soar === undefined ? NEWEST_RELEASE : releaseNamed(soar);
+  const { envelope, whole } = typed.byLine(() => buildBlocks(typed.value, release));
+  const all = await findingsFor({ playbook: whole });
+  refuseBroken(all);
+  const findings = all
+    .filter(({ rule, block }) => block !== null && !NEEDS_PLAYBOOK.has(rule))
+    .map(({ file: _file, line: _line, ...finding }) => finding);
+  for (const finding of findings) context.remark(findingText(finding, PLAIN));
+  adjust?.(envelope);
+  return { ...delivered(envelope, context), findings };
+}
+
+export async function copiedPayload(path: string, names: string[], context: Context) {
+  const loaded = await loadOnePlaybook(path, context);
+  const { playbook } = loaded;
+  const draft = new Draft(playbook, { dialect: dialectOf(playbook) });
+  const isCopyable = ({ type }: Block) => type !== "start" && type !== "end";
+  const blocks = names.length > 0 ? mapAll(names, (name) => draft.named(name)) : draft.blocks.filter(isCopyable);
+  if (blocks.length === 0 || !blocks.every(isCopyable))
+    throw new InputError(`${path}: Start and End cannot be copied, as every playbook has its own. Name other blocks.`);
+  const isChosen = ({ block }: { block: string | null }) => blocks.some(({ data }) => data.functionName === block);
+  const findings = (await findingsFor(loaded, { workspace: context.workspace })).filter(isChosen);
+  for (const finding of findings) context.remark(findingText(finding, PLAIN));
+  return { ...delivered(selectionOf(playbook, blocks), context), findings };
+}
+
+function delivered(envelope: Envelope, { remark }: Context) {
+  const warnings = outsideReads(playbookIn(envelope));
+  for (const warning of warnings) remark(warning);
+  return { payload: encodePayload(envelope), warnings };
+}

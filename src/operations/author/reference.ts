@@ -1,0 +1,49 @@
+// What an assistant reads before it writes a block.
+import * as z from "zod";
+import { defineOperation } from "../../gate/operation.ts";
+
+const topics = () => import("../../author/reference/topics.ts");
+
+function resource(slug: string, description: string, markdown: () => Promise<string>) {
+  return defineOperation({
+    name: `reference_${slug.replaceAll("-", "_")}`,
+    description,
+    toolset: "author",
+    effect: "compute",
+    input: z.object({}),
+    resource: { uri: `soar://reference/${slug}`, mimeType: "text/markdown" },
+    run: async () => ({ markdown: await markdown() }),
+    text: ({ markdown }) => markdown,
+  });
+}
+
+const designBlock = defineOperation({
+  name: "design_block",
+  description: "Design a playbook block for a goal, ready to paste or to add to a playbook.",
+  toolset: "author",
+  effect: "compute",
+  prompt: true,
+  input: z.object({ goal: z.string().describe("What the block should do.") }),
+  run: async ({ goal }) => ({ goal }),
+  text: ({ goal }) => `Design a block for a Splunk SOAR playbook. The goal: ${goal}
+
+1. Prefer what exists. If the SOAR tools are listed, look for an app action (soar_list_app_actions) or a custom function (soar_list_custom_functions) that does the job. Then consider a filter, decision, format or api block, and only then code.
+2. Take parameter names from the action's or function's definition, and asset names from the instance. If you cannot look one up, ask; do not guess.
+3. Read soar://reference/datapaths, and check that each datapath has the form for the type of block that it reads. For code, read soar://reference/phantom-api too.
+4. Get the type's fields from block_types. Build the block with block_build, or add it to a playbook file with playbook_edit.
+5. Fix every finding in the result, and build again.
+6. Answer with the payload in a code fence, what the block reads, and the datapaths that later blocks can read from it.`,
+});
+
+export default [
+  resource(
+    "phantom-api",
+    "The phantom.* calls that custom code uses.",
+    async () => (await import("../../author/reference/phantom-api.ts")).PHANTOM_API,
+  ),
+  resource("datapaths", "How one block reads another's data.", async () => (await topics()).topicsText(["datapaths"])),
+  resource("vpe-blocks", "Every block type, the spec, the edits and the editor's clipboard.", async () =>
+    (await topics()).blockReference(),
+  ),
+  designBlock,
+];

@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { Mistakes } from "../../author/mistakes.ts";
+import { specOf } from "../../author/spec/pair.ts";
+import { writeYaml } from "../../author/yaml.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { LoadedPlaybook } from "../../sources/load.ts";
+import { holds, holdsOther } from "../../sources/save.ts";
+import { type Batch, batchExitCode, eachPlaybook, paths } from "../batch.ts";
+import { outputClaims } from "../overwrite.ts";
+import { type Written, writtenText } from "../written.ts";
+
+type Verdict = Written | { status: "shown"; spec: string };
+
+const input = z.object({
+  paths,
+  out: z.string().optional().describe("Write NAME.yaml under this folder."),
+  force: z.boolean().optional().describe("Replace a spec that differs."),
+});
+
+export default defineOperation({
+  name: "playbook_spec",
+  description: "Give playbooks as YAML specs, the form that playbook_new builds from.",
+  toolset: "author",
+  effect: "read-files",
+  writingFields: ["out", "force"],
+  input,
+  command: {
+    words: "spec",
+    positionals: ["paths"],
+    examples: ["Phishing_Triage.json", "fixtures/playbooks --out specs"],
+  },
+
+  run(options, context) {
+    const claim = outputClaims();
+    return eachPlaybook<Verdict>(options.paths, context, (loaded) => {
+      if (loaded.kind !== "playbook")
+        return { status: "refused", reason: "the .json is missing, so there is no graph" };
+      try {
+        return deliver(loaded, options, claim, context);
+      } catch (error) {
+        if (!(error instanceof Mistakes)) throw error;
+        return { status: "refused", reason: `no spec could give this graph back: ${error.message}` };
+      }
+    });
+  },
+
+  text(batch, style, { out }) {
+    if (out !== undefined) return writtenText(batch as Batch<Written>, style);
+    const documents = batch.playbooks.map((entry) => {
+      if (entry.status === "shown")
+        return batch.playbooks.length > 1 ? `# ${entry.name.replaceAll("\n", " ")}\n${entry.spec}` : entry.spec;
+      const why =
+        "reason" in entry ? entry.reason : "message" in entry ? entry.message : "a classic playbook has no graph";
+      return `# ${`${entry.path}: ${why}`.replaceAll("\n", " ")}\n`;
+    });
+    return documents.join("---\n");
+  },
+  exitCode: (batch) => batchExitCode(batch, ["refused"]),
+});
+
+function deliver(
+  { playbook, python, pair, jsonPath }: LoadedPlaybook,
+  { out, force }: z.output<typeof input>,
+  claim: ReturnType<typeof outputClaims>,
+  { workspace, remark }: Context,
+): Verdict {
+  const spec = specOf(playbook, python);
+  if (spec.saved_python)
+    remark(
+      `${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
+    );
+  const content = writeYaml(spec);
+  if (out === undefined) return { status: "shown", spec: content };
+
+  const file = `${join(out, pair.stem)}.yaml`;
+  const reason =
+    claim(file, jsonPath) ||
+    (!force &&
+      holdsOther(file, content, workspace) &&
+      `${file} already exists with other content; choose another folder, or replace it with --force`);
+  if (reason) return { status: "refused", reason };
+  if (!holds(file, content, workspace)) workspace.write([{ path: file, content }]);
+  return { status: "written", file };
+}
