@@ -1,13 +1,13 @@
 // Custom code is stored as it stands in its function. People write it from the margin.
 import { INDENT } from "../../compile/python-text.ts";
+import { STRING } from "../../languages/python/outline.ts";
 import { DEFAULT_USER_CODE } from "../../playbook/field-classes.ts";
 
-const STRING = String.raw`("""|'''|"|')(?:\\[^]|[^\\])*?\1`;
 /** Strings and comments are matched only to be passed over, so that a multi-line string keeps its value. */
 const MARGIN = new RegExp(`${STRING}|#[^\\n]*|\\n([ \\t]*)(?=\\S)`, "g");
 
 function withMargins(code: string, change: (margin: string) => string): string {
-  return code.replace(MARGIN, (token, _quote, margin?: string) =>
+  return code.replace(MARGIN, (token, margin?: string) =>
     margin === undefined ? token : `\n${change(margin)}`,
   );
 }
