@@ -133,7 +133,7 @@ export class Draft {
     const fresh = edgesFor(block, lanes, [...byTarget.keys()]).map((edge) => {
       const kept = byTarget.get(edge.targetNode);
       const conditions = edge.conditions?.toSorted((a, b) => placeIn(kept, a.index) - placeIn(kept, b.index));
-      return { ...edge, ...kept, ...(conditions && { conditions }) };
+      return { ...edge, ...kept, conditions };
     });
     const others = this.edges.flatMap((edge) => (edge.sourceNode === block.id ? fresh.splice(0, 1) : edge));
     this.playbook.coa.data.edges = [...others, ...fresh];

@@ -16,8 +16,8 @@ export const code = defineKind(
     example: {
       inputs: ["container:name"],
       outputs: ["title"],
-      code: "my_code__title = name_value.title()\n",
-    } as object,
+      code: "code_1__title = name_value.title()\n",
+    },
     expand: ({ inputs = [], outputs = [] }) => ({ inputParameters: inputs, outputVariables: outputs }),
     shrink: ({ inputParameters, outputVariables }) => filled({ inputs: inputParameters, outputs: outputVariables }),
   },

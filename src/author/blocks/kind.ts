@@ -45,7 +45,7 @@ interface Definition<Short, Type extends BlockType> {
   name: string;
   nodeType: Type;
   summary: string;
-  example: Short;
+  example: Short & { code?: string };
   /** What the editor names such a block, before its number. Default: the node's type. */
   stem?(short: Short): string;
   /** The keys whose order shows in the Python. */

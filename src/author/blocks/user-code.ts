@@ -7,9 +7,7 @@ import { DEFAULT_USER_CODE } from "../../playbook/field-classes.ts";
 const MARGIN = new RegExp(`${STRING}|#[^\\n]*|\\n([ \\t]*)(?=\\S)`, "g");
 
 function withMargins(code: string, change: (margin: string) => string): string {
-  return code.replace(MARGIN, (token, margin?: string) =>
-    margin === undefined ? token : `\n${change(margin)}`,
-  );
+  return code.replace(MARGIN, (token, margin?: string) => (margin === undefined ? token : `\n${change(margin)}`));
 }
 
 /** Code that starts at the margin is indented and set off by blank lines, as the editor's is. Any other is kept as it is. */

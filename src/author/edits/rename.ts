@@ -18,6 +18,10 @@ export function rename(draft: Draft, block: Block, to: string): void {
 
   renameBlocks(draft.playbook, new Map([[oldName, name]]));
   draft.reindex();
+  // A function that the user took over is still called by its generated name.
+  const definition = new RegExp(`^def (join_)?${oldFunction}(?=\\()`, "m");
+  for (const field of ["customCode", "joinCustomCode"] as const)
+    block[field] &&= block[field].replace(definition, `def $1${functionName(block)}`);
   if (label !== undefined || oldLabel === (defaultLabel(short, oldName) || undefined))
     setLabel(block, label ?? defaultLabel(short, name));
   else if (oldLabel) draft.notes.push(`The canvas still shows ${name} as "${oldLabel}"; set its label to change that.`);

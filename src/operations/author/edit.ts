@@ -3,12 +3,13 @@ import { applyEdits } from "../../author/edits/apply.ts";
 import { diffVersions } from "../../diff/diff.ts";
 import { changeLines, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
+import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { savePair } from "../../sources/save.ts";
 import { findingsFor } from "../lint/findings.ts";
 import { editPair } from "./edit-pair.ts";
-import { findingText, refuseBroken } from "./findings.ts";
+import { refuseBroken } from "./findings.ts";
 import { mapping, typedOf } from "./given.ts";
 
 export default defineOperation({
@@ -54,7 +55,7 @@ export default defineOperation({
     [
       ...changeLines(changes, style),
       ...notes.map((note) => `${style.warn("note")} ${note}`),
-      ...findings.map((finding) => findingText(finding, style)),
+      ...findings.flatMap((finding) => findingLines(finding, style)),
       style.bold(`${path}: ${status === "dry-run" ? "not written (dry run)" : status}`),
     ].join("\n"),
 });

@@ -7,6 +7,7 @@ import { pairOf } from "../../author/spec/pair.ts";
 import { specSchema } from "../../author/spec/schema.ts";
 import { readTyped, type Typed } from "../../author/yaml.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
+import { findingLines } from "../../lint/formats/terminal.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
 import { pairOnDisk } from "../../sources/disk.ts";
@@ -15,7 +16,6 @@ import { pathsOf } from "../../sources/save.ts";
 import { batchExitCode, batchText, type Entry } from "../batch.ts";
 import { findingsFor } from "../lint/findings.ts";
 import { outputClaims } from "../overwrite.ts";
-import { findingText } from "./findings.ts";
 import { mapping, soar, textOf, typedOf } from "./given.ts";
 import { findSpecFiles, looksLikeSpec } from "./spec-files.ts";
 import { saveBuilt } from "./stamp.ts";
@@ -99,7 +99,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
         ? [`${entry.path}: ${style.bad("refused")}: ${entry.reason}`]
         : [
             `${entry.path}: ${style.good("written")}`,
-            ...entry.findings.map((finding) => `  ${findingText(finding, style)}`),
+            ...entry.findings.flatMap((finding) => findingLines(finding, style)),
           ],
     ),
   exitCode: (batch) => batchExitCode(batch, ["refused"]),

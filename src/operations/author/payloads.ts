@@ -11,15 +11,15 @@ import { compile } from "../../compile/compile.ts";
 import { dialectOf } from "../../compile/dialect.ts";
 import { unsupportedIn } from "../../compile/obstacles.ts";
 import type { Context } from "../../gate/operation.ts";
+import type { Finding } from "../../lint/rule.ts";
 import { InputError } from "../../platform/errors.ts";
-import { PLAIN } from "../../platform/terminal.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { findingsFor } from "../lint/findings.ts";
 import { findingText, refuseBroken } from "./findings.ts";
 
 /** Rules about the playbook around a block, which a payload does not have. */
-const NEEDS_PLAYBOOK = new Set<string>([]);
+const NEEDS_PLAYBOOK = new Set(["unknown-block", "undeclared-input", "dead-end"]);
 
 export function pythonOf(envelope: Envelope, { remark }: Context): string {
   const clip = playbookIn(envelope);
@@ -43,9 +43,8 @@ export async function builtPayload(
   const findings = all
     .filter(({ rule, block }) => block !== null && !NEEDS_PLAYBOOK.has(rule))
     .map(({ file: _file, line: _line, ...finding }) => finding);
-  for (const finding of findings) context.remark(findingText(finding, PLAIN));
   adjust?.(envelope);
-  return { ...delivered(envelope, context), findings };
+  return delivered(envelope, findings, context);
 }
 
 export async function copiedPayload(path: string, names: string[], context: Context) {
@@ -58,12 +57,12 @@ export async function copiedPayload(path: string, names: string[], context: Cont
     throw new InputError(`${path}: Start and End cannot be copied, as every playbook has its own. Name other blocks.`);
   const isChosen = ({ block }: { block: string | null }) => blocks.some(({ data }) => data.functionName === block);
   const findings = (await findingsFor(loaded, { workspace: context.workspace })).filter(isChosen);
-  for (const finding of findings) context.remark(findingText(finding, PLAIN));
-  return { ...delivered(selectionOf(playbook, blocks), context), findings };
+  return delivered(selectionOf(playbook, blocks), findings, context);
 }
 
-function delivered(envelope: Envelope, { remark }: Context) {
+function delivered(envelope: Envelope, findings: Omit<Finding, "file" | "line">[], { remark }: Context) {
+  for (const finding of findings) remark(`${finding.severity} ${findingText(finding)}`);
   const warnings = outsideReads(playbookIn(envelope));
   for (const warning of warnings) remark(warning);
-  return { payload: encodePayload(envelope), warnings };
+  return { payload: encodePayload(envelope), warnings, findings };
 }

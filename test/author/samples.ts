@@ -1,0 +1,43 @@
+import { applyEdits } from "../../src/author/edits/apply.ts";
+import { checked } from "../../src/author/mistakes.ts";
+import { buildPlaybook } from "../../src/author/spec/build.ts";
+import { pairOf } from "../../src/author/spec/pair.ts";
+import { specSchema } from "../../src/author/spec/schema.ts";
+import { readTyped } from "../../src/author/yaml.ts";
+import { editPair } from "../../src/operations/author/edit-pair.ts";
+import { fixture } from "../support/cli.ts";
+
+export function loaded(json: string, python: string): any {
+  return { json, python, playbook: JSON.parse(json), jsonPath: "playbook.json" };
+}
+
+export const saved = (name: string) => loaded(fixture(`playbooks/${name}.json`), fixture(`playbooks/${name}.py`));
+
+/** What `new` makes of a spec's text. */
+export function built(text: string) {
+  const typed = readTyped(text, "spec.yaml");
+  const { json, python } = typed.byLine(() => {
+    const spec = checked(specSchema, typed.value);
+    return pairOf(spec, buildPlaybook(spec), false);
+  });
+  return loaded(json, python);
+}
+
+export function edited(pair: any, ...edits: object[]) {
+  const { json, python, notes } = editPair(pair, (draft) => applyEdits(draft, edits));
+  return { ...loaded(json, python), notes };
+}
+
+export const nodesOf = ({ playbook }: any): any[] => Object.values(playbook.coa.data.nodes);
+export const node = (pair: any, name: string) => nodesOf(pair).find(({ data }) => data.functionName === name);
+
+/** Each edge as `from>to`, with its branch numbers. */
+export function flowOf({ playbook }: any): string[] {
+  const { nodes, edges } = playbook.coa.data;
+  return edges.map(({ sourceNode, targetNode, conditions = [] }) =>
+    [
+      `${nodes[sourceNode].data.functionName}>${nodes[targetNode].data.functionName}`,
+      ...conditions.map(({ index }) => index + 1),
+    ].join(" "),
+  );
+}
