@@ -31,6 +31,7 @@ export type Problem =
   | { kind: "join-never-opened"; block: Block; missing: Block[] };
 
 const ENTERED = /(?:^|\s)(\w+)\(\) called\s*$/;
+const QUOTED_NAME = /'(\w+)'/;
 const FRAME = /File "[^"\n]*", line (\d+), in (\w+)/g;
 
 /** Problems come with the likeliest cause first. */
@@ -63,9 +64,12 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
     const exception = line.isError ? exceptionIn(line.message, graph) : undefined;
     if (entered) current = visitWithAncestors(entered, "log");
     else if (joined) knocked.add(joined);
+    // An action reports when it ends, by which time other blocks may have started.
+    const quoted = line.isError ? graph.named(QUOTED_NAME.exec(line.message)?.[1] ?? "") : undefined;
+    const step = exception ? visitWithAncestors(exception.block, "log") : ((quoted && steps.get(quoted)) ?? current);
+    step?.log.push(line);
     if (exception) raised.push(exception);
-    else if (line.isError && current) logged.push({ kind: "error", block: current.block, message: line.message });
-    (exception ? visitWithAncestors(exception.block, "log") : current)?.log.push(line);
+    else if (line.isError && step) logged.push({ kind: "error", block: step.block, message: line.message });
   }
 
   const failed: Problem[] = [];
@@ -82,8 +86,22 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
   const rank = ({ block }: Step) => Number(block.type === "end");
   return {
     path: [...steps.values()].sort((a, b) => rank(a) - rank(b)),
-    problems: [...raised, ...failed, ...shut, ...logged, ...pending],
+    problems: firstForEachBlock([...raised, ...failed, ...shut, ...logged, ...pending]),
   };
+}
+
+/** The blocks whose code and log show a problem. */
+export function blocksBehind(problem: Problem): Block[] {
+  return problem.kind === "join-never-opened" ? [...problem.missing, problem.block] : [problem.block];
+}
+
+function firstForEachBlock(problems: Problem[]): Problem[] {
+  const covered = new Set<Block>();
+  return problems.filter((problem) => {
+    const isNew = !covered.has(problem.block);
+    for (const block of blocksBehind(problem)) covered.add(block);
+    return isNew;
+  });
 }
 
 /** A traceback may be logged a line at a time. It goes on until a line that is not indented. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Problem, type Step, traceRun } from "../../compile/trace.ts";
+import { blocksBehind, type Problem, type Step, traceRun } from "../../compile/trace.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { functionName } from "../../playbook/blocks.ts";
@@ -55,7 +55,7 @@ async function explain(id: number, context: Context): Promise<Explanation> {
 
   const blamed = new Set(problems.map(({ block }) => block));
   const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
-    const blocks = problem.kind === "join-never-opened" ? [...problem.missing, problem.block] : [problem.block];
+    const blocks = blocksBehind(problem);
     return {
       kind: problem.kind,
       block: problem.block.data.functionName,

@@ -86,9 +86,10 @@ function pullOne(
   { names, force }: z.output<typeof input>,
   { workspace }: Context,
 ): Line {
-  const { state, stored, problem, local } = comparison;
-  if (!stored || (problem && !force))
-    return errorLine(comparison, problem ?? problemOf(new Error("nothing was exported")));
+  const { state, problem, local } = comparison;
+  if (problem && !(force && comparison.stored)) return errorLine(comparison, problem);
+  // Only places that the instance lists are pulled.
+  const stored = comparison.stored as Stored;
   if (state === "same") {
     recordAgreement(sync, comparison);
     return lineOf(comparison, "unchanged");

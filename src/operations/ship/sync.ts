@@ -96,10 +96,12 @@ export function problemOf(error: unknown): Problem {
 function stateOf({ copy, record, repository }: Sync, { place, local, outgoing, stored }: Comparison): State {
   const [here, sent, there] = [local, outgoing, stored].map((item) => item && fingerprintOf(item));
   if (sent === there) return "same";
-  const synced = copy.isOnDisk ? record.get(String(repository.name), place) : undefined;
+  const synced = record.get(String(repository.name), place);
   if (!synced) return !local ? "remote-only" : stored ? "differs" : "local-only";
   if (!stored) return "gone";
   if (!local) return "deleted";
+  // The record tells of the files on disk, and nothing of where a revision or an archive came from.
+  if (!copy.isOnDisk) return there === synced.remote ? "differs" : "diverged";
   const [changedHere, changedThere] = [here !== synced.local || sent !== synced.outgoing, there !== synced.remote];
   if (changedHere) return changedThere ? "diverged" : "ahead";
   return changedThere ? "behind" : "same";

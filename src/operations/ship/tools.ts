@@ -3,10 +3,12 @@ import capabilities from "./capabilities.ts";
 import saveCatalogue from "./catalogue.ts";
 import comparisons from "./comparisons.ts";
 import checkDatapath from "./datapath.ts";
+import { diagnosis } from "./doctor.ts";
 import explainRun from "./explain-run.ts";
 import graphViews from "./graph-views.ts";
 import identity from "./identity.ts";
 import saveLayout from "./save-layout.ts";
+import transfers from "./transfer.ts";
 import verdicts from "./verdicts.ts";
 
 export default [
@@ -19,4 +21,6 @@ export default [
   checkDatapath,
   saveLayout,
   saveCatalogue,
+  ...transfers,
+  diagnosis,
 ];

@@ -43,8 +43,9 @@ export async function chosenPaths(given: string[], context: Context): Promise<Wo
   );
   const starts = paths.map((path) => folderOf(path, workspace));
   if (pairs.some(({ origin, path }) => origin !== "disk" || !existsSync(workspace.locate(dirname(path))))) {
+    const start = starts[0] ?? ".";
     return {
-      folder: starts[0] ?? ".",
+      folder: folderAbove(start, SYNC_FILE, workspace) ?? start,
       locals: localsOf(pairs, ({ stem }) => stem),
       covers: () => false,
       isOnDisk: false,

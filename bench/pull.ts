@@ -1,0 +1,70 @@
+// Pulling 500 playbooks from a slow instance, and pushing them back: npm run bench -- pull CORPUS
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { corpusFolder, printTable, stemsIn } from "./corpus-files.ts";
+import { sampleFolder, scratch, soarctl } from "./timing.ts";
+
+const [PLAYBOOKS, DELAY_MS, TARGET] = [500, 50, 5];
+
+const seed = sampleFolder(stemsIn(join(corpusFolder(), "sealed")), PLAYBOOKS);
+const [node, ...serve] = soarctl("sandbox", seed, "--port", "0", "--delay", String(DELAY_MS), "--json");
+const sandbox = spawn(node, serve, { stdio: ["ignore", "pipe", "ignore"] });
+process.on("exit", () => sandbox.kill());
+const variables = JSON.parse(String((await once(sandbox.stdout, "data"))[0]));
+
+async function timed<Result>(work: () => Result | Promise<Result>): Promise<[Result, seconds: number]> {
+  const start = performance.now();
+  return [await work(), (performance.now() - start) / 1000];
+}
+
+/** Whole-process, with the count of each status. */
+function run(...args: string[]) {
+  const env = { ...process.env, ...variables, SOARCTL_HOME: join(scratch, "home") };
+  return timed(() => {
+    const { playbooks } = JSON.parse(
+      execFileSync(node, soarctl(...args, "--json").slice(1), { env, encoding: "utf8" }),
+    );
+    const statuses: string[] = playbooks.map(({ status }: { status: string }) => status);
+    return [...new Set(statuses)]
+      .map((one) => `${statuses.filter((status) => status === one).length} ${one}`)
+      .join(", ");
+  });
+}
+
+function get(path: string): Promise<Response> {
+  return fetch(`${variables.SPLUNK_SOAR_URL}/rest/${path}`, {
+    headers: { "ph-auth-token": variables.SPLUNK_SOAR_API },
+  });
+}
+
+async function revisions(): Promise<{ id: number }[]> {
+  return ((await (await get("playbook?page_size=0")).json()) as { data: { id: number }[] }).data;
+}
+
+// The least that a serial client must do: it neither unpacks nor writes.
+const [listed, serial] = await timed(async () => {
+  const rows = await revisions();
+  for (const { id } of rows) await (await get(`playbook/${id}/export`)).arrayBuffer();
+  return rows.length;
+});
+const folder = join(scratch, "pulled");
+const [pulled, pull] = await run("pull", "--out", folder);
+const [pushed, push] = await run("push", folder);
+const added = (await revisions()).length - listed;
+
+printTable(
+  ["Work", "Result", "Seconds", "Faster than serial", "Target"],
+  [
+    ["Serial requests", `${listed} exports`, serial.toFixed(2), "", ""],
+    [
+      "`pull`",
+      pulled,
+      pull.toFixed(2),
+      (serial / pull).toFixed(1),
+      `${TARGET}${serial / pull < TARGET ? " (missed)" : ""}`,
+    ],
+    ["`push` after it", `${pushed}, ${added} new revisions`, push.toFixed(2), (serial / push).toFixed(1), ""],
+  ],
+);
+sandbox.kill();

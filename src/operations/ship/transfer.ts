@@ -1,0 +1,127 @@
+// Export archives, to and from the instance.
+import { hash } from "node:crypto";
+import * as z from "zod";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { holdsRedaction, Redactor } from "../../gate/redact.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
+import { readBytes } from "../../platform/files.ts";
+import { connectSoar } from "../../soar/client.ts";
+import { findOne } from "../../soar/find.ts";
+import { findRemote, type ItemType } from "../../sources/instance.ts";
+import { fetchItem, itemInArchive, typeOf } from "../../sources/item.ts";
+import { holdsOther } from "../../sources/save.ts";
+import { assertWritable, storedAs } from "../../sources/upload.ts";
+import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
+import { idOrName } from "./revision.ts";
+
+const KINDS = {
+  playbook: { noun: "playbook", word: "playbook", field: "playbook_id", example: "Phishing_Triage" },
+  custom_function: { noun: "custom function", word: "function", field: "function_ref", example: "defang_url" },
+};
+
+function exporting(type: ItemType) {
+  const { noun, word, field, example } = KINDS[type];
+  const output = {
+    out: z.string().optional().describe("Write it to this .tgz instead."),
+    force: z.boolean().optional().describe("Replace that file."),
+  };
+  // The two tools name their first argument differently.
+  const subject = { [field]: idOrName.describe("An id, a name or repo/name.") } as { subject: typeof idOrName };
+  return defineOperation({
+    name: `soar_export_${type}`,
+    description: `Give a ${noun}'s export archive, in base64.`,
+    toolset: "ship",
+    effect: "read",
+    input: z.object({ ...subject, ...output }),
+    writingFields: ["out", "force"],
+    verbatim: ["archive_b64"],
+    command: {
+      words: `soar ${word} export`,
+      positionals: [field as "subject"],
+      examples: [`local/${example} --out ${example}.tgz`],
+    },
+
+    async run(input, context) {
+      const { out, force } = input;
+      const soar = await connectSoar(context);
+      const { id, name, archive, json, python } = await fetchItem(
+        soar,
+        await findRemote(soar, type, input[field as "subject"]),
+      );
+      const facts = { id, name, bytes: archive.length, sha256: hash("sha256", archive) };
+      if (out === undefined) {
+        await refuseSecrets([JSON.parse(json), python], name, context);
+        return { ...facts, archive_b64: archive.toString("base64") };
+      }
+      if (!force && holdsOther(out, archive, context.workspace))
+        throw new InputError(`${out}: exists. Replace it with --force.`);
+      context.workspace.write([{ path: out, content: archive }]);
+      return { ...facts, file: out };
+    },
+    text: (result) =>
+      "file" in result ? `${result.file}: ${result.name} (${result.id}), ${result.bytes} bytes` : result.archive_b64,
+  });
+}
+
+/** An archive cannot be redacted and still be imported. */
+async function refuseSecrets(content: unknown, name: string, context: Context): Promise<void> {
+  const redactor = new Redactor({ secrets: [(await context.outside()).config.secrets] });
+  redactor.data(content);
+  if (redactor.count > 0)
+    throw new RefusedError(
+      `${name} seems to hold a secret, which its archive would give away. Write the archive to a file, or move the secret into an asset.`,
+    );
+}
+
+function importing(type: ItemType) {
+  const { noun, word, example } = KINDS[type];
+  return defineOperation({
+    name: `soar_import_${type}`,
+    description: `Import a ${noun}'s export archive as it is, and read it back. Files are better sent with push, which checks them.`,
+    toolset: "ship",
+    effect: "act",
+    input: z.object({
+      archive: z.string().optional().describe("The .tgz file."),
+      archive_b64: z.string().optional().describe("Instead: its content in base64."),
+      scm: idOrName.default("local").describe("The repository."),
+      force: z.boolean().optional().describe(`Replace the ${noun} of the same name.`),
+    }),
+    command: { words: `soar ${word} import`, positionals: ["archive"], examples: [`${example}.tgz --scm team`] },
+
+    async resolve({ archive, archive_b64, scm, force }, context) {
+      if ((archive === undefined) === (archive_b64 === undefined))
+        throw new InputError("Give either the archive's file or its base64.");
+      const bytes =
+        archive === undefined ? Buffer.from(archive_b64 ?? "", "base64") : readBytes(context.workspace.locate(archive));
+      const item = itemInArchive(bytes, archive ?? "archive_b64");
+      if (typeOf(item) !== type)
+        throw new InputError(`The archive holds a ${KINDS[typeOf(item)].noun}, not a ${noun}.`);
+      if (holdsRedaction([item.json, item.python]))
+        throw new RefusedError(`${item.name} holds a redacted value. Put the real one back first.`);
+      const soar = await connectSoar(context);
+      const repository = await findOne(soar, "scm", scm);
+      assertWritable(repository);
+      const replaced = await storedAs(soar, repository, item);
+      if (replaced && !force)
+        throw new InputError(
+          `${repository.name} already has ${item.name} (id ${replaced.id}). To replace it, use force.`,
+        );
+      const plan = { soar, repository, item, replaced };
+      return {
+        ...(await importFacts(plan)),
+        plan,
+        confirm: replaced && context.shell ? `it replaces a ${noun}` : undefined,
+      };
+    },
+    run: (_input, _context, { plan }) => runImport(plan),
+    text: importText,
+    exitCode: importExitCode,
+  });
+}
+
+export default [
+  exporting("playbook"),
+  importing("playbook"),
+  exporting("custom_function"),
+  importing("custom_function"),
+];
