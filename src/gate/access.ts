@@ -48,7 +48,8 @@ export function obstacleTo(operation: Operation, permissions: Permissions, calle
     return `is not switched on. Start the server with --toolsets ${operation.toolset}, or with --enable ${operation.name}.`;
   if (caller.tools?.includes(operation.name) === false && !isText) return "is not among this token's tools.";
   if (caller.principal === "broker" && (writes || operation.forApprovers)) return "writes, and a broker only reads.";
-  if (!writes && operation.effect !== "compute" && !mayRead(operation, permissions, caller)) return USE_BROKER;
+  const reads = operation.effect === "read" || operation.effect === "read-files";
+  if (reads && !mayRead(operation, permissions, caller)) return USE_BROKER;
   return undefined;
 }
 

@@ -13,7 +13,7 @@ export interface RedactOptions {
 /** A shorter one would match ordinary words. */
 const SHORTEST_KNOWN_SECRET = 8;
 const MAY_HOLD_SECRET = /[:=>]|[\w-]{20}|\b(?:[Bb]earer|Basic|ApiToken|Splunk|[Pp]assword) |--|hooks\./;
-const LABEL = /^[A-Za-z][\w .-]{1,39}$/;
+const LABEL = /^[A-Za-z][\w -]{1,39}$/;
 
 /** Hides secrets in text and data. Data keeps its shape, and JSON text stays JSON. */
 export class Redactor {
@@ -31,7 +31,7 @@ export class Redactor {
     if (this.options.cards) masked = maskCards(masked, this.mask);
     if (!MAY_HOLD_SECRET.test(masked)) return masked;
     masked = maskNamedValues(maskShapes(masked, this.mask), this.isSecret, this.mask);
-    return /^\s*[{[]/.test(masked) ? this.jsonText(masked) : masked;
+    return /^\s*[{[]/.test(masked) ? (this.jsonText(masked) ?? this.jsonText(text) ?? masked) : masked;
   }
 
   data<Data>(data: Data): Data {
@@ -67,19 +67,21 @@ export class Redactor {
     });
   }
 
-  /** Patterns cannot see what nests under a secret's name. The text is rewritten only if something does. */
-  private jsonText(text: string): string {
+  /** Undefined if it is not JSON. It is spelt anew only if its structure shows a secret that the patterns missed. */
+  private jsonText(text: string): string | undefined {
     try {
       const before = this.count;
       const data = this.data(JSON.parse(text));
       return this.count === before ? text : JSON.stringify(data);
     } catch {
-      return text;
+      return undefined;
     }
   }
 
+  /** `Admin password` labels a secret, and `Password spraying` does not. */
   private isSecretLabel(label: unknown): boolean {
-    return typeof label === "string" && LABEL.test(label) && this.isSecret(label);
+    if (typeof label !== "string" || !LABEL.test(label) || !this.isSecret(label)) return false;
+    return /key$/i.test(label) || this.isSecret(label.split(/[ _-]/).at(-1) as string);
   }
 
   private readonly isSecret = (name: string): boolean =>

@@ -1,0 +1,179 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { holdsRedaction, Redactor } from "../../src/gate/redact.ts";
+
+const S = "Zq7x41PlantedValue";
+const HIDDEN = "«redacted»";
+const text = (value: string) => new Redactor().text(value);
+const data = (value: unknown) => new Redactor().data(value);
+
+test.each([
+  `api_key = "${S}"`,
+  `PASSWORD='${S}'`,
+  `self.client_secret: str = "${S}"`,
+  `password = """${S}"""`,
+  `headers["Authorization"] = "Token ${S}"`,
+  `requests.get(url, headers={'ph-auth-token': '${S}'})`,
+  `requests.get(url, auth=("admin", "${S}"))`,
+  `login(user="a", passwd="${S}")`,
+  `connecting with password=${S} to db`,
+  `password=${S}(x`,
+  `password=ab&${S}`,
+  `run --api-key=${S}`,
+  `Password: ${S}`,
+  `password = ${S}`,
+  `the password is ${S}.`,
+  `Authorization: Bearer ${S}`,
+  `Authorization: Basic ${S}==`,
+  `sent Bearer ${S} upstream`,
+  `Cookie: a=1; sessionid=${S}; b=2`,
+  `https://svc:${S}@db.example/x`,
+  `https://svc:p@${S}@db.example/x`,
+  `https://api.example/v1?user=a&access_token=${S}&x=1`,
+  `Server=db;Uid=sa;Pwd=${S};`,
+  `<password>${S}</password>`,
+  `curl -k -u admin:${S} https://soar.example`,
+  `tool --token ${S}`,
+  `export AWS_SECRET_ACCESS_KEY=${S}`,
+  `-----BEGIN RSA PRIVATE KEY-----\nMIIE${S}\nabc=\n-----END RSA PRIVATE KEY-----`,
+  `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${S}`,
+  `ghp_${S}0123456789`,
+  `{"api_key": "a\\"b ${S}"}`,
+  `failed: {"credentials": {"user": "a", "pin": "${S}"}} at line 3`,
+  JSON.stringify({ body: JSON.stringify({ nested: JSON.stringify({ token: S }) }) }),
+  JSON.stringify({ credentials: { value: [S] } }),
+])("hides the secret in %s", (sample) => {
+  expect(text(sample)).not.toContain(S);
+  expect(text(sample)).toContain(HIDDEN);
+  expect(text(text(sample))).toBe(text(sample));
+});
+
+test.each([
+  "password = get_password(user)",
+  'token = response["token"]',
+  "login(password=password, token=None)",
+  "api_key = container_api_key",
+  'if token == "":',
+  '"password": "lookup_user:action_result.data.*.password"',
+  '"Authorization": "Bearer {0}"',
+  "Invalid token: expired",
+  "Basic authentication failed",
+  "Bearer tokens are accepted",
+  "TokenElevationType=%%1937",
+  "registryKey: HKLM\\Software\\Run",
+  "https://login-payroll.example:8443/reset?user=dana@corp.example",
+  `sha256=${"9f2b".repeat(16)}`,
+  "hotkey=F5 monkey=yes",
+  "soar_run_playbook needs --mode full",
+  "Check the token in SPLUNK_SOAR_API: it may have expired.",
+  "id 4111111111111111",
+])("leaves %s alone", (sample) => {
+  expect(text(sample)).toBe(sample);
+});
+
+test("data keeps its shape, and evidence is spared", () => {
+  const evidence = {
+    registryKey: "HKLM\\Run",
+    conditionKey: "c1",
+    has_password: true,
+    token_type: "bearer",
+    nextToken: "abc",
+    key: "k",
+  };
+  expect(
+    data({ ...evidence, "X-Api-Key": S, cookie: S, sharedKey: 1234, credentials: { a: [S], on: true, none: null } }),
+  ).toEqual({
+    ...evidence,
+    "X-Api-Key": HIDDEN,
+    cookie: HIDDEN,
+    sharedKey: HIDDEN,
+    credentials: { a: [HIDDEN], on: true, none: null },
+  });
+});
+
+test("a secret is found by the name beside it or above it", () => {
+  expect(data([{ name: "api_key", value: S }])).toEqual([{ name: "api_key", value: HIDDEN }]);
+  expect(
+    data([
+      ["user", "password", "note"],
+      ["dana", S, "kept"],
+    ]),
+  ).toEqual([
+    ["user", "password", "note"],
+    ["dana", HIDDEN, "kept"],
+  ]);
+  expect(
+    data([
+      ["api_token", S],
+      ["region", "eu-1"],
+    ]),
+  ).toEqual([
+    ["api_token", HIDDEN],
+    ["region", "eu-1"],
+  ]);
+  expect(
+    data([
+      ["secret-files.example", "blocked"],
+      ["Password spraying", "high"],
+    ]).flat(),
+  ).not.toContain(HIDDEN);
+});
+
+test("known credentials, further names and card numbers are hidden on request, and counted", () => {
+  const redactor = new Redactor({ secrets: [["plainwords"]], names: ["pin"], cards: true });
+  expect(
+    redactor.data({ a: "use plainwords", cardPin: "12", b: "4111 1111 1111 1111", c: "4111111111111112" }),
+  ).toEqual({
+    a: `use ${HIDDEN}`,
+    cardPin: HIDDEN,
+    b: HIDDEN,
+    c: "4111111111111112",
+  });
+  expect(redactor.count).toBe(3);
+});
+
+test("JSON text stays JSON, and nothing under a secret's name survives", () => {
+  const pieces = fc.constantFrom(
+    "password",
+    "token",
+    "=",
+    ": ",
+    '"',
+    "'",
+    "\\",
+    "\n",
+    " ",
+    "a1",
+    "Bearer ",
+    "://",
+    "@",
+    ",",
+    "}",
+    "{",
+    "<",
+    ">",
+  );
+  const strings = fc.array(pieces, { maxLength: 12 }).map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(fc.dictionary(strings, fc.oneof(strings, fc.integer())), strings, (other, noise) => {
+      const masked = text(JSON.stringify({ other, secret: { deep: `${S}${noise}` } }, null, 1));
+      expect(() => JSON.parse(masked)).not.toThrow();
+      expect(masked).not.toContain(S);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+test.each(["a", "password=", 'token:"', "://a:", "Bearer ", "eyJ", "curl ", "<a", "\\", "token={", "4 ", "["])(
+  "a megabyte of %s is got through",
+  (piece) => {
+    expect(new Redactor({ cards: true }).text(`${piece.repeat(2 ** 20 / piece.length)}\n\nsecret=${S}`)).not.toContain(
+      S,
+    );
+  },
+);
+
+test("a redacted value is recognised on its way back", () => {
+  expect(holdsRedaction({ rows: [[text(`password=${S}`)]] })).toBe(true);
+  expect(holdsRedaction({ rows: [["redacted by hand"]] })).toBe(false);
+});
