@@ -3,7 +3,7 @@ import { compile } from "../compile/compile.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
 import { splitSaved } from "../compile/saved-sections.ts";
 import { hunksBetween } from "../platform/hunks.ts";
-import type { Playbook } from "../playbook/schema.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 import { normalisePython, sealState } from "../playbook/seal.ts";
 import { applyChanges } from "./apply.ts";
 import { type Change, statusOf, subjectOf } from "./change.ts";
@@ -24,8 +24,9 @@ export function functionsOf(python: string): Map<string, string> {
 }
 
 export function diffPython(before: Saved, after: Saved, graphChanges: Change[]): Change[] {
-  if (normalisePython(before.python) === normalisePython(after.python)) return [];
   const graphStatus = statusOf(graphChanges);
+  if (normalisePython(before.python) === normalisePython(after.python))
+    return graphStatus === "behaviour" ? leftBehind(before, after) : [];
   const later = findDrift(after.playbook, after.python);
   // A seal is easy to forge, so it never vouches for the new Python. For the old one it saves a compile.
   const isAccountedFor = graphStatus === "behaviour" && later.status === "clean";
@@ -53,10 +54,9 @@ export function diffPython(before: Saved, after: Saved, graphChanges: Change[]):
       : followsNow(name)
         ? "lost a hand edit"
         : "was edited outside the graph";
-    const what = name ? `the Python of ${quoted(name)}` : "the top of the Python";
+    const what = placeName(name);
     return {
-      ...pythonChange(name, `${what} ${cause}`),
-      ...(block && subjectOf(block)),
+      ...pythonChange(name, `${what} ${cause}`, block),
       ...(rewritten.length === 0 && areClean && { impact: "notes", message: `${what} is spaced differently` }),
       hunks: hunksBetween(old.get(name) ?? "", now.get(name) ?? "", 1),
     };
@@ -71,8 +71,24 @@ export function diffPython(before: Saved, after: Saved, graphChanges: Change[]):
   return [{ kind: "key-order", impact: "layout", message: "the Python lists some parameters in another order" }];
 }
 
-function pythonChange(name: string, message: string): Change {
-  return { kind: "python", function: name, impact: "behaviour", message };
+/** A graph that was edited and not compiled would otherwise look like a change of what runs. */
+function leftBehind(before: Saved, after: Saved): Change[] {
+  const { status, differences } = findDrift(after.playbook, after.python);
+  if (status !== "drift") return [];
+  const known = new Set(findDrift(before.playbook, before.python).differences.map(({ name }) => name));
+  return differences
+    .filter(({ name }) => !known.has(name))
+    .map(({ name, section }) =>
+      pythonChange(name, `${placeName(name)} did not follow, so the old code still runs`, section?.block),
+    );
+}
+
+function placeName(name: string): string {
+  return name ? `the Python of ${quoted(name)}` : "the top of the Python";
+}
+
+function pythonChange(name: string, message: string, block?: Block): Change {
+  return { kind: "python", ...(block && subjectOf(block)), function: name, impact: "behaviour", message };
 }
 
 /** Classic Python, which a converted playbook keeps under a good seal, has one blank line above its imports. */

@@ -103,10 +103,10 @@ export function forkPoint(root: string, revision: string): string {
 
 const CHANGED_NAMES = ["diff", "--name-only", "-z", "--no-renames", "--no-relative"];
 
-/** The files that differ between a commit and the work tree, deleted and untracked ones included, from the root. */
-export function changedSince(root: string, commit: string): string[] {
+/** The files in which the work tree differs from a commit or, with none, the index; deleted and untracked ones too. */
+export function changedSince(root: string, commit?: string): string[] {
   const untracked = namesFrom(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
-  return [...new Set([...namesFrom(root, [...CHANGED_NAMES, commit, "--"]), ...untracked])];
+  return [...new Set([...namesFrom(root, [...CHANGED_NAMES, ...(commit ? [commit] : []), "--"]), ...untracked])];
 }
 
 /** The files that differ between the index and a commit, by default HEAD or, before the first commit, nothing. */

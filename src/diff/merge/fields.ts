@@ -69,6 +69,7 @@ function mergeParts(values: Three<unknown>, path: JsonPath, judge: FieldJudge): 
     const byName = eachOf(lists, (list) => Object.fromEntries(list.map((port) => [own(port, "name"), port])));
     return members(byName).map(([, port]) => port);
   }
+  if (!lists.base.every(isObject) && !/[pP]arameters$/.test(dotted)) return undefined;
   return SIDES.every((side) => keepsPlaces(lists.base, lists[side])) ? lists.base.map((_, at) => part(at)) : undefined;
 }
 

@@ -1,5 +1,6 @@
 // Custom code names blocks too: in the variables that the editor derives from them, in calls and in datapaths.
 import { compile } from "../../compile/compile.ts";
+import { USER_CODE_START } from "../../compile/function-text.ts";
 import { functionName, identifier } from "../../playbook/blocks.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { blocksOf, type Identity } from "../match.ts";
@@ -33,8 +34,13 @@ export function followInCode(original: Playbook, renamed: Playbook, identities: 
   }
 }
 
-/** What each block's function assigns, in order. */
+/** What each block's function assigns above its custom code, in order. */
 function variablesByBlock(playbook: Playbook): Map<string | undefined, string[]> {
   const functions = compile(playbook).sections.filter(({ role }) => role === "block");
-  return new Map(functions.map(({ block, text }) => [block?.id, text.match(/(?<=^ {4})\w+(?= = )/gm) ?? []]));
+  return new Map(
+    functions.map(({ block, text }) => [
+      block?.id,
+      text.split(USER_CODE_START, 1)[0]?.match(/(?<=^ {4})\w+(?= = )/gm) ?? [],
+    ]),
+  );
 }

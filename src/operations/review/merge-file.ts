@@ -12,7 +12,7 @@ import { isModernPython } from "../../diff/python-diff.ts";
 import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
-import { askGit, gitPath } from "../../platform/git.ts";
+import { askGit, commitOf, gitPath } from "../../platform/git.ts";
 import { decodeText } from "../../platform/text.ts";
 import { soarJson } from "../../playbook/json.ts";
 import { parseDocument } from "../../playbook/parse.ts";
@@ -25,7 +25,10 @@ const HANDOVER_MILLISECONDS = 30_000;
 /** Leaves the result in `files.ours`, and says whether it is free of conflicts. */
 export function mergeFile(files: Three<string>, path: string, markerSize: number, context: Context): boolean {
   const { workspace, remark } = context;
-  const handover = () => gitPath(workspace.root, `soarctl/merged-${hash("sha1", withoutExtension(path))}.py`);
+  const handover = () => {
+    const key = hash("sha1", `${commitOf(workspace.root, "HEAD")} ${withoutExtension(path)}`);
+    return gitPath(workspace.root, `soarctl/merged-${key}`);
+  };
   const finish = (content: string, problems: string[]) => {
     workspace.write([{ path: files.ours, content }]);
     for (const problem of problems) remark(`${path}: ${problem}`);
