@@ -6,6 +6,10 @@ import { startSandbox } from "../support/sandbox.ts";
 import { EVERYTHING, startSession } from "./session.ts";
 
 const has = (text: string) => expect.stringContaining(text);
+const every = (status: string) => ({
+  playbooks: expect.arrayContaining([expect.objectContaining({ name: "Host_Isolation", status })]),
+});
+const PASTEABLE = { payload: expect.stringMatching(/^[\w+/=]{100,}$/) };
 
 /** What the contract check leaves out, since it cannot be undone on a real instance or never reaches one. */
 const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object), expected: object][] = [
@@ -31,7 +35,14 @@ const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object
   ["soar_delete_test_container", { container_id: 17 }, { id: 17 }],
   [
     "soar_create_custom_function_draft",
-    { name: "trim", scm_id: 2, inputs: [{ name: "text" }], dry_run: false },
+    {
+      name: "trim",
+      scm_id: 2,
+      inputs: [{ name: "text" }],
+      source: "def trim(text=None, **kwargs):\n    return {}\n",
+      commit_message: "Add",
+      dry_run: false,
+    },
     { id: 2 },
   ],
   [
@@ -44,6 +55,85 @@ const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object
     }),
     { id: 2, dry_run: false },
   ],
+  [
+    "soar_explain_run",
+    { run_id: 4 },
+    { problems: expect.arrayContaining([expect.objectContaining({ kind: "join-never-opened" })]) },
+  ],
+  [
+    "soar_check_datapath",
+    {
+      producer_app_id: 3,
+      producer_action: "get device",
+      consumer_app_id: 1,
+      consumer_action: "whois ip",
+      consumer_parameter: "ip",
+    },
+    { selectable: true },
+  ],
+  ["soar_diagnose", {}, { ok: true }],
+  [
+    "soar_generate_client_config",
+    {},
+    { clients: expect.arrayContaining([expect.objectContaining({ client: "cursor" })]) },
+  ],
+  ["soar_pull", {}, every("written")],
+  ["soar_status", {}, every("same")],
+  ["soar_push", {}, every("unchanged")],
+  ["soar_save_catalogue", {}, { counts: { assets: 7 } }],
+  [
+    "soar_save_playbook_layout",
+    { playbook_id: 2, node_positions: { 2: { x: 20, y: 180 } }, dry_run: false },
+    { saved: { id: 6 } },
+  ],
+  ["soar_diff_playbook_versions", { old_id: 2, new_id: 6 }, { playbooks: [{ status: "layout" }] }],
+  ["soar_export_playbook", { playbook_id: 5 }, { name: "Url_Reputation" }],
+  [
+    "soar_import_playbook",
+    (results) => ({ archive_b64: results.soar_export_playbook.archive_b64, scm: "team" }),
+    { id: 7 },
+  ],
+  ["soar_export_custom_function", { function_ref: 1 }, { name: "defang_url" }],
+  [
+    "soar_import_custom_function",
+    (results) => ({ archive_b64: results.soar_export_custom_function.archive_b64, scm: "team" }),
+    { id: 3 },
+  ],
+  ["soar_build_code_block", { name: "tidy", user_code: "x = 1" }, PASTEABLE],
+  [
+    "soar_build_action_block",
+    {
+      name: "look",
+      action_name: "whois ip",
+      connector: "WHOIS",
+      connector_id: "1",
+      connector_configs: ["whois"],
+      parameters: { ip: "192.0.2.1" },
+    },
+    PASTEABLE,
+  ],
+  [
+    "soar_build_decision_block",
+    { name: "is bad", comparisons: [{ op: "==", param: "container:severity", value: "high" }] },
+    PASTEABLE,
+  ],
+  ["soar_build_format_block", { name: "say", template: "{0}", parameters: ["container:name"] }, PASTEABLE],
+  [
+    "soar_build_custom_function_block",
+    { name: "defang", cf_name: "defang_url", cf_repo: "local", fields: [{ name: "url" }], values: { url: "x" } },
+    PASTEABLE,
+  ],
+  [
+    "soar_build_playbook_block",
+    { playbook_name: "Url_Reputation", repo_id: "2", repo_name: "local", inputs: { url: ["container:name"] } },
+    PASTEABLE,
+  ],
+  [
+    "soar_decode_vpe_block",
+    (results) => ({ payload: results.soar_build_format_block.payload, summary_only: false }),
+    { coa_data: expect.any(Object) },
+  ],
+  ["soar_encode_vpe_block", (results) => ({ envelope: results.soar_decode_vpe_block }), PASTEABLE],
 ];
 
 test("a real MCP client calls every SOAR tool, and each answers as the contract says", async () => {
@@ -57,7 +147,7 @@ test("a real MCP client calls every SOAR tool, and each answers as the contract 
   const results = {};
   for (const [tool, input, expected] of BEYOND_THE_CHECK) {
     results[tool] = await data(tool, typeof input === "function" ? input(results) : input);
-    expect([tool, results[tool]]).toMatchObject([tool, expected]);
+    expect.soft([tool, results[tool]]).toMatchObject([tool, expected]);
   }
   expect((await soarTools()).map(({ name }) => name).filter((name) => !called.has(name))).toEqual([]);
 }, 60_000);

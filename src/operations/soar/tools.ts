@@ -1,7 +1,7 @@
 import { APP_TOOLS } from "./apps.ts";
 import { ARTIFACT_TOOLS } from "./artifacts.ts";
 import { CONTAINER_TOOLS } from "./containers.ts";
-import { contractCheck } from "./contract/check.ts";
+import contractCheck from "./contract/check.ts";
 import { CUSTOM_LIST_TOOLS } from "./custom-lists.ts";
 import { toolset } from "./define.ts";
 import { FUNCTION_TOOLS } from "./functions.ts";
@@ -15,13 +15,13 @@ import { RUN_TOOLS } from "./runs.ts";
 import { SYSTEM_TOOLS } from "./system.ts";
 import { VOCABULARY_TOOLS } from "./vocabulary.ts";
 
-const TOOLS = [
+export default [
   ...toolset("soar-cases", [...CONTAINER_TOOLS, ...ARTIFACT_TOOLS, ...NOTE_TOOLS]),
   ...toolset("soar-runs", [...RUN_TOOLS, ...RUN_CONTROL_TOOLS]),
   ...toolset("soar-content", [...PLAYBOOK_TOOLS, ...FUNCTION_TOOLS, ...APP_TOOLS]),
   ...toolset("soar-lists", CUSTOM_LIST_TOOLS),
   ...toolset("soar-admin", [...SYSTEM_TOOLS, ...VOCABULARY_TOOLS, ...PEOPLE_TOOLS]),
   ...toolset("soar-raw", RAW_TOOLS),
+  ...GUIDANCE,
+  contractCheck,
 ];
-
-export default [...TOOLS, ...GUIDANCE, contractCheck(TOOLS)];

@@ -1,5 +1,6 @@
 // Every reading tool, tried on whatever the instance holds.
 import * as z from "zod";
+import { probeGraphs } from "./graphs.ts";
 import { anyList, anyObject, flag, listOf, naming, number, type Probe, row, text } from "./probe.ts";
 
 const named = row({ name: text });
@@ -11,7 +12,7 @@ async function first<Item extends z.ZodType>(probe: Probe, tool: string, item: I
 }
 
 export async function probeReads(probe: Probe): Promise<void> {
-  for (const part of [system, cases, content, apps, runs, people]) await part(probe);
+  for (const part of [system, cases, content, probeGraphs, apps, runs, people]) await part(probe);
 }
 
 async function system(probe: Probe): Promise<void> {
