@@ -48,7 +48,8 @@ export const DATA_LAKE_TOOLS = [
     name: "powerquery",
     description:
       "Run a PowerQuery on SentinelOne's Data Lake, such as: endpoint.name = 'web-01' | columns timestamp, event.type | " +
-      "limit 50. purple_ai can write one. Check partial before trusting a count. Integers too long for a double, such as " +
+      "limit 50, or: event.type = 'IP Connect' | group n = count() by dst.ip.address | sort -n. purple_ai can write one. " +
+      "Check partial before trusting a count. Integers too long for a double, such as " +
       "nanosecond times, come as strings.",
     input: z.object({
       query: text,

@@ -16,7 +16,7 @@ import { isObject, type JsonObject } from "../../sentinelone/json.ts";
 import type { Services } from "../../sentinelone/service.ts";
 import { typedTime } from "../../sentinelone/time.ts";
 import { all, conditionOf, everyPage, since, until, where } from "./shell.ts";
-import { defineTool, jsonIn, names, namesIn, text } from "./tool.ts";
+import { defineTool, integer, jsonIn, names, namesIn, text } from "./tool.ts";
 import { countText, recordsText, recordText } from "./views.ts";
 
 const MAX_PAGE = 1000;
@@ -26,8 +26,8 @@ const fetchFields = (preset: string) =>
   names.default(preset).describe("MINIMAL, STANDARD, ALL, or field names such as ipAddress, osVersion, agent, tags.");
 
 const paging = {
-  limit: z.int().min(1).max(MAX_PAGE).default(50).describe("Page size."),
-  skip: z.int().min(0).default(0).describe("next_skip of the last page."),
+  limit: integer.min(1).max(MAX_PAGE).default(50).describe("Page size."),
+  skip: integer.min(0).default(0).describe("next_skip of the last page."),
   fetch_fields: fetchFields("MINIMAL"),
   all,
 };

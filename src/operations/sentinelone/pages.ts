@@ -6,13 +6,13 @@ import type { Records } from "../../sentinelone/fit.ts";
 import type { Page, Paging } from "../../sentinelone/records.ts";
 import type { Services } from "../../sentinelone/service.ts";
 import { all, everyPage } from "./shell.ts";
-import { text } from "./tool.ts";
+import { integer, text } from "./tool.ts";
 import { countText, recordsText } from "./views.ts";
 
 const MAX_PAGE = 100;
 
 export const paging = {
-  first: z.int().min(1).max(MAX_PAGE).default(10).describe("Page size."),
+  first: integer.min(1).max(MAX_PAGE).default(10).describe("Page size."),
   after: text.optional().describe("next_after of the last page."),
   all,
 };

@@ -16,7 +16,13 @@ import { countText, recordsText, recordText } from "./views.ts";
 
 const EXAMPLE_HASH = "9f2b".repeat(16);
 const HEADLINES = ["meaningful_name", "url", "last_analysis_stats", "reputation", "last_analysis_date", "tags"];
-const COLUMNS = ["type", "attributes.last_analysis_stats.malicious", "id"];
+const COLUMNS = [
+  "type",
+  "attributes.last_analysis_stats.malicious",
+  "id",
+  "attributes.meaningful_name",
+  "attributes.url",
+];
 
 const hash = text.describe("MD5, SHA-1 or SHA-256.");
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { isoOf, isoTime, shifted, zonedTime } from "../../sentinelone/time.ts";
-import { TOOLSET, text } from "./tool.ts";
+import { integer, TOOLSET, text } from "./tool.ts";
 import { recordText } from "./views.ts";
 
-const amount = z.int().default(0);
+const amount = integer.default(0);
 
 export const TIME_TOOLS = [
   defineOperation({

@@ -28,6 +28,9 @@ export function defineTool<Input extends z.ZodObject, Result extends object>({ r
   });
 }
 
+/** Some clients send numbers as text. */
+export const integer = z.coerce.number().int();
+
 export const text = z.string().trim().min(1);
 
 /** A list of names, which may also come as JSON text or as plain text. */

@@ -28,10 +28,11 @@ export function rowsText(header: string[], rows: string[][], style: Style, foote
   return [...(rows.length > 0 ? [style.bold(first), ...rest] : []), style.dim(footer)].join("\n");
 }
 
-/** With no `paths`, a column for every leaf. */
+/** A column for each of `paths` that holds anything or, with none given, for every leaf. */
 export function recordsText(records: JsonObject[], paths: string[] | undefined, style: Style, footer: string): string {
   const flat = records.map((record) => new Map(leaves(record)));
-  const columns = paths ?? [...new Set(flat.flatMap((record) => [...record.keys()]))];
+  const present = new Set(flat.flatMap((record) => [...record.keys()]));
+  const columns = paths?.filter((path) => present.has(path)) ?? [...present];
   const rows = flat.map((record) => columns.map((path) => record.get(path) ?? ""));
   return rowsText(columns, rows, style, footer);
 }
