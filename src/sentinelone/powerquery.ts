@@ -91,9 +91,10 @@ class Run {
       }
       // A reply may hold all the rows so far, or only those since the last step seen. From step 0 the two agree.
       if (hadRowsEarlier) await this.poll(0);
-      const { data } = this.status;
-      if (isObject(data) || !this.withRows) return tableOf(isObject(data) ? data : {});
-      throw this.failure() ?? new ServiceError("upstream_error", "SentinelOne did not send the final rows.");
+      const data = isObject(this.status.data) ? this.status.data : undefined;
+      if (!this.isDone() || (this.withRows && !data))
+        throw new ServiceError("upstream_error", "SentinelOne did not send the final rows.");
+      return tableOf(data ?? {});
     } catch (error) {
       if (!(error instanceof ServiceError) || !this.withRows) throw error;
       return tableOf(this.withRows, `Stopped at step ${this.done} of ${this.total}. ${error.message}`);

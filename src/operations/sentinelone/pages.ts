@@ -1,5 +1,4 @@
 // Lists that go on from a cursor.
-import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Records } from "../../sentinelone/fit.ts";
