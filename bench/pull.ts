@@ -1,7 +1,8 @@
 // Pulling 500 playbooks from a slow instance, and pushing them back: npm run bench -- pull CORPUS
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { corpusFolder, printTable, stemsIn } from "./corpus-files.ts";
 import { sampleFolder, scratch, soarctl } from "./timing.ts";
 
@@ -21,11 +22,9 @@ async function timed<Result>(work: () => Result | Promise<Result>): Promise<[Res
 /** Whole-process, with the count of each status. */
 function run(...args: string[]) {
   const env = { ...process.env, ...variables, SOARCTL_HOME: join(scratch, "home") };
-  return timed(() => {
-    const { playbooks } = JSON.parse(
-      execFileSync(node, soarctl(...args, "--json").slice(1), { env, encoding: "utf8" }),
-    );
-    const statuses: string[] = playbooks.map(({ status }: { status: string }) => status);
+  return timed(async () => {
+    const { stdout } = await promisify(execFile)(node, soarctl(...args, "--json").slice(1), { env });
+    const statuses: string[] = JSON.parse(stdout).playbooks.map(({ status }: { status: string }) => status);
     return [...new Set(statuses)]
       .map((one) => `${statuses.filter((status) => status === one).length} ${one}`)
       .join(", ");

@@ -103,7 +103,6 @@ async function pushOne({ comparison, line }: Step, item: Item, sync: Sync): Prom
     const { stored, altered } = await upload(sync.soar, sync.repository, item, comparison.stored);
     // What SOAR altered is recorded as a change on the instance, so that `status` goes on showing it.
     recordAgreement(sync, { ...comparison, stored: altered.length > 0 ? { ...stored, ...item } : stored });
-    sync.record.save(String(sync.repository.name));
     if (altered.length === 0) return { ...line, status: "pushed", id: stored.id, saved };
     const message = "it landed, but SOAR changed it as shown; `soarctl pull` takes that over";
     return {
