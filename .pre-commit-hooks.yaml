@@ -1,3 +1,4 @@
+# The first two name no stage, because pre-commit 3.2 renamed the stages and each version refuses or warns of the other names.
 - id: soarctl-check
   name: check SOAR playbooks
   description: Finds faults in the playbooks that a commit touches. Either half of a pair stands for both.
@@ -7,8 +8,6 @@
   require_serial: true
   # A commit that only deletes one half hands the hook no file.
   always_run: true
-  stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  minimum_pre_commit_version: "3.2.0"
 
 - id: soarctl-layout-only
   name: SOAR playbooks change only in layout
@@ -17,8 +16,6 @@
   language: node
   pass_filenames: false
   always_run: true
-  stages: [pre-commit, manual]
-  minimum_pre_commit_version: "3.2.0"
 
 - id: soarctl-layout-commit
   name: a commit titled "layout:" changes only layout
@@ -27,4 +24,3 @@
   language: node
   always_run: true
   stages: [commit-msg]
-  minimum_pre_commit_version: "3.2.0"

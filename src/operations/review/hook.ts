@@ -4,7 +4,7 @@ import { type Context, defineOperation, type Operation } from "../../gate/operat
 import { ExitCode } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { changedSince, commitOf, stagedFiles } from "../../platform/git.ts";
-import { PLAIN, printableData } from "../../platform/terminal.ts";
+import { PLAIN } from "../../platform/terminal.ts";
 import { changedPairs, Repository } from "../../sources/changed.ts";
 import { pairOnDisk } from "../../sources/disk.ts";
 import { loadPair } from "../../sources/load.ts";
@@ -98,18 +98,13 @@ const drift = defineOperation({
 
 export default [check, layoutOnly, commitMessage, drift];
 
-/** Runs another local operation as if it had been typed. */
 async function delegate(
-  { default: operation }: { default: Operation },
-  given: object,
+  module: { default: Operation },
+  input: Record<string, unknown>,
   context: Context,
 ): Promise<Outcome> {
-  const input = operation.input.parse(given);
-  const result = await operation.run(input, context, {});
-  return {
-    exit: operation.exitCode?.(result, input) ?? ExitCode.ok,
-    report: operation.text(printableData(result), PLAIN, input),
-  };
+  const outcome = await context.gate.call(module.default, input, context);
+  return { exit: outcome.exitCode, report: outcome.text(PLAIN) };
 }
 
 async function holdToLayout(versions: Versions, advice: string, context: Context): Promise<Outcome> {
