@@ -60,7 +60,7 @@ function handWritten({ role, block, text }: Section, { coa: { data } }: Playbook
   const field = role === "join" ? "joinCustomCode" : "customCode";
   const whole = block[field];
   if (whole) return { text: customFunctionText(whole), jsonPath: blockPath(block, field) };
-  return role === "block" && text.includes(USER_CODE_START)
+  return role === "block" && block.userCode && text.includes(USER_CODE_START)
     ? { text: block.userCode, jsonPath: blockPath(block, "userCode"), marker: USER_CODE_START }
     : undefined;
 }

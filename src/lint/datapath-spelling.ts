@@ -32,11 +32,17 @@ const CONTAINER_FIELDS = words(
 );
 const ROOTS = words("artifact container playbook_input filtered-data custom_list finding");
 const KEYWORDS = words("action_result custom_function_result formatted_data custom_function playbook_output");
+const PLAIN_STEPS = /^((\w+|\*)(\.\w+|\.\*)*)?$/;
 const TAKES_COLON = /^(custom_function|playbook_output)$/;
 
 export function misspellingOf(datapath: Datapath): Misspelling | undefined {
   const { kind, path, text } = datapath;
   if (kind === "custom_list") return undefined;
+  return (PLAIN_STEPS.test(path) && !text.endsWith(".") ? undefined : inPunctuation(datapath)) ?? inKeys(datapath);
+}
+
+function inPunctuation(datapath: Datapath): Misspelling | undefined {
+  const { path, text } = datapath;
   // Text such as "container: see below" may be meant as prose, though the editor reads it as a path.
   if (/^\s/.test(path))
     return { problem: "has a space after its colon", meant: withPath(datapath, path.trim()), uncertain: true };
@@ -58,6 +64,11 @@ export function misspellingOf(datapath: Datapath): Misspelling | undefined {
       isOnlyAnswer: steps.replaceAll(".", "") === path.replaceAll(".", "") && !/\.\.|\.$/.test(text),
     };
   }
+  return undefined;
+}
+
+function inKeys(datapath: Datapath): Misspelling | undefined {
+  const { kind, path } = datapath;
   if (kind === "formatted_data")
     return path === "" || path === "*"
       ? undefined

@@ -1,7 +1,8 @@
 // What rules about datapaths share.
-import { callsCustomFunction, isAction } from "../playbook/blocks.ts";
+import { callsCustomFunction, functionName, isAction } from "../playbook/blocks.ts";
 import type { Datapath, DatapathKind } from "../playbook/datapath.ts";
 import type { Block } from "../playbook/schema.ts";
+import { once } from "./once.ts";
 import type { Read, Subject } from "./subject.ts";
 
 /** The kinds of datapath that can read a block, the usual one first. */
@@ -44,12 +45,21 @@ export function withFirstKey(datapath: Datapath, key: string): string {
   return withPath(datapath, key + datapath.path.slice(firstKey(datapath.path).length));
 }
 
-export function readsByBlock({ reads }: Subject): Map<Block, Read[]> {
-  const groups = new Map<Block, Read[]>();
-  for (const read of reads) {
-    const own = groups.get(read.block) ?? [];
-    own.push(read);
-    groups.set(read.block, own);
-  }
-  return groups;
+function groupedBy<Key>(keyOf: (read: Read) => Key): (subject: Subject) => Map<Key, Read[]> {
+  return once(({ reads }) => {
+    const groups = new Map<Key, Read[]>();
+    for (const read of reads) {
+      const own = groups.get(keyOf(read)) ?? [];
+      own.push(read);
+      groups.set(keyOf(read), own);
+    }
+    return groups;
+  });
+}
+
+export const readsByBlock = groupedBy(({ block }) => block);
+const readsByProducer = groupedBy(({ datapath }) => datapath.block);
+
+export function readersOf(producer: Block, subject: Subject): Read[] {
+  return readsByProducer(subject).get(functionName(producer)) ?? [];
 }

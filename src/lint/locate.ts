@@ -4,6 +4,7 @@ import { type JsonPath, jsonLines } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import type { Snippet } from "./code.ts";
+import { indentedLines } from "./indented-lines.ts";
 import type { Files, Report } from "./rule.ts";
 
 export interface Location {
@@ -16,11 +17,11 @@ const MAX_EXCERPT = 160;
 
 export function locate(reports: Report[], files: Files): Location[] {
   if (reports.length === 0) return [];
-  const python = normalisePython(files.python ?? "");
+  const [json, python] = [files.json ?? "", normalisePython(files.python ?? "")];
   const places = reports.map((report) => placeOf(report, python));
   const paths = places.map((place) => place.jsonPath ?? []);
-  const lines = paths.some((path) => path.length > 0) ? jsonLines(files.json ?? "", paths) : [];
-  const [jsonLine, pythonLine] = [lineReader(files.json ?? ""), lineReader(python)];
+  const lines = paths.some((path) => path.length > 0) ? (indentedLines(json, paths) ?? jsonLines(json, paths)) : [];
+  const [jsonLine, pythonLine] = [lineReader(json), lineReader(python)];
   return places.map(({ jsonPath, line = 1, code }, at) => {
     if (!jsonPath) return { file: files.pythonPath, line, excerpt: excerptOf(pythonLine(line)) };
     const own = lines[at] ?? 1;
@@ -59,5 +60,5 @@ function lineReader(text: string): (line: number) => string {
 
 function excerptOf(line: string): string | undefined {
   // A slice would keep the whole file in memory for as long as the finding lives.
-  return structuredClone(shorten(line.trim(), MAX_EXCERPT)) || undefined;
+  return Buffer.from(shorten(line.trim(), MAX_EXCERPT)).toString() || undefined;
 }

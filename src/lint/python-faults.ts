@@ -1,22 +1,19 @@
 // Runs ruff over the hand-written parts of a module, and tells each fault which part it is in.
+
+import { withoutLiterals } from "../languages/python/outline.ts";
 import { type PythonFault, pythonFaults } from "../languages/python/ruff.ts";
 import { lineAt } from "../platform/text.ts";
 import type { Code, Snippet } from "./code.ts";
+import { once } from "./once.ts";
 
 /** `line` counts within the snippet. */
 export type SnippetFault = PythonFault & { snippet: Snippet };
 
-const known = new WeakMap<Code, SnippetFault[]>();
-
-export function faultsIn(code: Code): SnippetFault[] {
-  const faults = known.get(code) ?? findFaults(code);
-  known.set(code, faults);
-  return faults;
-}
+export const faultsIn = once(findFaults);
 
 function findFaults({ snippets, defined, isPython2 }: Code): SnippetFault[] {
   const written = snippets.filter(({ bare }) => /\S/.test(bare));
-  if (isPython2 || written.length === 0) return [];
+  if (isPython2 || written.length === 0 || pythonFaults(outlineOf(written, defined)).length === 0) return [];
   const isSyntax = ({ kind }: PythonFault) => kind === "syntax";
   let faults = checkTogether(written);
   if (faults.some(isSyntax)) {
@@ -47,4 +44,21 @@ function checkTogether(snippets: Snippet[]): SnippetFault[] {
     above = end;
   }
   return placed;
+}
+
+const BOUND = /\w+(?==None| = | in |\):)|\bcontainer\b/g;
+
+/** The snippets with stubs for the generated code that they use. It is a fraction of the text, and more often seen before. */
+function outlineOf(snippets: Snippet[], defined: Set<string>): string {
+  const declare = (names: Iterable<string>, text: string) =>
+    [...names].filter((name) => name !== "" && text.includes(name));
+  const functions = snippets.map(({ before, text, block }) => {
+    if (before === "" || !block) return `${text}\n`;
+    const bound = new Set(withoutLiterals(before).match(BOUND));
+    return `def _(${declare(bound, text)}):\n    pass\n${text}\n    pass\n`;
+  });
+  const module = functions.join("");
+  return `${declare(defined, module)
+    .map((name) => `${name} = `)
+    .join("")}0\n${module}`;
 }

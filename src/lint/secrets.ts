@@ -1,7 +1,9 @@
 // Finds credentials in text and in graphs. Nothing that is found here may be printed.
-import { isObject } from "../playbook/checks.ts";
+
 import { parseDatapath } from "../playbook/datapath.ts";
 import type { JsonPath } from "../playbook/json.ts";
+import type { JsonObject } from "../playbook/parse.ts";
+import { once } from "./once.ts";
 import type { Files } from "./rule.ts";
 
 export interface Secret {
@@ -11,6 +13,7 @@ export interface Secret {
   offset: number;
 }
 
+const SHORTEST = 6;
 const SECRET_NAME = "(?:passw(?:or)?d|passphrase|pwd|secret|token|api[-_ ]?key|(?:access|secret|private|auth)[-_]?key)";
 const NAMES_A_SECRET = new RegExp(`${SECRET_NAME}$`, "i");
 
@@ -40,60 +43,63 @@ const PLACEHOLDER = /[{}<>\s]|^[$%]|^(.)\1*$|\*{3}|x{5}|your|changeme|placeholde
 
 /** Identifiers, paths and prose name a secret; they are not one. */
 function looksSecret(value: string): boolean {
-  if (value.length < 6 || PLACEHOLDER.test(value) || parseDatapath(value)) return false;
+  if (value.length < SHORTEST || PLACEHOLDER.test(value) || parseDatapath(value)) return false;
   return !/^(https?:)?\/|^[a-z]+([_.][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$/.test(value) && !NAMES_A_SECRET.test(value);
 }
 
-function mayHoldSecret(text: string): boolean {
-  return HINT.test(text) || NAME_HINT.test(text);
-}
-
 export function secretsIn(text: string): Secret[] {
-  if (text.length < 10 || !mayHoldSecret(text)) return [];
+  if (text.length < 2 * SHORTEST || !(HINT.test(text) || NAME_HINT.test(text))) return [];
   const matches = ([kind, pattern]: (typeof PATTERNS)[number]) =>
     [...text.matchAll(pattern)].map((match) => ({ kind, value: match[1] ?? match[0], offset: match.index }));
-  const known = PATTERNS.flatMap(matches);
+  const known = PATTERNS.flatMap(matches).filter(
+    (secret, at, all) => all.findIndex(({ value }) => value === secret.value) === at,
+  );
   const guessed = GUESSES.flatMap(matches).filter(
     ({ value }) => looksSecret(value) && !known.some((secret) => value.includes(secret.value)),
   );
   return [...known, ...guessed];
 }
 
-/** The secrets in every string of a document, including the values of keys such as `password`. */
-function secretsInDocument(document: unknown, json: string): (Secret & { path: JsonPath })[] {
+/** What the editor copies from apps and functions, or makes up by itself. */
+const NOT_TYPED = new Set([
+  "edges",
+  "utilities",
+  "requiredParameters",
+  "conditionKey",
+  "comparisonKey",
+  "connectorId",
+  "functionName",
+]);
+
+/** The secrets in the strings of a playbook's or function's `.json`, code included, and under keys such as `password`. */
+export const secretsInJson = once(({ playbook, document }: Files) => {
   const found: (Secret & { path: JsonPath })[] = [];
-  const path: (string | number)[] = [];
-  const visit = (value: unknown, name: unknown) => {
-    if (typeof value === "string") {
-      const secrets = secretsIn(value);
-      const isSetting = path.includes("parameters") || path.includes("values") || path.includes("inputs");
-      if (secrets.length === 0 && isSetting && NAMES_A_SECRET.test(String(name)) && looksSecret(value))
-        secrets.push({ kind: "a password or key", value, offset: 0 });
-      for (const secret of secrets) found.push({ ...secret, path: [...path] });
-    } else if (typeof value === "object" && value !== null) {
-      for (const [key, child] of Object.entries(value)) {
-        path.push(key);
-        // A value may be named by its list, by the input above its `datapaths`, or by the `name` beside it.
-        const isNamedAbove = !isObject(value) || key === "datapaths" || key === "template";
-        visit(child, isNamedAbove ? name : key === "value" ? value.name : key);
-        path.pop();
-      }
+  const path: string[] = [];
+  const inString = (value: string, name: string) => {
+    const secrets = secretsIn(value);
+    if (secrets.length === 0 && NAMES_A_SECRET.test(name) && looksSecret(value))
+      secrets.push({ kind: "a password or key", value, offset: 0 });
+    for (const secret of secrets) found.push({ ...secret, path: [...path] });
+  };
+  const visit = (holder: JsonObject, above: string) => {
+    for (const key in holder) {
+      const value = holder[key];
+      const isText = typeof value === "string" && value.length >= SHORTEST;
+      if (!(isText || (typeof value === "object" && value !== null)) || NOT_TYPED.has(key)) continue;
+      // A value may be named by its list, by the parameter or input that holds it, or by the `name` beside it.
+      const isNamedAbove = Array.isArray(holder) || key === "datapaths" || key === "template";
+      const name = isNamedAbove ? above : key === "value" || key === "default" ? String(holder.name) : key;
+      path.push(key);
+      if (isText) inString(value, name);
+      else visit(value as JsonObject, name);
+      path.pop();
     }
   };
-  if (mayHoldSecret(json)) visit(document, "");
+  visit(playbook ?? document ?? {}, "");
   return found;
-}
+});
 
 /** Text with the secrets that it shows, and the `known` ones, hidden. */
 export function withoutSecrets(text: string, known: Secret[] = []): string {
   return [...known, ...secretsIn(text)].reduce((rest, { value }) => rest.replaceAll(value, "[hidden]"), text);
-}
-
-const scanned = new WeakMap<Files, ReturnType<typeof secretsInDocument>>();
-
-/** The secrets in a playbook's or function's `.json`, code included. */
-export function secretsInJson(files: Files): ReturnType<typeof secretsInDocument> {
-  const secrets = scanned.get(files) ?? secretsInDocument(files.playbook ?? files.document, files.json ?? "");
-  scanned.set(files, secrets);
-  return secrets;
 }

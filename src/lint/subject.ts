@@ -40,7 +40,24 @@ export function subjectOf(files: Files, playbook: Playbook, library: Library): S
   }
   const reads = fields.filter((field): field is Read => field.datapath !== undefined);
   const flow = new Flow(graph, compiled.state.dialect, code);
-  return { ...files, playbook, graph, drift, compiled, flow, fields, reads, code, library };
+  const { name, jsonPath, pythonPath, json, python, graphOnly } = files;
+  return {
+    name,
+    jsonPath,
+    pythonPath,
+    json,
+    python,
+    graphOnly,
+    playbook,
+    graph,
+    drift,
+    compiled,
+    flow,
+    fields,
+    reads,
+    code,
+    library,
+  };
 }
 
 /** A report on a field. A block whose function was taken over may no longer use what its fields say. */

@@ -1,8 +1,10 @@
 // The templates of format blocks, prompts and action parameters, which SOAR fills as Python's `str.format` does.
+
 import { isAction, isInlineTemplate } from "../playbook/blocks.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block } from "../playbook/schema.ts";
+import { once } from "./once.ts";
 import type { Subject } from "./subject.ts";
 
 export interface Template {
@@ -23,13 +25,8 @@ export interface Template {
 }
 
 const TOKEN = /\{\{|\}\}|%%|\{(\d*)(?:[.[!:][^{}]{0,40})?\}|[{}]/g;
-const known = new WeakMap<Subject, Template[]>();
 
-export function templatesOf(subject: Subject): Template[] {
-  const templates = known.get(subject) ?? subject.graph.blocks.flatMap(templatesIn);
-  known.set(subject, templates);
-  return templates;
-}
+export const templatesOf = once(({ graph }: Subject) => graph.blocks.flatMap(templatesIn));
 
 function templatesIn(block: Block): Template[] {
   if (block.type === "format") return [parse(block, ["template"], block.data.template, block.data.parameters)];

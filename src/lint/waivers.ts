@@ -1,7 +1,5 @@
 // `soarctl-ignore RULE: reason`. It is kept where the editor keeps what people write: in notes and in code comments.
-import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
-import type { Block } from "../playbook/schema.ts";
 import { type Code, inCode } from "./code.ts";
 import type { Files, Report } from "./rule.ts";
 
@@ -14,27 +12,24 @@ export interface Waiver extends Pick<Report, "block" | "at"> {
 const MARK = "soarctl-ignore";
 const WAIVER = new RegExp(`${MARK} +([\\w-]+):?(.*)`, "g");
 
-export function waiversIn({ playbook, json = "", python = "" }: Files, code: Code[]): Waiver[] {
-  if (!json.includes(MARK) && !python.includes(MARK)) return [];
-  const parse = (text: string | null | undefined, place: (offset: number) => Pick<Report, "block" | "at">) =>
-    [...(text ?? "").matchAll(WAIVER)].map(({ 1: rule = "", 2: reason = "", index }) => ({
-      ...place(index),
-      rule,
-      reason: reason.trim(),
-    }));
-  const inNote = (text: string | null | undefined, jsonPath: JsonPath, block?: Block) =>
-    parse(text, () => ({ block, at: { jsonPath } }));
-  return [
-    ...inNote(playbook?.coa.data.notes, ["coa", "data", "notes"]),
-    ...Object.values(playbook?.coa.data.nodes ?? {}).flatMap((block) =>
-      (["note", "description"] as const).flatMap((field) =>
-        inNote(block.data.advanced?.[field], blockPath(block, "data", "advanced", field), block),
-      ),
-    ),
-    ...code
-      .flatMap(({ snippets }) => snippets)
-      .flatMap((snippet) => parse(snippet.text, (offset) => inCode(snippet, offset, ""))),
-  ];
+export function waiversIn({ playbook }: Files, code: Code[]): Waiver[] {
+  const waivers: Waiver[] = [];
+  const add = (text: string | null | undefined, placeOf: (offset: number) => Pick<Report, "block" | "at">) => {
+    if (!text?.includes(MARK)) return;
+    for (const { 1: rule = "", 2: reason = "", index } of text.matchAll(WAIVER))
+      waivers.push({ ...placeOf(index), rule, reason: reason.trim() });
+  };
+  add(playbook?.coa.data.notes, () => ({ at: { jsonPath: ["coa", "data", "notes"] } }));
+  for (const block of Object.values(playbook?.coa.data.nodes ?? {})) {
+    for (const field of ["note", "description"] as const)
+      add(block.data.advanced?.[field], () => ({
+        block,
+        at: { jsonPath: blockPath(block, "data", "advanced", field) },
+      }));
+  }
+  for (const { snippets } of code)
+    for (const snippet of snippets) add(snippet.text, (offset) => inCode(snippet, offset, ""));
+  return waivers;
 }
 
 /** A comment covers its line and the next, a block's note the block, and the playbook's notes the playbook. */

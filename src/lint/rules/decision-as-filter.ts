@@ -1,7 +1,8 @@
-import { filledComparisons, isAction, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
+import { filledComparisons, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
 import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { Block, Comparison } from "../../playbook/schema.ts";
+import { changesSomething } from "../actions.ts";
 import { readsByBlock, sourceOf } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { about } from "../subject.ts";
@@ -55,5 +56,5 @@ function actionsBehind(graph: Graph, first: Block[]): Block[] {
       block.type === "format" || block.type === "prompt" || (block.type === "utility" && !isAsynchronous(block));
     if (passesOn) for (const next of graph.successors(block)) found.add(next);
   }
-  return [...found].filter((block) => isAction(block) && block.data.actionType !== "investigate");
+  return [...found].filter(changesSomething);
 }

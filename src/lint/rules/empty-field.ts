@@ -56,7 +56,11 @@ function* gapsInAction(block: ActionBlock): Iterable<Gap> {
     const name = typeof entry === "string" ? entry : entry.field;
     const value = parameters?.[name];
     if (isBlank(isInlineTemplate(value) ? value.template : value))
-      yield { what: `the required parameter ${quoted(name)} is empty`, path: ["parameters", name] };
+      yield {
+        what: `the required parameter ${quoted(name)} is empty`,
+        path: ["parameters", name],
+        uncertain: hasDefault(entry),
+      };
   }
 }
 
@@ -92,4 +96,9 @@ function* gapsInConditions(conditions: Condition[]): Iterable<Gap> {
     else if (filled.some(({ param }) => isBlank(param)))
       yield { what: `condition ${index + 1} has nothing on its left side`, path, uncertain: true };
   }
+}
+
+/** An app may fall back on its default, as Splunk's does for an emptied `command`. */
+function hasDefault(entry: string | object): boolean {
+  return typeof entry === "object" && "default" in entry && !isBlank(entry.default);
 }

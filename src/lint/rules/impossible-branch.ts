@@ -31,7 +31,11 @@ function faultOf(condition: Condition, earlier: Condition[], block: Block): stri
   const tests = filledComparisons(condition);
   if (earlier.some(({ type }) => type === "else")) return "comes after the else; move the else to the end";
   for (const { param, op, value } of tests) {
-    if ((param ?? "") !== "" && (param === value || (isLiteral(param) && (isUnary(op) || isLiteral(value)))))
+    // `1 == 1` is how people say "always".
+    const isConstant = isLiteral(param)
+      ? isUnary(op) || (isLiteral(value) && (param !== value || op !== "=="))
+      : param === value;
+    if ((param ?? "") !== "" && isConstant)
       return `compares ${quoted(`${param} ${op} ${value ?? ""}`.trim())}, which never changes; put a datapath on one side`;
     const isStatus = /:action_result\.status$/.test(String(param)) && (op === "==" || op === "!=");
     const status = block.data.advanced?.case_sensitive === false ? String(value).toLowerCase() : String(value ?? "");

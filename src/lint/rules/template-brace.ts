@@ -7,11 +7,13 @@ export const templateBrace: Rule = {
   summary: "A template has a lone brace, or a `%%` with no partner.",
   why: "Templates follow Python's `str.format`, which takes every single brace for part of a slot.",
   *check(subject) {
-    for (const { block, path, strayBraces, isLeftOpen, isRewritten, parameters, slots } of templatesOf(subject)) {
+    for (const { block, path, text, strayBraces, isLeftOpen, isRewritten, parameters, slots } of templatesOf(subject)) {
       const at = { jsonPath: path };
       const [stray] = strayBraces;
       if (isRewritten) continue;
-      if (stray !== undefined) {
+      // Published playbooks hold fixed JSON in templates with no parameters.
+      const isFixedJson = !parameters.some(Boolean) && /^\s*[{[][\s\S]*":[\s\S]*[}\]]\s*$/.test(text);
+      if (stray !== undefined && !isFixedJson) {
         const message = `the template has a brace that is no slot, at ${quoted(stray)}; write a slot as {0}, and a literal brace twice`;
         yield { message, block, at };
       }

@@ -1,6 +1,7 @@
-import { functionName, isAction } from "../../playbook/blocks.ts";
+import { isAction } from "../../playbook/blocks.ts";
 import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { readersOf } from "../datapaths.ts";
 import type { Rule, Subject } from "../rule.ts";
 import { type Template, templatesOf } from "../templates.ts";
 import { quoted } from "../wording.ts";
@@ -44,16 +45,16 @@ function isEventText({ kind, path }: Datapath): boolean {
   );
 }
 
-function languageOf({ block, text, field }: Template, { reads }: Subject): "JSON" | "SPL" | undefined {
+function languageOf({ block, text, field }: Template, subject: Subject): "JSON" | "SPL" | undefined {
   if (block.type === "prompt") return undefined;
   if (JSON_OBJECT.test(text)) return "JSON";
   const isSearch = (user: Block, parameter?: string) =>
     isAction(user) &&
     parameter === "query" &&
     (/splunk/i.test(`${user.data.connector} ${user.data.connectorConfigs}`) || SPL.test(text));
-  const name = functionName(block);
+
   return isSearch(block, field) ||
-    reads.some((read) => read.datapath.block === name && block.type === "format" && isSearch(read.block, read.field))
+    (block.type === "format" && readersOf(block, subject).some((read) => isSearch(read.block, read.field)))
     ? "SPL"
     : undefined;
 }

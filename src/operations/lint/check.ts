@@ -16,7 +16,12 @@ const input = z.object({
   strict: z.boolean().optional().describe("Fail on warnings too."),
   preset: z.enum(PRESET_NAMES).optional().describe("In place of the config's."),
   since: z.string().optional().describe("Only what changed since this git revision, and its callers."),
-
+  fix: z.boolean().optional().describe("Apply the fixes that have one right answer."),
+  live: z
+    .boolean()
+    .optional()
+    .describe("Also check assets, actions, functions, lists and labels against the instance."),
+  catalogue: z.string().optional().describe("The same, offline, from a file of `soar catalogue save`."),
   explain: z.string().optional().describe("Describe this rule, or list `all`, and check nothing."),
   format: z.enum(FORMATS).default("text").describe("How to print the findings."),
   rules_file: z.string().optional().describe("The config. Default: the nearest .soarctl-check.yaml."),
@@ -27,11 +32,12 @@ type Input = z.output<typeof input>;
 
 export default defineOperation({
   name: "playbook_check",
-  description: "Find faults in playbooks and custom functions, offline. Each finding names the block and the fix.",
+  description:
+    "Find faults in playbooks and custom functions, offline unless `live`. Each finding names the block and the fix.",
   toolset: "playbook",
   effect: "read-files",
   input,
-  writingFields: ["update_baseline"],
+  writingFields: ["fix", "update_baseline"],
   shellFields: ["format", "rules_file", "baseline", "update_baseline"],
   command: {
     words: "check",
@@ -40,7 +46,10 @@ export default defineOperation({
   },
 
   async run(options, context): Promise<Batch<Verdict> | { page: string }> {
-    const project = new Project(context.workspace, options);
+    const { live, catalogue } = options;
+    const needsCatalogue = live || catalogue !== undefined;
+    const rules = needsCatalogue ? await (await import("../ship/catalogue.ts")).liveRules(context, options) : [];
+    const project = new Project(context.workspace, { ...options, rules });
     if (options.explain === undefined) return check(options, project, context);
     const { explain } = await import("../../lint/explain.ts");
     return { page: explain(options.explain, (await project.placeOf(".")).config?.teamRules) };
@@ -54,7 +63,7 @@ async function check(options: Input, project: Project, context: Context): Promis
   if (baseline !== undefined && !updatesBaseline && !existsSync(context.workspace.locate(baseline)))
     throw new InputError(`${baseline}: no such file. Add --update-baseline to write it.`);
   const { targets, ignored } = await findTargets(paths, project, context);
-
+  const fixer = options.fix ? await import("./fix.ts") : undefined;
   const recorded = new Map<Target, Finding[]>();
   let hasFunctions = false;
 
@@ -64,7 +73,7 @@ async function check(options: Input, project: Project, context: Context): Promis
     const { path, place, home } = target;
     const findingsOf = (files: Loaded) =>
       project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, path, place, home);
-    const { findings: all, fixed } = {
+    const { findings: all, fixed } = fixer?.fix(loaded, findingsOf, context) ?? {
       findings: findingsOf(loaded),
       fixed: 0,
     };

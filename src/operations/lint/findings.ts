@@ -13,19 +13,21 @@ export interface Extras {
   workspace?: Workspace;
   /** Run besides the configured rules. */
   rules?: RuleSet;
+  /** In place of both, for many playbooks in a row: it lists each folder and reads each config once. */
+  project?: Project;
 }
 
 /** Without `python` the graph is checked by itself. A loaded playbook can be passed as it is. */
 export async function findingsFor(
   held: Partial<Files> & { playbook: Playbook },
-  { workspace, rules = [] }: Extras = {},
+  { workspace, rules = [], project = workspace && new Project(workspace, { rules }) }: Extras = {},
 ): Promise<Finding[]> {
   const { name = "playbook", playbook, python } = held;
   const { jsonPath = `${name}.json`, json = soarJson(playbook) } = held;
   const { pythonPath = jsonPath.replace(/\.json$/i, ".py") } = held;
   const files = { name, jsonPath, pythonPath, json, python, playbook, graphOnly: true };
-  if (!workspace) return lint(files, [...RECOMMENDED, ...rules]);
-  const project = new Project(workspace, { rules });
+  if (!project) return lint(files, [...RECOMMENDED, ...rules]);
+
   const place = await project.placeOf(dirname(jsonPath));
   return project.notInBaseline(project.allFindings(files, jsonPath, place, project.homeAround(place)), jsonPath, place);
 }

@@ -10,6 +10,7 @@ const pathOf = (pair: Pair) => (pair.json ?? pair.python)?.path.replaceAll(sep, 
 
 export class Siblings {
   private index?: Map<string, Pair[]>;
+  private readonly namesByKind: Partial<Record<Call["kind"], string[]>> = {};
   private readonly loaded = new Map<Pair, Sibling>();
 
   constructor(private readonly list: () => Pair[]) {}
@@ -32,7 +33,8 @@ export class Siblings {
   /** Judged by folder, so that a suggestion reads no file. */
   names(kind: Call["kind"]): string[] {
     const fits = (pair: Pair) => pair.python && /(^|\/)custom_functions\//.test(pathOf(pair)) === (kind === "function");
-    return [...this.byName()].filter(([, pairs]) => pairs.some(fits)).map(([name]) => name);
+    this.namesByKind[kind] ??= [...this.byName()].filter(([, pairs]) => pairs.some(fits)).map(([name]) => name);
+    return this.namesByKind[kind];
   }
 
   private byName(): Map<string, Pair[]> {
