@@ -15,10 +15,11 @@ const APPROVE_ALIAS: Alias = {
 
 export const HOST: Host = {
   operations: () => loadOperations(),
-  aliases: async () => [APPROVE_ALIAS],
+  aliases: async () => [...(await import("../operations/soar/aliases.ts")).default, APPROVE_ALIAS],
   async destination(config) {
     const { url } = config.read(SOAR_SETTINGS);
-    return url && config.instance ? `${config.instance} (${url})` : url;
+    // One instance may be reached by name or by its variables, and its URL may be spelt in several ways.
+    return url?.replace(/(\/+rest)?\/*$/, "");
   },
   async notify(playbook, recordId, inputs, outside) {
     const { notifyApprovers } = await import("../operations/governance/notify.ts");

@@ -1,6 +1,6 @@
 // Starts the MCP server from its flags and the config. A flag beats the config.
 import { statSync } from "node:fs";
-import { choiceOf, modeOf } from "../gate/access.ts";
+import { choiceOf, modeOf, namesOfToolset } from "../gate/access.ts";
 import { type Caller, stdioCaller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
 import { isLocal, type Mode, type Operation, summaryOf } from "../gate/operation.ts";
@@ -75,11 +75,7 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
     enable: [...(options.enable ?? []), ...(settings.enable ?? [])].map(ours),
     disable: [...(options.disable ?? []), ...(settings.disable ?? [])].map(ours),
   };
-  refuseUnknown("toolset", choice.toolsets ?? [], [
-    "all",
-    "default",
-    ...new Set(operations.map(({ toolset }) => toolset)),
-  ]);
+  refuseUnknown("toolset", choice.toolsets ?? [], ["default", ...new Set(operations.flatMap(namesOfToolset))]);
   refuseUnknown(
     "tool",
     [...choice.enable, ...choice.disable, ...settings.agent_read_exceptions],

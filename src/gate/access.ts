@@ -63,6 +63,11 @@ export function hiddenFields(operation: Operation, { files }: Permissions, calle
   return hidden;
 }
 
+/** `soar-cases` is also chosen by `soar`, and by `all`. */
+export function namesOfToolset({ toolset }: Operation): string[] {
+  return ["all", toolset.split("-")[0] as string, toolset];
+}
+
 /** The operator's switches as one test. A tool that is named beats its toolset, and off beats on. */
 export function choiceOf(
   { toolsets, enable = [], disable = [] }: { toolsets?: string[]; enable?: string[]; disable?: string[] },
@@ -70,7 +75,7 @@ export function choiceOf(
 ): (operation: Operation) => boolean {
   return (operation) => {
     if (disable.includes(operation.name)) return false;
-    if (enable.includes(operation.name) || toolsets?.includes("all") || toolsets?.includes(operation.toolset))
+    if (enable.includes(operation.name) || namesOfToolset(operation).some((name) => toolsets?.includes(name)))
       return true;
     if (toolsets && !toolsets.includes("default")) return false;
     const costsNoTool = operation.prompt === true || operation.resource !== undefined;

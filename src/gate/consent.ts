@@ -4,7 +4,7 @@ import { InputError, RefusedError } from "../platform/errors.ts";
 import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approvals.ts";
 import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "./call.ts";
 import { accountName } from "./caller.ts";
-import { type Decision, decide, decisionOf, kindReasons, type Reason, standingReasons } from "./decide.ts";
+import { type Decision, decide, decisionOf, kindReasons, kindsIn, type Reason, standingReasons } from "./decide.ts";
 import { refuseIfHalted } from "./halt.ts";
 import { changesOutside } from "./operation.ts";
 import { type Policy, policyOf } from "./policy.ts";
@@ -13,7 +13,7 @@ import { consult } from "./policy-manager/consult.ts";
 import { signHold } from "./sign.ts";
 
 const POLL_MS = 200;
-const GRAVE_KINDS = ["contain", "correct"];
+const GRAVE_KINDS = ["contain", "correct", "unreadable"];
 
 /** Returns once all who must agree have done so. An approval is then spent. */
 export async function obtainConsent(call: Call, note: Note): Promise<void> {
@@ -61,7 +61,7 @@ function localDecision(call: Call, policy: Policy): Decision {
   if (!isSubjectToPolicy(call, policy)) return decisionOf(asked);
   if (isDelegated(call, policy)) {
     // Its wire format has no place for what a playbook holds, so that is still judged here.
-    const grave = Array.isArray(facts.kinds) ? facts.kinds.filter((kind) => GRAVE_KINDS.includes(kind)) : facts.kinds;
+    const grave = kindsIn(facts).filter((kind) => GRAVE_KINDS.includes(kind));
     return decisionOf([...asked, ...standingReasons(policy, operation), ...kindReasons(policy, grave)]);
   }
   const confidence = Math.min(envelope.agent_confidence ?? 1, confidenceIn(envelope.agent_context ?? {}) ?? 1);

@@ -34,11 +34,11 @@ export function decide(policy: Policy, operation: Operation, facts: Facts, confi
   const identities = matchTargets(policy.targets.identities, facts);
   const isIrreversible =
     facts.playbooks?.some(({ category = "" }) => policy.irreversible.categories.includes(category)) ||
-    (Array.isArray(facts.kinds) && facts.kinds.some((kind) => policy.irreversible.kinds.includes(kind)));
+    kindsIn(facts).some((kind) => policy.irreversible.kinds.includes(kind));
   const weights = policy.risk;
   const exact =
     weights.criticality * Number(assets.length > 0) +
-    weights.irreversible * Number(Boolean(isIrreversible)) +
+    weights.irreversible * Number(isIrreversible) +
     weights.doubt * (1 - Math.min(confidence, USUAL_CONFIDENCE));
   const risk = Number(exact.toFixed(4));
   const riskGate =
@@ -51,7 +51,7 @@ export function decide(policy: Policy, operation: Operation, facts: Facts, confi
   reasons.push(
     ...actReasons(policy, facts),
     ...categoryReasons(policy, facts),
-    ...kindReasons(policy, facts.kinds),
+    ...kindReasons(policy, kindsIn(facts)),
     ...targets.map((why) => ({ rule: "target", gate: policy.targets.gate, why })),
     { rule: "risk", gate: riskGate, why: `the risk is ${risk.toFixed(2)}` },
   );
@@ -92,12 +92,15 @@ function categoryReasons({ categories, default_gate }: Policy, { playbooks = [] 
   });
 }
 
-export function kindReasons({ kinds, default_gate }: Policy, found: Facts["kinds"] = []): Reason[] {
-  if (found === "unreadable") return [{ rule: "kind", gate: default_gate, why: "what it does cannot be read" }];
-  return [...new Set(found)].map((kind) => ({
+export function kindsIn({ kinds = [] }: Facts): string[] {
+  return [...new Set([kinds].flat())];
+}
+
+export function kindReasons({ kinds, default_gate }: Policy, found: string[]): Reason[] {
+  return found.map((kind) => ({
     rule: "kind",
     gate: kinds.get(kind) ?? default_gate,
-    why: `it holds an action of type ${kind}`,
+    why: kind === "unreadable" ? "not all that it does can be read" : `it holds an action of type ${kind}`,
   }));
 }
 

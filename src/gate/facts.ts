@@ -19,7 +19,7 @@ export interface Facts {
   acts?: Act[];
   /** The playbooks that it runs, imports or activates. */
   playbooks?: { name: string; category?: string }[];
-  /** The kinds of action that it may perform, children included: `investigate`, `contain`, `correct` and so on. */
+  /** The kinds of action that it may perform, children included: `investigate`, `contain`, `unreadable` and so on. */
   kinds?: string[] | "unreadable";
   /** Everything that it may be aimed at: artifacts' names, labels and values, and the call's own parameters. */
   targets?: string[] | "unreadable";

@@ -13,6 +13,8 @@ export interface RedactOptions {
 /** A shorter one would match ordinary words. */
 const SHORTEST_KNOWN_SECRET = 8;
 const MAY_HOLD_SECRET = /[:=>]|[\w-]{20}|\b(?:[Bb]earer|Basic|ApiToken|Splunk|[Pp]assword) |--|hooks\./;
+/** What an object under a secret's name says about that secret. */
+const DESCRIPTIVE = ["id", "name", "type", "data_type", "description", "order"];
 const LABEL = /^[A-Za-z][\w -]{1,39}$/;
 
 /** Hides secrets in text and data. Data keeps its shape, and JSON text stays JSON. */
@@ -50,7 +52,10 @@ export class Redactor {
     return Object.fromEntries(
       Object.entries(record).map(([key, item]) => [
         key,
-        this.walk(item, isSecret || this.isSecret(key) || (valueIsSecret && key === "value")),
+        this.walk(
+          item,
+          (isSecret && !DESCRIPTIVE.includes(key)) || this.isSecret(key) || (valueIsSecret && key === "value"),
+        ),
       ]),
     );
   }

@@ -92,6 +92,14 @@ export class Config {
     return this.parsed.get(section) as z.output<Schema>;
   }
 
+  /** The instance that a section's URL belongs to: none, where a variable has overridden the default one's. */
+  instanceOf<Schema extends z.ZodObject>(section: Section<Schema>): string | undefined {
+    const urls = this.sources.files.flatMap(
+      ({ content }) => content.instances[this.instance ?? ""]?.[section.name]?.url ?? [],
+    );
+    return urls.length === 0 || urls.includes(this.read(section).url as string) ? this.instance : undefined;
+  }
+
   /** What found files alone say, for an owner that takes from them whatever is stricter. */
   readFound<Schema extends z.ZodObject>(section: Section<Schema>): z.output<Schema> {
     return parse(
