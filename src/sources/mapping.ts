@@ -1,6 +1,5 @@
 // One source for several instances: `soarctl.map.yaml`, and a playbook as each of them must have it.
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { findDrift } from "../compile/drift.ts";
 import { compileLikeSaved } from "../compile/fit.ts";
@@ -57,8 +56,12 @@ export function toSource(mapping: Mapping, subject: string): Rename {
 /** The item itself if it holds no mapped name. Otherwise its graph is mapped and compiled, which must lose nothing. */
 export function mapped(item: Item, rename: Rename): Item {
   if (item.kind !== "playbook") return mappedDocument(item, rename);
-  const playbook = withNames(item.playbook, rename);
-  if (isDeepStrictEqual(playbook, item.playbook) && renameInCode(item.python, rename) === item.python) return item;
+  let isTouched = renameInCode(item.python, rename) !== item.python;
+  const playbook = withNames(item.playbook, (kind, name) => {
+    isTouched ||= rename(kind, name) !== name;
+    return rename(kind, name);
+  });
+  if (!isTouched) return item;
   const drift = findDrift(item.playbook, item.python);
   if (drift.status !== "clean")
     throw new InputError(`${item.jsonPath}: cannot be mapped until its Python matches its graph: ${drift.reason}.`);

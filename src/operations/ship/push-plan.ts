@@ -58,7 +58,11 @@ export async function planPush(
   for (const { line, comparison } of steps) {
     line.findings = findings.get(comparison.local);
     if (line.findings?.some(({ severity }) => severity === "error"))
-      Object.assign(line, { status: "refused", message: "it fails `soarctl check`", exitCode: ExitCode.no });
+      Object.assign(line, {
+        status: "refused",
+        message: "it fails `soarctl check`; fix that, or accept it with `check --update-baseline`",
+        exitCode: ExitCode.no,
+      });
   }
   const byPlace = new Map(steps.map((step) => [step.comparison.place, step]));
   return calleesFirst(steps, ({ comparison }) =>
