@@ -7,7 +7,15 @@ import { sealedPair } from "../compile/pair.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
-import { type Mapping, type Rename, renameInCode, sourcesOf, withNames } from "../playbook/instance-names.ts";
+import {
+  type Mapping,
+  type Rename,
+  renameInCode,
+  sourcesOf,
+  withNames,
+  withRepositoryIds,
+} from "../playbook/instance-names.ts";
+import { soarJson } from "../playbook/json.ts";
 import { folderAbove } from "./disk.ts";
 import type { Identity } from "./instance.ts";
 import type { Item } from "./item.ts";
@@ -66,6 +74,25 @@ export function mapped(item: Item, rename: Rename): Item {
   if (drift.status !== "clean")
     throw new InputError(`${item.jsonPath}: cannot be mapped until its Python matches its graph: ${drift.reason}.`);
   return { ...item, playbook, ...sealedPair(compileLikeSaved(playbook, item.python), item.json) };
+}
+
+/** With the id of each child's repository as `ids` has it. */
+export function withIds(item: Item, ids: Map<string, number>): Item {
+  if (item.kind !== "playbook" || !Object.values(item.playbook.coa.data.nodes).some(({ type }) => type === "playbook"))
+    return item;
+  const playbook = withRepositoryIds(item.playbook, (repository) => ids.get(repository));
+  return { ...item, playbook, json: soarJson(playbook, item.json) };
+}
+
+/** The ids by which some playbooks know their children's repositories. */
+export function idsUsedBy(items: (Item | undefined)[]): Map<string, number> {
+  const blocks = items.flatMap((item) =>
+    item?.kind === "playbook" ? Object.values(item.playbook.coa.data.nodes) : [],
+  );
+  const children = blocks.flatMap((block) => (block.type === "playbook" && block.data.playbookRepo ? block.data : []));
+  return new Map(
+    children.map(({ playbookRepoName, playbookRepo }) => [String(playbookRepoName), Number(playbookRepo)]),
+  );
 }
 
 function mappedDocument(item: Item, rename: Rename): Item {

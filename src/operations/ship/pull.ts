@@ -9,7 +9,7 @@ import { toInstance } from "../../playbook/instance-names.ts";
 import { diskFile } from "../../sources/disk.ts";
 import { FUNCTIONS_FOLDER, placeOf } from "../../sources/instance.ts";
 import type { Stored } from "../../sources/item.ts";
-import { mapped, toSource } from "../../sources/mapping.ts";
+import { idsUsedBy, mapped, toSource, withIds } from "../../sources/mapping.ts";
 import { isIgnored } from "../../sources/pair.ts";
 import { type PairPaths, pathsOf, savePair } from "../../sources/save.ts";
 import {
@@ -56,9 +56,10 @@ export default defineOperation({
         ? options.names.map((name) => placeNamed(name, [...remotes.keys()], sync))
         : [...remotes.keys()];
     const comparisons = await compareAll(sync, places, remotes, context);
+    const sourceIds = new Map([...sync.ids, ...idsUsedBy([...sync.copy.locals.values()].map(({ item }) => item))]);
     const lines = comparisons.map((comparison) => {
       try {
-        return pullOne(comparison, sync, options, context);
+        return pullOne(comparison, { ...sync, sourceIds }, options, context);
       } catch (error) {
         return errorLine(comparison, problemOf(error));
       }
@@ -82,7 +83,7 @@ function placeNamed(given: string, places: string[], { repository }: Sync): stri
 
 function pullOne(
   comparison: Comparison,
-  sync: Sync,
+  { sourceIds, ...sync }: Sync & { sourceIds: Map<string, number> },
   { names, force }: z.output<typeof input>,
   { workspace }: Context,
 ): Line {
@@ -103,7 +104,8 @@ function pullOne(
   }
 
   const target = local ?? newPaths(comparison.place, stored, sync.copy.folder, workspace);
-  const incoming = mapped(stored, toSource(sync.mapping, stored.pair.path));
+  const mappedBack = mapped(stored, toSource(sync.mapping, stored.pair.path));
+  const incoming = mappedBack === stored ? stored : withIds(mappedBack, sourceIds);
   const seen = { [target.jsonPath]: local?.json, [target.pythonPath]: local?.python };
   const present = Object.keys(seen)
     .filter((path) => existsSync(workspace.locate(path)))

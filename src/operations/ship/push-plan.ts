@@ -5,7 +5,7 @@ import { told } from "../../diff/text.ts";
 import type { Context } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { calleesFirst, callsOf } from "../../playbook/calls.ts";
-import { toInstance, withRepositoryIds } from "../../playbook/instance-names.ts";
+import { toInstance } from "../../playbook/instance-names.ts";
 import { type ItemType, placeOf, type Remote } from "../../sources/instance.ts";
 import type { Item } from "../../sources/item.ts";
 import { checkAll } from "./push-check.ts";
@@ -26,13 +26,12 @@ export async function planPush(
   { force, live }: { force?: boolean; live: boolean },
   context: Context,
 ): Promise<Step[]> {
-  const { soar, copy } = sync;
+  const { copy } = sync;
   if (copy.locals.size === 0)
     throw new InputError("No playbook found. Name a playbook's .json, or a folder that holds some.");
-  const [remotes, repositories] = await Promise.all([remotesOf(sync), soar.all("scm")]);
+  const remotes = await remotesOf(sync);
   if (copy.isOnDisk) addMissingCallees(sync, remotes, context);
   const comparisons = await compareAll(sync, [...copy.locals.keys()], remotes, context);
-  const idOf = (name: string) => repositories.find((repository) => repository.name === name)?.id;
   const namesakes = new Map(
     [...remotes.keys()].filter((place) => !copy.locals.has(place)).map((place) => [posix.basename(place), place]),
   );
@@ -43,12 +42,10 @@ export async function planPush(
     if (state === "same" || !outgoing) return { comparison, line: lineOf(comparison, "unchanged") };
     const objection = !force && objectionTo(comparison, namesakes.get(posix.basename(place)));
     if (objection) return { comparison, line: refusedLine(comparison, objection) };
-    const item =
-      outgoing.kind === "playbook" ? { ...outgoing, playbook: withRepositoryIds(outgoing.playbook, idOf) } : outgoing;
-    const changes = told(diffVersions(stored, item).changes);
+    const changes = told(diffVersions(stored, outgoing).changes);
     return {
       comparison,
-      item,
+      item: outgoing,
       line: lineOf(comparison, "pending", { message: stored ? undefined : `new, as "${place}"`, changes }),
     };
   });

@@ -99,7 +99,9 @@ function reasonToAsk(changed: Step[]): string | undefined {
 async function pushOne({ comparison, line }: Step, item: Item, sync: Sync): Promise<Line> {
   let saved: string | undefined;
   try {
-    saved = comparison.stored && sync.record.keep(`${comparison.place}.tgz`, comparison.stored.archive);
+    saved =
+      comparison.stored &&
+      sync.record.keep(`${whereOf(sync).instance}-${comparison.place}.tgz`, comparison.stored.archive);
     const { stored, altered } = await upload(sync.soar, sync.repository, item, comparison.stored);
     // What SOAR altered is recorded as a change on the instance, so that `status` goes on showing it.
     recordAgreement(sync, { ...comparison, stored: altered.length > 0 ? { ...stored, ...item } : stored });

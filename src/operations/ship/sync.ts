@@ -8,7 +8,7 @@ import { connectSoar, type Row, type SoarClient } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
 import { identityOf, placeOf, type Remote, remotesIn, withProgress } from "../../sources/instance.ts";
 import { fetchItem, fingerprintOf, type Item, type Stored } from "../../sources/item.ts";
-import { mapped, mappingFor } from "../../sources/mapping.ts";
+import { mapped, mappingFor, withIds } from "../../sources/mapping.ts";
 import { SyncRecord } from "../../sources/sync-record.ts";
 import type { Local, WorkingCopy } from "./working-copy.ts";
 
@@ -32,6 +32,8 @@ export interface Sync {
   soar: SoarClient;
   copy: WorkingCopy;
   repository: Row;
+  /** Of all the instance's repositories, by name. */
+  ids: Map<string, number>;
   mapping: Mapping;
   record: SyncRecord;
 }
@@ -59,7 +61,8 @@ export async function openSync(copy: WorkingCopy, chosen: string | undefined, co
   const mapping = await mappingFor(copy.folder, identityOf(soar), context.workspace);
   const record = new SyncRecord(copy.folder, soar.url, context.workspace);
   const name = chosen ?? record.repository ?? toInstance(mapping)("repositories", "local");
-  return { soar, copy, mapping, record, repository: await findOne(soar, "scm", name) };
+  const [repository, all] = await Promise.all([findOne(soar, "scm", name), soar.all("scm")]);
+  return { soar, copy, mapping, record, repository, ids: new Map(all.map(({ name, id }) => [String(name), id])) };
 }
 
 export function whereOf({ soar, repository }: Sync) {
@@ -80,7 +83,7 @@ export function compareAll(sync: Sync, places: string[], remotes: Map<string, Re
     try {
       comparison.stored = remote && (await fetchItem(sync.soar, remote));
       if (found?.problem) return { ...comparison, problem: { message: found.problem, exitCode: ExitCode.badInput } };
-      comparison.outgoing = found?.item && mapped(found.item, toInstance(sync.mapping));
+      comparison.outgoing = found?.item && withIds(mapped(found.item, toInstance(sync.mapping)), sync.ids);
       return { ...comparison, state: stateOf(sync, comparison) };
     } catch (error) {
       return { ...comparison, problem: problemOf(error) };

@@ -33,7 +33,8 @@ test("a pull maps back, and a push after it sends nothing", async () => {
   await statuses("push", "--yes");
   const sent = writes().length;
   await statuses("pull", "--out", "again");
-  expect(scratch.read("again/Phishing_Triage.py")).toBe(fixture("playbooks/Phishing_Triage.py"));
+  for (const name of ["Phishing_Triage.py", "Phishing_Triage.json"])
+    expect(scratch.read(`again/${name}`)).toBe(fixture(`playbooks/${name}`));
   expect(new Set(Object.values(await statuses("push", "again")))).toEqual(new Set(["unchanged"]));
   expect(writes()).toHaveLength(sent);
 });
