@@ -23,9 +23,12 @@ export function currentIn(
 
 /** Every save makes a new id. The old one keeps answering, with its old content. */
 export function save(store: Store, repository: Row, content: Content): Row {
-  const { kind, name, json, python } = content;
   const previous = currentIn(store, repository, content);
   if (previous) previous.disabled = true;
+  return addRevision(store, repository, content, previous);
+}
+
+export function addRevision(store: Store, repository: Row, { kind, name, json, python }: Content, previous?: Row): Row {
   const document = JSON.parse(json);
   const fields =
     kind === "playbook"

@@ -2,7 +2,7 @@
 import { isObject } from "../../playbook/checks.ts";
 import type { Row } from "../../soar/client.ts";
 import type { SandboxRequest, SandboxResponse, StandIn } from "../server.ts";
-import { type Content, save } from "./content.ts";
+import { addRevision, type Content } from "./content.ts";
 import type { Call, Routes } from "./route.ts";
 import { CASE_ROUTES } from "./routes/cases.ts";
 import { CONTENT_ROUTES } from "./routes/content.ts";
@@ -36,7 +36,7 @@ export function soarStandIn({ content = bundledContent(), ...habits }: SoarOptio
   const store = new Store({ editorHasGraph: true, listsSuperseded: true, refusesDuplicateArtifacts: false, ...habits });
   seedPlatform(store);
   seedApps(store);
-  for (const item of content) save(store, store.named("scm", "local"), item);
+  for (const item of content) addRevision(store, store.named("scm", "local"), item);
   seedCases(store);
   return {
     name: "Splunk SOAR",
