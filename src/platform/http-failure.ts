@@ -65,7 +65,7 @@ export function wasDropped(error: unknown): boolean {
 export function transportFailure(error: unknown, server: string, isRead: boolean): HttpError {
   const code = errorCode(error) ?? "";
   const known = BEFORE_SENDING.find(([pattern]) => pattern.test(code));
-  if (known) return new HttpError(known[1], `${server} ${known[2]} (${code})`);
+  if (known) return new HttpError(known[1], `${server} ${known[2].replace(".", ` (${code}).`)}`);
   const what = wasDropped(error) ? "dropped the connection" : `could not be read (${code || "not HTTP"})`;
   return new HttpError("connection", `${server} ${what}. ${isRead ? CHECK_ADDRESS : UNKNOWN_OUTCOME}`);
 }

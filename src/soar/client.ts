@@ -1,7 +1,14 @@
 // Splunk SOAR's REST API, for one call of one caller. Paths are relative to /rest.
 import type { Config } from "../platform/config.ts";
 import { InputError } from "../platform/errors.ts";
-import { HttpClient, type HttpRequest, type HttpResponse, type Query } from "../platform/http.ts";
+import {
+  type FailureKind,
+  HttpClient,
+  HttpError,
+  type HttpRequest,
+  type HttpResponse,
+  type Query,
+} from "../platform/http.ts";
 import { isObject } from "../playbook/checks.ts";
 import { dataOf, unexpected } from "./answer.ts";
 import { SOAR_SETTINGS, type SoarSettings } from "./settings.ts";
@@ -39,6 +46,11 @@ export interface Caller {
 const PAGE_OF_ALL = 200;
 const MAX_ROWS = 100_000;
 
+const SETTINGS_FOR: Partial<Record<FailureKind, string>> = {
+  tls: "The settings are SOAR_MCP_CA_BUNDLE and SOAR_MCP_FINGERPRINT.",
+  timeout: "The setting is SOAR_MCP_TIMEOUT.",
+};
+
 /** Shared between calls, so that connections are reused and the bound on concurrency holds for all of them. */
 const connections = new WeakMap<SoarSettings, HttpClient>();
 
@@ -53,6 +65,8 @@ export class SoarClient {
   readonly url: string;
   /** Its name in the config, if it has one. */
   readonly instance?: string;
+  /** SOAR has accepted a change in this call. */
+  hasWritten = false;
   private readonly http: HttpClient;
   private readonly headers: Record<string, string>;
 
@@ -86,7 +100,9 @@ export class SoarClient {
 
   /** Whatever SOAR answers: JSON of any shape, or text. */
   async send(method: "GET" | "POST" | "DELETE", path: string, query?: Query, json?: unknown): Promise<unknown> {
-    return dataOf(await this.exchange({ method, path: `rest/${path}`, query, json }), { method, path });
+    const data = dataOf(await this.exchange({ method, path: `rest/${path}`, query, json }), { method, path });
+    this.hasWritten ||= method !== "GET";
+    return data;
   }
 
   async get(path: string, query?: Query): Promise<Row> {
@@ -144,7 +160,12 @@ export class SoarClient {
 
   private exchange(request: HttpRequest): Promise<HttpResponse> {
     const { caller, headers } = this;
-    return this.http.request({ ...request, headers, signal: caller.signal, log: (line) => caller.trace(line) });
+    return this.http
+      .request({ ...request, headers, signal: caller.signal, log: (line) => caller.trace(line) })
+      .catch((error) => {
+        const settings = error instanceof HttpError && SETTINGS_FOR[error.kind];
+        throw settings ? new HttpError(error.kind, `${error.message} ${settings}`) : error;
+      });
   }
 }
 

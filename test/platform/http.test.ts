@@ -133,7 +133,7 @@ test.each(["directly", "through a proxy"])(
     const get = (tls: HttpOptions["tls"]) =>
       client(url, { tls, ...(way !== "directly" && { proxy }) }).request({ path: "a" });
 
-    await expect(get({})).rejects.toThrow(/self-signed certificate\. Give the CA file/);
+    await expect(get({})).rejects.toThrow(/self-signed certificate.*Give the CA file/);
     await expect(get({ caFile: other.certFile, insecure: true })).rejects.toMatchObject({ kind: "tls" });
     await expect(get({ fingerprint: other.fingerprint, insecure: true })).rejects.toThrow(own.fingerprint);
     expect(requests).toEqual([]);

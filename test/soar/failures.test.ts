@@ -47,7 +47,7 @@ test("a self-signed certificate is refused until it is trusted", async () => {
   const { run, requests } = await startSandbox({ tls });
   expect(await run(LIST)).toMatchObject({
     code: 3,
-    stderr: expect.stringMatching(/self-signed.*CA file.*fingerprint/),
+    stderr: expect.stringMatching(/self-signed.*CA file.*SOAR_MCP_FINGERPRINT/),
   });
   expect(requests).toEqual([]);
   for (const trust of [
@@ -64,6 +64,14 @@ test.each(["drop", "hang", html(504)] as const)("a write that ends in %j is not 
   const timeout = response === "hang" ? { SOAR_MCP_TIMEOUT: "2" } : {};
   expect(await run(COMMENT, timeout)).toMatchObject({ code: 3, stderr: expect.stringContaining("may have been made") });
   expect([writes().length, store.where("container_comment", { comment: "Once only." }).length]).toEqual([1, 1]);
+});
+
+test("a change that cannot be read back is not taken for one that failed", async () => {
+  const { run, fail } = await startSandbox();
+  fail(/GET .*decided_list/, { response: html(500), skip: 1 });
+  expect((await run(["soar", "custom-list", "append", "1", "x"])).stderr).toMatch(
+    /accepted the change, so do not repeat/,
+  );
 });
 
 test("Basic works, /rest may end the URL, and --verbose shows requests but no credential", async () => {

@@ -254,7 +254,7 @@ test("a raw path cannot leave /rest", async () => {
     ).toBe(2);
 });
 
-test("under a scope, a raw request can neither probe nor move another tenant's records", async () => {
+test("under a scope, another tenant's records can be neither probed nor changed from the side", async () => {
   const { error, data, writes } = await startSession(EVERYTHING, { SOAR_MCP_ALLOWED_LABELS: "email" });
   const attempts: [string, object?][] = [
     ['playbook?_filter_playbookrun__container__name__contains="M"'],
@@ -271,6 +271,12 @@ test("under a scope, a raw request can neither probe nor move another tenant's r
     expect(await error(payload ? "soar_rest_post" : "soar_rest_get", { path, payload })).toMatch(
       /outside this caller's|There is no container 2/,
     );
+  expect(await error("soar_activate_playbook", { playbook_ref: "Incident_Summary" })).toContain(
+    "outside this caller's",
+  );
+  expect(await error("soar_deactivate_playbook", { playbook_ref: 4, cancel_runs: true })).toContain(
+    "outside this caller's",
+  );
   expect(writes()).toEqual([]);
   expect((await data("soar_rest_post", { path: "artifact", payload: { container_id: 1 } })).answer.success).toBe(true);
 });

@@ -100,7 +100,7 @@ const append = changer({
     // A playbook may be appending at the same time.
     const isOurs = (cells: unknown[]) => String(unpadded(cells)) === String(unpadded(row));
     const added = (stored: unknown[][]) => stored.slice(rowsOf(found).length).filter(isOurs).slice(0, 1);
-    return edit(soar, found, "a new last row", { append_rows: [row] }, [row], added);
+    return edit(soar, found, "the new last row", { append_rows: [row] }, [row], added);
   },
 });
 

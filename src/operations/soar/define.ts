@@ -2,7 +2,8 @@
 import * as z from "zod";
 import type { Facts } from "../../gate/facts.ts";
 import type { Context, Operation } from "../../gate/operation.ts";
-import type { ExitCode } from "../../platform/errors.ts";
+import { type ExitCode, OutsideError } from "../../platform/errors.ts";
+import { HttpError } from "../../platform/http.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { connectSoar, type Fields, type Page, type SoarClient } from "../../soar/client.ts";
 import { paging } from "./fields.ts";
@@ -102,7 +103,16 @@ export function changer<Shape extends z.ZodRawShape>(tool: Changer<Shape>): Decl
     text: ({ message }: Done) => message,
     ...tool,
     ...common(tool),
-    resolve: async (input, context) => tool.plan(await connectSoar(context), input as Input<Shape>, context),
-    run: (_input, _context, plan: Plan) => plan.apply(),
+    async resolve(input, context) {
+      const soar = await connectSoar(context);
+      return { ...(await tool.plan(soar, input as Input<Shape>, context)), soar };
+    },
+    run: (_input, _context, { apply, soar }: Plan & { soar: SoarClient }) =>
+      apply().catch((error) => {
+        if (!(error instanceof HttpError && soar.hasWritten)) throw error;
+        throw new OutsideError(
+          `SOAR accepted the change, so do not repeat it, but it could not be confirmed. ${error.message}`,
+        );
+      }),
   };
 }

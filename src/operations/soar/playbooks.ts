@@ -1,7 +1,7 @@
 // Playbooks on the instance, and the repositories that hold them.
 import * as z from "zod";
 import { topLevelStatements } from "../../languages/python/outline.ts";
-import { InputError } from "../../platform/errors.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
 import type { Row } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
@@ -93,6 +93,12 @@ function switcher(verb: "activate" | "deactivate", description: string) {
     positionals: onePlaybook.positionals,
     async plan(soar, { playbook_ref, cancel_runs }) {
       const playbook = await currentPlaybook(soar, String(playbook_ref));
+      const { labels, isLimited } = soar.scope;
+      const reachesOthers = labels && [playbook.labels].flat().some((label) => !labels.includes(String(label)));
+      if (reachesOthers || (cancel_runs && isLimited))
+        throw new RefusedError(
+          "That would change what runs on containers outside this caller's scope. Ask the operator.",
+        );
       const title = titleOf("playbook", playbook);
       return {
         ...(await playbookFacts(soar, playbook)),

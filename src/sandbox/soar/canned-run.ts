@@ -103,6 +103,7 @@ export function finishAction(
       app_version: app.app_version,
       asset: asset.id,
       effective_user: actionRun.owner,
+      start_time: actionRun.create_time,
       end_time: store.now(),
       result_summary: { total_objects: parameters.length, total_objects_successful: failure ? 0 : parameters.length },
       result_data: failure ? null : parameters.map((parameter) => ({ ...outcome, parameter, summary: {}, data: [] })),
