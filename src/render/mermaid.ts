@@ -41,5 +41,8 @@ function outline(shape: Shape): string {
 /** Mermaid reads HTML, Markdown, icons and formulas in a label, so all but words become its character codes. */
 function literal(text: string): string {
   const markup = /[^\p{L}\p{N} ,/_.-]|(?<![\p{L}\p{N}])[_.-]|[_.-](?![\p{L}\p{N}])/gu;
-  return shorten(printable(text), 80).replace(markup, (character) => `#${character.codePointAt(0)};`);
+  // It finds `fa:fa-NAME` even among the codes, unless an invisible character stands in it.
+  return shorten(printable(text), 80)
+    .replaceAll(":fa-", ":\u2060fa-")
+    .replace(markup, (character) => `#${character.codePointAt(0)};`);
 }

@@ -199,8 +199,17 @@ describe("hand edits", () => {
     const handEdited = { ...original, python: original.python.replace('status="closed"', 'status="open"') };
     expect(diffVersions(handEdited, changed).changes.at(-1)).toMatchObject({
       block: "close_case",
-      message: "the Python of `close_case` lost a hand edit",
+      message: "the Python of `close_case` now follows the graph, and did not before",
     });
+  });
+
+  test("an earlier change of the graph that reaches the Python only now is reported", () => {
+    const uncompiled = {
+      playbook: edited(({ coa }) => Object.assign(coa.data, { hash: sealOf(original.python) }), changed.playbook),
+      python: original.python,
+    };
+    const later = saved(edited((graph) => graph.labels.fill("events"), changed.playbook));
+    expect(diffVersions(uncompiled, later).changes.at(-1)).toMatchObject({ kind: "python", block: "block_ip" });
   });
 
   test("a change of the graph that never reached the Python is reported", () => {

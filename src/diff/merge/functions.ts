@@ -1,6 +1,6 @@
 // The three-way merge of a playbook's Python with no graph at hand, as git asks for it.
 import { normalisePython } from "../../playbook/seal.ts";
-import { functionsOf } from "../python-diff.ts";
+import { functionsOf } from "../python-functions.ts";
 import { isSame } from "../values.ts";
 import { eachOf, type Side, type Three } from "./conflict.ts";
 import { mergeLines, undisputed } from "./sequences.ts";

@@ -8,7 +8,7 @@ import { refusalOf, sealedPair } from "../../compile/pair.ts";
 import { eachOf, Referee, SIDES, type Three } from "../../diff/merge/conflict.ts";
 import { mergeFunctions } from "../../diff/merge/functions.ts";
 import { mergeGraphs } from "../../diff/merge/graphs.ts";
-import { isModernPython } from "../../diff/python-diff.ts";
+import { isModernPython } from "../../diff/python-functions.ts";
 import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
