@@ -140,6 +140,8 @@ function shutJoins(graph: Graph, steps: Map<Block, Step>, knocked: Set<Block>, a
     if (!hasJoin(graph, block) || steps.has(block)) return [];
     const { awaited } = joins.of(block);
     const missing = awaited.filter(neverStarted);
+    // Code that the user took over need not log its name.
+    if (block.customCode && missing.length === 0) return [];
     const wasReached = knocked.has(block) || (!isLogged && missing.length > 0 && awaited.some((one) => steps.has(one)));
     return wasReached ? [{ kind: "join-never-opened", block, missing }] : [];
   });

@@ -59,14 +59,14 @@ export async function conductOf(soar: SoarClient, items: Item[], repository: str
   await Promise.all(items.map((item) => read(item, repository)));
   for (const kind of await installedKinds(soar, [...actions])) kinds.add(kind);
   return {
-    playbooks: items.map((item) => ({ name: item.name, category: categoryOf(item) })),
+    playbooks: items.map(categorised),
     kinds: [...kinds].sort(),
     revision: hash("sha256", fingerprints.sort().join("\n")),
   };
 }
 
-function categoryOf(item: Item): string | undefined {
-  return item.kind === "playbook" ? (item.playbook.category ?? undefined) : undefined;
+export function categorised(item: Item): Conduct["playbooks"][number] {
+  return { name: item.name, category: (item.kind === "playbook" && item.playbook.category) || undefined };
 }
 
 function fetchNamed(soar: SoarClient, type: ItemType, name: string): Promise<Item | undefined> {

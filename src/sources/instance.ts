@@ -28,6 +28,7 @@ export interface Remote {
   type: ItemType;
   id: number;
   name: string;
+  active?: boolean;
   /** The `soar:` reference that messages show for it. */
   path: string;
 }
@@ -60,7 +61,13 @@ export async function pairsOnInstance(reference: string, surroundings: Required<
 /** An id means that very revision, and a name the current one. */
 export async function findRemote(soar: SoarClient, type: ItemType, reference: string | number) {
   const row = await findOne(soar, type, reference);
-  const remote: Remote = { type, id: row.id, name: String(row.name), path: `soar:${placeOf(type, String(row.id))}` };
+  const remote: Remote = {
+    type,
+    id: row.id,
+    name: String(row.name),
+    active: row.active === true,
+    path: `soar:${placeOf(type, String(row.id))}`,
+  };
   return { ...remote, row };
 }
 
@@ -71,10 +78,11 @@ export async function remotesIn(soar: SoarClient, repository: Row, only?: Pick<R
     const rows = await listCurrent(soar, type, where({ [field]: repository.id, name: only?.name }));
     // A function's draft lives beside the published one, which is what playbooks call.
     const draftsFirst = rows.toSorted((a, b) => Number(b.draft_mode === true) - Number(a.draft_mode === true));
-    return [...new Map(draftsFirst.map(({ name, id }) => [String(name), id]))].map(([name, id]) => ({
+    return [...new Map(draftsFirst.map((row) => [String(row.name), row]))].map(([name, { id, active }]) => ({
       type,
       id,
       name,
+      active: active === true,
       path: `soar:${repository.name}/${placeOf(type, name)}`,
     }));
   };

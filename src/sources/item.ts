@@ -13,7 +13,7 @@ import { type Loaded, type LoadedDocument, type LoadedPlaybook, loadPair } from 
 /** Its `name` is the one on the instance, which may have a folder. */
 export type Item = (LoadedPlaybook | LoadedDocument) & { python: string };
 
-export type Stored = Item & { id: number; archive: Buffer };
+export type Stored = Item & Pick<Remote, "id" | "active"> & { archive: Buffer };
 
 export function typeOf({ kind }: Pick<Loaded, "kind">): ItemType {
   return kind === "function" ? "custom_function" : "playbook";
@@ -42,7 +42,7 @@ export async function fetchItem(soar: SoarClient, remote: Remote): Promise<Store
   const archive = await archiveAt(soar, remote);
   const loaded = loadPair(pairOf(remote, archive));
   if (!loaded) throw notAnExport(remote);
-  return { ...asItem(loaded), name: remote.name, id: remote.id, archive };
+  return { ...asItem(loaded), name: remote.name, id: remote.id, active: remote.active, archive };
 }
 
 /** The archive that imports it under its name. */

@@ -2,6 +2,7 @@
 import type { Change } from "../diff/change.ts";
 import { diffVersions } from "../diff/diff.ts";
 import { describeError, InputError, OutsideError } from "../platform/errors.ts";
+import { HttpError } from "../platform/http.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { remotesIn } from "./instance.ts";
 import { archiveOf, fetchItem, fingerprintOf, type Item, type Stored, typeOf } from "./item.ts";
@@ -19,39 +20,46 @@ export async function storedAs(soar: SoarClient, repository: Row, item: Item): P
   return remote && fetchItem(soar, remote);
 }
 
-/** `replaced` is what the caller saw there and agreed to replace. `altered` is whatever behaviour SOAR did not keep. */
+export interface Replacement {
+  item: Item;
+  /** What the caller saw on the instance, and agreed to replace. */
+  replaced?: Stored;
+}
+
+/** `altered` is whatever behaviour SOAR did not keep. */
 export async function upload(
   soar: SoarClient,
   repository: Row,
-  item: Item,
-  replaced: Item | undefined,
+  { item, replaced }: Replacement,
+  remark: (text: string) => void,
 ): Promise<{ stored: Stored; altered: Change[] }> {
-  const type = typeOf(item);
-  const isAsSeen = (now: Item | undefined) => (now && fingerprintOf(now)) === (replaced && fingerprintOf(replaced));
+  const isSame = (a: Item | undefined, b: Item | undefined) => (a && fingerprintOf(a)) === (b && fingerprintOf(b));
   // SOAR has no conditional write, so the best that can be done is to look just before.
-  if (!isAsSeen(await storedAs(soar, repository, item)))
+  if (!isSame(await storedAs(soar, repository, item), replaced))
     throw new OutsideError(`${item.name} was saved on the instance a moment ago, so it was not replaced. Try again.`);
 
+  const type = typeOf(item);
   const body = { [type]: archiveOf(item).toString("base64"), scm_id: repository.id, force: replaced !== undefined };
-  const failure = await soar.post(`import_${type}`, body).then(
-    () => undefined,
-    (error: unknown) => error,
-  );
+  const lost = await soar.post(`import_${type}`, body).then(() => undefined, unlessRefused);
   // After a lost answer too: reading back tells whether the write landed, without sending it twice.
   const stored = await storedAs(soar, repository, item).catch((error) => {
-    if (failure) throw wasRefused(failure) ? failure : new UnconfirmedError(describeError(failure));
-    throw new UnconfirmedError(`${item.name} was imported, but could not be read back: ${describeError(error)}`);
+    throw (
+      lost ?? new UnconfirmedError(`${item.name} was imported, but could not be read back: ${describeError(error)}`)
+    );
   });
-  const hasLanded = stored && (fingerprintOf(stored) === fingerprintOf(item) || !(failure || isAsSeen(stored)));
-  if (stored && hasLanded && !wasRefused(failure))
-    return { stored, altered: diffVersions(item, stored).changes.filter(({ impact }) => impact === "behaviour") };
-  if (failure) throw wasRefused(failure) ? failure : new UnconfirmedError(describeError(failure));
-  const hint = type === "custom_function" ? "It may have been kept as a draft that failed validation." : "";
-  throw new OutsideError(`SOAR accepted ${item.name}, but does not hold it. ${hint || "Look at it in SOAR."}`);
+  if (lost && !isSame(stored, item)) throw lost;
+  if (!stored || (isSame(stored, replaced) && !isSame(stored, item))) {
+    const next =
+      type === "playbook" ? "Look at it in SOAR." : "It may have been kept as a draft that failed validation.";
+    throw new OutsideError(`SOAR accepted ${item.name}, but does not hold it. ${next}`);
+  }
+  if (replaced?.active && !stored.active)
+    remark(`${item.name} was active, and the import left it inactive. Activate it again.`);
+  return { stored, altered: diffVersions(item, stored).changes.filter(({ impact }) => impact === "behaviour") };
 }
 
-/** SOAR itself said no. After a timeout, a dropped connection or a proxy's error, the write may still be under way. */
-function wasRefused(failure: unknown): boolean {
-  const { status, kind } = (failure ?? {}) as { status?: number; kind?: string };
-  return status !== undefined && status <= 500 && kind !== "bad_response";
+/** Rethrows SOAR's own no. After a timeout, a dropped connection or a proxy's error, the write may still have been made. */
+function unlessRefused(error: unknown): UnconfirmedError {
+  if (error instanceof HttpError && error.kind !== "bad_response" && (error.status ?? Number.NaN) <= 500) throw error;
+  return new UnconfirmedError(describeError(error));
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { blocksBehind, type Problem, type Step, traceRun } from "../../compile/trace.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Finding } from "../../lint/rule.ts";
+import { OutsideError } from "../../platform/errors.ts";
 import { functionName } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { unlessStatus } from "../../soar/answer.ts";
@@ -12,7 +13,7 @@ import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { blockPython } from "../playbook/show.ts";
 import { type Explanation, explanationText } from "./explain-text.ts";
 import { instanceFindings } from "./instance-findings.ts";
-import { openRevision, stalenessOf } from "./revision.ts";
+import { openRevision, type Revision, stalenessOf } from "./revision.ts";
 
 /** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
 const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
@@ -51,7 +52,7 @@ async function explain(id: number, context: Context): Promise<Explanation> {
   }));
   const trace = item.kind === "playbook" ? traceRun(item.playbook, log, actions, isFinished(run)) : undefined;
   const problems = trace?.problems ?? [];
-  const findings = problems.length > 0 ? await instanceFindings(soar, item, context, { live: true }) : [];
+  const findings = problems.length > 0 ? await bestFindings(revision, context) : [];
 
   const blamed = new Set(problems.map(({ block }) => block));
   const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
@@ -65,7 +66,9 @@ async function explain(id: number, context: Context): Promise<Explanation> {
       ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
     };
   });
-  const isExplained = problems.length > 0;
+  // Custom code can start an action under a name of its own.
+  const onPath = new Set(trace?.path.map(({ block }) => functionName(block)));
+  const strayFailures = actions.filter(({ name, status }) => status === "failed" && !onPath.has(name));
   return {
     run: {
       id,
@@ -83,18 +86,18 @@ async function explain(id: number, context: Context): Promise<Explanation> {
     other_problems: problems
       .slice(SHOWN.problems)
       .map((problem) => `${problem.block.data.functionName}: ${causeOf(problem)}`),
-    children: (children?.rows ?? []).map((child) => ({
-      id: child.id,
-      playbook: String(child._pretty_playbook ?? child.playbook),
-      status: String(child.status),
-    })),
-    errors: isExplained
-      ? []
-      : lastLines([
-          ...log.filter(({ isError }) => isError).map(({ message }) => message),
-          ...actions.filter(({ status }) => status === "failed").map(({ name, message }) => `${name}: ${message}`),
-          ...(run.status === "failed" && run.message ? [String(run.message)] : []),
-        ]),
+    children: (children?.rows ?? [])
+      .filter((child) => child.parent_run === id)
+      .map((child) => ({
+        id: child.id,
+        playbook: String(child._pretty_playbook ?? child.playbook),
+        status: String(child.status),
+      })),
+    errors: lastLines([
+      ...strayFailures.map(({ name, message }) => `${name}: ${message}`),
+      ...(problems.length > 0 ? [] : log.filter(({ isError }) => isError).map(({ message }) => message)),
+      ...(problems.length === 0 && run.status === "failed" && run.message ? [String(run.message)] : []),
+    ]),
     notes: [
       stalenessOf(revision),
       !trace && "it is a classic playbook, so there is no graph to follow",
@@ -102,6 +105,15 @@ async function explain(id: number, context: Context): Promise<Explanation> {
         "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",
     ].filter((note) => typeof note === "string"),
   };
+}
+
+/** An instance that is failing runs may fail to give its catalogue too, and the run is still worth explaining. */
+function bestFindings({ soar, item }: Revision, context: Context): Promise<Finding[]> {
+  return instanceFindings(soar, item, context, { live: true }).catch((error) => {
+    if (!(error instanceof OutsideError)) throw error;
+    context.remark(`Assets and actions were not checked: ${error.message}`);
+    return instanceFindings(soar, item, context, { live: false });
+  });
 }
 
 function causeOf(problem: Problem): string {

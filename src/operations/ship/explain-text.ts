@@ -33,7 +33,7 @@ export interface Explanation {
   problems: Blame[];
   other_problems: string[];
   children: { id: number; playbook: string; status: string }[];
-  /** What went wrong, when none of it belongs to a block. */
+  /** What went wrong and belongs to no block. */
   errors: string[];
   notes: string[];
 }

@@ -1,40 +1,62 @@
-// One import, as the gate judges it and as it is answered.
+// Imports, as the gate judges them and as they are answered.
+import { hash } from "node:crypto";
 import { diffVersions } from "../../diff/diff.ts";
 import { changeLines, told } from "../../diff/text.ts";
 import type { Facts } from "../../gate/facts.ts";
-import { ExitCode } from "../../platform/errors.ts";
+import type { Context } from "../../gate/operation.ts";
+import { holdsRedaction } from "../../gate/redact.ts";
+import { ExitCode, RefusedError } from "../../platform/errors.ts";
 import { PLAIN, type Style } from "../../platform/terminal.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
-import { conductOf } from "../../sources/conduct.ts";
+import { categorised, conductOf } from "../../sources/conduct.ts";
 import { identityOf } from "../../sources/instance.ts";
-import type { Item, Stored } from "../../sources/item.ts";
-import { upload } from "../../sources/upload.ts";
+import { fingerprintOf } from "../../sources/item.ts";
+import { type Replacement, upload } from "../../sources/upload.ts";
 
-export interface Import {
-  soar: SoarClient;
-  repository: Row;
-  item: Item;
-  replaced?: Stored;
-}
+export type Import = Replacement & { soar: SoarClient; repository: Row };
 
-export async function importFacts({ soar, repository, item, replaced }: Import): Promise<Facts> {
-  const conduct = await conductOf(soar, [item], String(repository.name));
-  const target = `${repository.name}/${item.name} on ${identityOf(soar).instance}`;
-  // An approver has to see the code that would run.
-  const changes = replaced ? changeLines(diffVersions(replaced, item).changes, PLAIN) : item.python.split("\n");
-  return {
-    ...conduct,
-    acts: ["import"],
-    revision: `${conduct.revision} ${replaced?.id}`,
-    preview: [
+/** For one import or many. Sending a value that was once redacted would overwrite the real one, so it is refused here. */
+export async function importFacts(
+  soar: SoarClient,
+  repository: Row,
+  all: Replacement[],
+  { shell }: Context,
+): Promise<Facts> {
+  const spoilt = all.find(({ item }) => holdsRedaction([item.json, item.python]));
+  if (spoilt)
+    throw new RefusedError(`${spoilt.item.jsonPath} or its .py holds a redacted value. Put the real one back first.`);
+  const conduct = await conductOf(
+    soar,
+    all.map(({ item }) => item),
+    String(repository.name),
+  );
+  const replaced = all.flatMap((one) => one.replaced ?? []);
+  const previewOf = ({ item, replaced }: Replacement) => {
+    const target = `${repository.name}/${item.name} on ${identityOf(soar).instance}`;
+    // Whoever approves for an assistant has to see the code that would run.
+    const details = replaced
+      ? changeLines(diffVersions(replaced, item).changes, PLAIN)
+      : shell
+        ? []
+        : item.python.split("\n");
+    return [
       replaced ? `Replace ${target} (id ${replaced.id})` : `Add ${target}`,
-      ...changes.map((line) => `  ${line}`),
-    ],
+      ...details.map((line) => `  ${line}`),
+    ];
+  };
+  return {
+    acts: ["import"],
+    // The new category is the caller's word, so the one that it replaces counts too.
+    playbooks: [...conduct.playbooks, ...replaced.map(categorised)],
+    kinds: conduct.kinds,
+    revision: hash("sha256", [conduct.revision, ...replaced.map(fingerprintOf)].join()),
+    preview: all.flatMap(previewOf),
+    audit: { imports: all.map(({ item }) => item.name) },
   };
 }
 
-export async function runImport({ soar, repository, item, replaced }: Import) {
-  const { stored, altered } = await upload(soar, repository, item, replaced);
+export async function runImport({ soar, repository, item, replaced }: Import, { remark }: Context) {
+  const { stored, altered } = await upload(soar, repository, { item, replaced }, remark);
   return {
     id: stored.id,
     name: item.name,

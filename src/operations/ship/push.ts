@@ -1,16 +1,14 @@
-import { hash } from "node:crypto";
 import * as z from "zod";
 import { told } from "../../diff/text.ts";
-import { defineOperation } from "../../gate/operation.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
-import { PLAIN } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
-import { conductOf } from "../../sources/conduct.ts";
-import { fingerprintOf, type Item } from "../../sources/item.ts";
+import type { Item } from "../../sources/item.ts";
 import { assertWritable, UnconfirmedError, upload } from "../../sources/upload.ts";
+import { importFacts } from "./import-plan.ts";
 import { planPush, type Step } from "./push-plan.ts";
 import { localPaths, openSync, problemOf, recordAgreement, repo, type Sync, whereOf } from "./sync.ts";
-import { type Line, linesOf, reportExitCode, reportOf, reportText } from "./sync-report.ts";
+import { type Line, reportExitCode, reportOf, reportText } from "./sync-report.ts";
 import { chosenPaths } from "./working-copy.ts";
 
 export default defineOperation({
@@ -41,24 +39,9 @@ export default defineOperation({
     const isBlocked = steps.some(({ line }) => line.exitCode);
     if (input.dry_run || isBlocked || changed.length === 0) return { sync, steps, isBlocked, dryRun: true };
 
-    const { instance, repository } = whereOf(sync);
-    const conduct = await conductOf(
-      sync.soar,
-      changed.flatMap(({ item }) => item ?? []),
-      repository,
-    );
-    const replaced = changed.map(({ comparison: { stored } }) => stored && fingerprintOf(stored));
-    return {
-      ...conduct,
-      sync,
-      steps,
-      isBlocked,
-      acts: ["import" as const],
-      revision: hash("sha256", [conduct.revision, ...replaced].join()),
-      preview: [`Import into ${repository} on ${instance}:`, ...changed.flatMap(({ line }) => linesOf(line, PLAIN))],
-      confirm: reasonToAsk(changed),
-      audit: { imports: changed.map(({ line }) => line.name) },
-    };
+    const replacements = changed.map(({ item, comparison }) => ({ item: item as Item, replaced: comparison.stored }));
+    const facts = await importFacts(sync.soar, sync.repository, replacements, context);
+    return { ...facts, sync, steps, isBlocked, confirm: reasonToAsk(changed) };
   },
 
   async run({ dry_run }, context, { sync, steps, isBlocked }) {
@@ -75,7 +58,7 @@ export default defineOperation({
     let hasFailed = false;
     for (const { comparison, line, item } of steps) {
       if (!item) recordAgreement(sync, comparison);
-      const outcome: Line = item && !hasFailed ? await pushOne({ comparison, line }, item, sync) : line;
+      const outcome: Line = item && !hasFailed ? await pushOne({ comparison, line }, item, sync, context) : line;
       hasFailed ||= outcome.exitCode !== undefined;
       lines.push(outcome);
       context.progress(lines.length, steps.length, "Importing");
@@ -96,13 +79,12 @@ function reasonToAsk(changed: Step[]): string | undefined {
   return unrecorded > 0 ? `no sync is recorded for ${count(unrecorded, "item")}` : undefined;
 }
 
-async function pushOne({ comparison, line }: Step, item: Item, sync: Sync): Promise<Line> {
-  let saved: string | undefined;
+async function pushOne({ comparison, line }: Step, item: Item, sync: Sync, { remark }: Context): Promise<Line> {
   try {
-    saved =
+    const saved =
       comparison.stored &&
       sync.record.keep(`${whereOf(sync).instance}-${comparison.place}.tgz`, comparison.stored.archive);
-    const { stored, altered } = await upload(sync.soar, sync.repository, item, comparison.stored);
+    const { stored, altered } = await upload(sync.soar, sync.repository, { item, replaced: comparison.stored }, remark);
     // What SOAR altered is recorded as a change on the instance, so that `status` goes on showing it.
     recordAgreement(sync, { ...comparison, stored: altered.length > 0 ? { ...stored, ...item } : stored });
     if (altered.length === 0) return { ...line, status: "pushed", id: stored.id, saved };

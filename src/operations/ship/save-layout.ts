@@ -58,11 +58,16 @@ export default defineOperation({
     assertWritable(repository);
     const plan = { soar, repository, item, replaced: revision.item };
     const dryRun = dry_run || diff.status === "same";
-    return { ...(dryRun ? {} : await importFacts(plan)), plan, dryRun, changes: told(diff.changes) };
+    return {
+      ...(dryRun ? {} : await importFacts(soar, repository, [plan], context)),
+      plan,
+      dryRun,
+      changes: told(diff.changes),
+    };
   },
-  run: async (_input, _context, { plan, dryRun, changes }) => ({
+  run: async (_input, context, { plan, dryRun, changes }) => ({
     changes,
-    saved: dryRun ? null : await runImport(plan),
+    saved: dryRun ? null : await runImport(plan, context),
   }),
   text: ({ changes, saved }, style) =>
     [

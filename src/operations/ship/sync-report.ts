@@ -55,7 +55,7 @@ export function reportText({ instance, repository, playbooks }: Report, style: S
   );
 }
 
-export function linesOf(
+function linesOf(
   { path, status, message, changes = [], findings = [], saved, exitCode }: Line,
   style: Style,
 ): string[] {

@@ -2,7 +2,6 @@
 import { hash } from "node:crypto";
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
-import { holdsRedaction, Redactor } from "../../gate/redact.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { connectSoar } from "../../soar/client.ts";
@@ -65,7 +64,7 @@ function exporting(type: ItemType) {
 
 /** An archive cannot be redacted and still be imported. */
 async function refuseSecrets(content: unknown, name: string, context: Context): Promise<void> {
-  const redactor = new Redactor({ secrets: [(await context.outside()).config.secrets] });
+  const redactor = (await context.gate.governance()).redactor();
   redactor.data(content);
   if (redactor.count > 0)
     throw new RefusedError(
@@ -96,8 +95,6 @@ function importing(type: ItemType) {
       const item = itemInArchive(bytes, archive ?? "archive_b64");
       if (typeOf(item) !== type)
         throw new InputError(`The archive holds a ${KINDS[typeOf(item)].noun}, not a ${noun}.`);
-      if (holdsRedaction([item.json, item.python]))
-        throw new RefusedError(`${item.name} holds a redacted value. Put the real one back first.`);
       const soar = await connectSoar(context);
       const repository = await findOne(soar, "scm", scm);
       assertWritable(repository);
@@ -108,12 +105,12 @@ function importing(type: ItemType) {
         );
       const plan = { soar, repository, item, replaced };
       return {
-        ...(await importFacts(plan)),
+        ...(await importFacts(soar, repository, [plan], context)),
         plan,
         confirm: replaced && context.shell ? `it replaces a ${noun}` : undefined,
       };
     },
-    run: (_input, _context, { plan }) => runImport(plan),
+    run: (_input, context, { plan }) => runImport(plan, context),
     text: importText,
     exitCode: importExitCode,
   });

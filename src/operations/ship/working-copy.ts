@@ -9,7 +9,7 @@ import { findPairs } from "../../sources/find.ts";
 import { FUNCTIONS_FOLDER, placeOf } from "../../sources/instance.ts";
 import { asItem, type Item, typeOf } from "../../sources/item.ts";
 import { loadPair } from "../../sources/load.ts";
-import type { Pair } from "../../sources/pair.ts";
+import { ARCHIVE, type Pair } from "../../sources/pair.ts";
 import { SYNC_FILE } from "../../sources/sync-record.ts";
 
 export interface Local {
@@ -42,36 +42,43 @@ export async function chosenPaths(given: string[], context: Context): Promise<Wo
     ({ origin, path }) => origin !== "archive" || paths.includes(path),
   );
   const starts = paths.map((path) => folderOf(path, workspace));
-  if (pairs.some(({ origin, path }) => origin !== "disk" || !existsSync(workspace.locate(dirname(path))))) {
-    const start = starts[0] ?? ".";
-    return {
-      folder: folderAbove(start, SYNC_FILE, workspace) ?? start,
-      locals: localsOf(pairs, ({ stem }) => stem),
-      covers: () => false,
-      isOnDisk: false,
-    };
+  if (!paths.every((path) => !ARCHIVE.test(path) && existsSync(workspace.locate(path)))) {
+    const locals = localsOf(pairs, ({ stem }) => stem);
+    return { folder: rootOf(starts.slice(0, 1), [], workspace), locals, covers: () => false, isOnDisk: false };
   }
 
-  const below = (folder: string, path: string) =>
-    relative(workspace.locate(folder), workspace.locate(path)).replaceAll(sep, "/");
-  const recordAbove = (folders: string[]) =>
-    [...new Set(folders)].flatMap((one) => folderAbove(one, SYNC_FILE, workspace) ?? []);
-  const recorded = recordAbove([...starts, ...pairs.map(({ path }) => dirname(path))]);
-  const unrecorded = starts.map((start) =>
+  const folder = rootOf(starts, pairs, workspace);
+  const below = (path: string) => relative(workspace.locate(folder), workspace.locate(path)).replaceAll(sep, "/");
+  const locals = localsOf(pairs, ({ path, stem }) => posix.join(below(dirname(path)), posix.basename(stem)));
+  const stray = [...locals.values()].find(({ path }) => below(path).startsWith("../"));
+  if (stray) throw notTogether(stray.path, folder);
+  const folders = paths.filter((path) => starts.includes(path)).map(below);
+  const isRootOrAbove = (path: string) => path === "" || path.startsWith("..");
+  return {
+    folder,
+    locals,
+    isOnDisk: true,
+    covers: (place) => folders.some((one) => isRootOrAbove(one) || place.startsWith(`${one}/`)),
+  };
+}
+
+/** The folder that has a sync record or, if none has, the topmost that was named. */
+function rootOf(starts: string[], pairs: Pair[], workspace: Workspace): string {
+  const folders = new Set([...starts, ...pairs.map(({ path }) => dirname(path))]);
+  const [recorded, ...others] = [...folders].flatMap((folder) => folderAbove(folder, SYNC_FILE, workspace) ?? []);
+  if (recorded !== undefined) {
+    const other = others.find((folder) => workspace.locate(folder) !== workspace.locate(recorded));
+    if (other) throw notTogether(other, recorded);
+    return recorded;
+  }
+  const roots = starts.map((start) =>
     basename(workspace.locate(start)) === FUNCTIONS_FOLDER ? join(start, "..") : start,
   );
-  const [folder = ".", ...others] =
-    recorded.length > 0 ? recorded : unrecorded.sort((a, b) => workspace.locate(a).length - workspace.locate(b).length);
-  const locals = localsOf(pairs, ({ path, stem }) => posix.join(below(folder, dirname(path)), posix.basename(stem)));
-  const stray =
-    (recorded.length > 0 && others.find((other) => below(folder, other) !== "")) ||
-    [...locals.values()].find(({ path }) => below(folder, path).startsWith("../"))?.path;
-  if (stray) throw new InputError(`${stray} is not synced together with ${folder}. Name one folder at a time.`);
+  return roots.reduce((top, root) => (workspace.locate(root).length < workspace.locate(top).length ? root : top));
+}
 
-  const wholes = paths.filter((path, at) => path === starts[at]).map((path) => below(folder, path));
-  const covers = (place: string) =>
-    wholes.some((whole) => /^(\.\.(\/|$))*$/.test(whole) || place.startsWith(`${whole}/`));
-  return { folder, locals, covers, isOnDisk: true };
+function notTogether(path: string, folder: string): InputError {
+  return new InputError(`${path} is not synced together with ${folder}. Name one folder at a time.`);
 }
 
 /** The folder on disk that a reference is, or lies in. For `REV:path`, that of the path. */

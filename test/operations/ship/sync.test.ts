@@ -201,3 +201,26 @@ test("the sync record of the first release still opens, and a damaged one says w
   scratch.write("pb/.soarctl/sync.json", "{");
   expect(await run(["push", "pb"])).toMatchObject({ code: 2, stderr: expect.stringContaining("delete it and pull") });
 });
+
+test("a redacted value in a file is never sent", async () => {
+  const { run, editHere, writes } = await shipping({ pulled: true });
+  editHere("Host_Isolation", "the key is «redacted»");
+  expect(await run(["push", "pb", "--force", "--yes"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("redacted value"),
+  });
+  expect(writes()).toEqual([]);
+});
+
+test("push tells when SOAR alters or deactivates what it imports, and status goes on showing it", async () => {
+  const { json, statuses, editHere, store } = await shipping({ pulled: true });
+  store.get("playbook", 2).active = true;
+  const keep = store.importedJson.set.bind(store.importedJson);
+  store.importedJson.set = (row, text) =>
+    keep(Object.assign(row, { active: false }), text.replace('"endpoint"', '"events"'));
+  editHere("Host_Isolation", "mine");
+  const { code, result, stderr } = await json(["push", "pb/Host_Isolation.json"]);
+  expect([code, result.playbooks[0].status]).toEqual([3, "altered"]);
+  expect(stderr).toContain("left it inactive");
+  expect((await statuses("status", "pb")).Host_Isolation).toBe("behind");
+});

@@ -192,7 +192,7 @@ test("an assistant's push waits for a person, who sees the change", async () => 
   expect((await data("soar_push", { paths: ["pb/Host_Isolation.py"] })).playbooks).toMatchObject([
     { status: "pushed" },
   ]);
-  expect(JSON.stringify(asked)).toMatch(/Host_Isolation.json: pending.*by the assistant/);
+  expect(JSON.stringify(asked)).toMatch(/Replace local\/Host_Isolation.*by the assistant/);
 });
 
 test("the function probe says what it could not find out", async () => {
