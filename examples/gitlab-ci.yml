@@ -1,0 +1,20 @@
+# Save as .gitlab-ci.yml, and set the CI variable SOARCTL_GIT_URL to where your copy of soarctl lives.
+playbooks:
+  image: node:lts
+  variables:
+    GIT_DEPTH: "0"
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - npm install --prefix /tmp/soarctl "git+$SOARCTL_GIT_URL"
+    - export PATH="/tmp/soarctl/node_modules/.bin:$PATH"
+    - soarctl diff --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}" --out playbook-diff.html || true
+    - soarctl check --format gitlab > code-quality.json || true
+    - soarctl check
+  artifacts:
+    when: always
+    expose_as: Playbook diff
+    paths: [playbook-diff.html]
+    reports:
+      codequality: code-quality.json
