@@ -1,0 +1,90 @@
+import { rmSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { AuditFile } from "../../src/gate/audit-file.ts";
+import { verifyAudit } from "../../src/gate/audit-read.ts";
+import { Scratch } from "../support/cli.ts";
+import { startServer } from "../support/server.ts";
+import { NOTE, startTeam } from "../support/team.ts";
+
+function logOf(records: number, maxBytes = 2 ** 20) {
+  const scratch = new Scratch();
+  const open = () => new AuditFile(scratch.path("audit.jsonl"), maxBytes);
+  const writers = [open(), open()];
+  for (let at = 1; at <= records; at += 1)
+    writers[Number(at % 3 === 0)].append([{ event: "call", tool: `tool ${at} \u2028é` }]);
+  return { scratch, log: writers[0] };
+}
+
+test.each([
+  [
+    "an edited record",
+    (lines: string[]) => lines.with(2, lines[2].replace("tool 3", "tool 9")),
+    ":3: the record was edited",
+  ],
+  [
+    "an edited last record",
+    (lines: string[]) => lines.with(5, lines[5].replace("tool 6", "tool 9")),
+    ":6: the record was edited",
+  ],
+  ["a removed record", (lines: string[]) => lines.toSpliced(2, 1), "record 4 stands where 3 should"],
+  ["a removed first record", (lines: string[]) => lines.slice(1), "record 2 stands where 1 should"],
+  ["a removed last record", (lines: string[]) => lines.slice(0, -1), "ends at record 5, but 6 were written"],
+  ["an emptied log", () => [], "ends at record 0"],
+  [
+    "reordered records",
+    (lines: string[]) => lines.with(1, lines[2]).with(2, lines[1]),
+    "record 3 stands where 2 should",
+  ],
+])("audit verify finds %s, and later records do not hide it", async (_name, tamper, problem) => {
+  const { scratch, log } = logOf(6);
+  scratch.write(
+    "audit.jsonl",
+    tamper(scratch.read("audit.jsonl").trimEnd().split("\n"))
+      .map((line) => `${line}\n`)
+      .join(""),
+  );
+  expect(scratch.run(["audit", "verify", "--file", "audit.jsonl"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(problem),
+  });
+  log.append([{ event: "call" }]);
+  expect((await verifyAudit(log)).status).toBe("broken");
+});
+
+test("a copy saved with a byte order mark and CRLF still verifies", async () => {
+  const { scratch, log } = logOf(3);
+  scratch.write("audit.jsonl", `\ufeff${scratch.read("audit.jsonl").trimEnd().replaceAll("\n", "\r\n")}`);
+  expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 3 });
+});
+
+test("the chain runs through rotated files, and the oldest can be archived", async () => {
+  const { log } = logOf(20, 1000);
+  const [oldest, ...others] = log.files();
+  expect(others.length).toBeGreaterThan(2);
+  expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 20 });
+  rmSync(oldest);
+  expect((await verifyAudit(log)).status).toBe("broken");
+  expect((await verifyAudit(log, Number(oldest.split(".").at(-1)) + 1)).status).toBe("intact");
+});
+
+test("repeated denials raise an alert, arguments are redacted, and HEC gets a copy", async () => {
+  const team = await startTeam();
+  const hec = await startServer(() => ({ json: { code: 0 } }));
+  team.home.write("config.yaml", `gate: { hec_url: "${hec.url}", hec_index: security }`);
+  const { call } = await team.mcp([], { SOARCTL_HEC_TOKEN: "hec-token" });
+  for (const _attempt of [1, 2, 3]) await call("soar_add_note", { ...NOTE, content: "password=Planted123" });
+
+  const records = team.audit();
+  expect(records.map(({ event, decision }) => decision ?? event)).toEqual(["denied", "denied", "denied", "alert"]);
+  expect(records[0].arguments.content).toBe("password=«redacted»");
+  const events = () => hec.requests.flatMap(({ body }) => String(body).split("\n")).map((line) => JSON.parse(line));
+  await vi.waitFor(() => expect(events().map(({ event }) => event)).toEqual(records), 20_000);
+  expect(events()[0].index).toBe("security");
+  expect(hec.requests[0]).toMatchObject({
+    path: "/services/collector/event",
+    headers: { authorization: "Splunk hec-token" },
+  });
+  expect((await team.json(["audit", "show", "--decision", "denied", "--limit", "2"])).result.records).toEqual(
+    records.slice(1, 3),
+  );
+});
