@@ -83,3 +83,8 @@ export function optionFor(name: string, schema: z.ZodType): Option {
     .argParser(parserOf(field))
     .makeOptionMandatory(field.required);
 }
+
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("A port is a whole number up to 65535.");
+}

@@ -26,7 +26,8 @@ const requestSchema = z.object({
   arguments: data,
   preview: z.array(z.string()),
   reasons: z.array(z.string()),
-  records: z.array(z.object({ label: z.string().nullish(), severity: z.string().nullish() })),
+  /** Those of the records that it touches or, if none is known, the requester's. Absent, it may touch any. */
+  labels: z.array(z.string()).optional(),
   needed: z.number(),
   created: z.iso.datetime(),
   expires: z.iso.datetime(),

@@ -59,7 +59,8 @@ export async function draftOf(
   terms: unknown,
 ): Promise<Omit<Request, "id" | "needed" | "expires" | "reasons">> {
   const { governance, caller, operation, input, facts, redactor } = call;
-  const { preview = [], records = [], revision } = facts;
+  const { preview = [], revision } = facts;
+  const { met, labels } = call.outside().scope;
   const destination = await governance.host?.destination(governance.config);
   const bound = [caller.id, caller.person, operation.name, destination, input, revision, preview, terms];
   return {
@@ -69,7 +70,7 @@ export async function draftOf(
     destination,
     arguments: redactor.data(input),
     preview: redactor.data(preview),
-    records: records.map(({ label, severity }) => ({ label, severity })),
+    labels: met.size > 0 ? [...met] : labels,
     created: new Date().toISOString(),
   };
 }

@@ -4,15 +4,7 @@
 export const ACTS = ["run-playbook", "run-action", "import", "activate", "delete", "role", "raw"] as const;
 export type Act = (typeof ACTS)[number];
 
-/** A record that label scope and minimum severity apply to. */
-export interface Scoped {
-  label?: string | null;
-  severity?: string | null;
-}
-
 export interface Facts {
-  /** Every scoped record that the call touches. `missing` is thrown for one outside the scope, so both look alike. */
-  records?: (Scoped & { missing: Error })[];
   /** All that will happen, line by line, for the person who confirms or approves. */
   preview?: string[];
   /** What the call does. The strictest gate among them holds; an acting call with none gets the default gate. */

@@ -74,6 +74,7 @@ export class GovernedCall {
     return {
       config: this.governance.config,
       scope: this.scope,
+      conceal: (data) => this.redactor.learn(data),
       credential: gate.caller.credential,
       headers: gate.caller.headers,
     };
@@ -120,7 +121,8 @@ export class GovernedCall {
     const reason = this.redact(describeError(error));
     if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
     if (error instanceof HeldError) this.record({ decision: "held" });
-    else if (error instanceof RefusedError || this.details.out_of_scope) this.record({ decision: "denied", reason });
+    else if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
+      this.record({ decision: "denied", reason });
     else this.record({ decision: this.intent && "allowed", outcome: "failed", reason });
   }
 
@@ -140,11 +142,6 @@ export class GovernedCall {
   /** Refuses what no approval could allow, and says whether the call needs consent and an intent on record. */
   private screen(input: Arguments, facts: Facts): boolean {
     const { operation } = this;
-    const hidden = facts.records?.find((record) => !this.scope.allows(record));
-    if (hidden) {
-      this.details.out_of_scope = true;
-      throw hidden.missing;
-    }
     const changesFiles = writesFiles(operation) || operation.writingFields?.some((field) => input[field]);
     const needsConsent = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
     if (!needsConsent && !changesFiles) return false;

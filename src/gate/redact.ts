@@ -12,7 +12,7 @@ export interface RedactOptions {
 
 /** A shorter one would match ordinary words. */
 const SHORTEST_KNOWN_SECRET = 8;
-const MAY_HOLD_SECRET = /[:=>]|[\w-]{20}|\b(?:[Bb]earer|Basic|ApiToken|Splunk|[Pp]assword) |--|hooks\./;
+const MAY_HOLD_SECRET = /[:=>[]|[\w-]{20}|\b(?:[Bb]earer|Basic|ApiToken|Splunk|[Pp]assword) |--|hooks\./;
 /** What an object under a secret's name says about that secret. */
 const DESCRIPTIVE = ["id", "name", "type", "data_type", "description", "order"];
 const LABEL = /^[A-Za-z][\w -]{1,39}$/;
@@ -22,15 +22,40 @@ export class Redactor {
   /** How many values it has hidden. */
   count = 0;
 
-  constructor(private readonly options: RedactOptions = {}) {}
+  private readonly learnt = new Set<string>();
+  private readonly secrets: Iterable<string>[];
+  private readonly cards?: boolean;
+  /** Matches a name that ends in one of the further words, however it is cased or punctuated. */
+  private readonly ownNames?: RegExp;
+  private hidden?: Set<string>;
+
+  constructor({ secrets = [], names = [], cards }: RedactOptions = {}) {
+    this.secrets = [...secrets, this.learnt];
+    this.cards = cards;
+    const words = names.map((word) => [...plainName(word)].join("[^a-z0-9]?")).filter(Boolean);
+    if (words.length > 0) this.ownNames = new RegExp(`(?:${words.join("|")})$`, "i");
+  }
+
+  /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
+  learn(data: unknown): number {
+    const [found, { count }] = [new Set<string>(), this];
+    this.hidden = found;
+    this.data(data);
+    [this.hidden, this.count] = [undefined, count];
+    for (const secret of found) {
+      const inMarkup = secret.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+      this.learnt.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(inMarkup);
+    }
+    return found.size;
+  }
 
   text(text: string): string {
     let masked = text;
-    for (const secrets of this.options.secrets ?? []) {
+    for (const secrets of this.secrets) {
       for (const secret of secrets)
         if (secret.length >= SHORTEST_KNOWN_SECRET) masked = masked.replaceAll(secret, this.mask);
     }
-    if (this.options.cards) masked = maskCards(masked, this.mask);
+    if (this.cards) masked = maskCards(masked, this.mask);
     if (!MAY_HOLD_SECRET.test(masked)) return masked;
     masked = maskNamedValues(maskShapes(masked, this.mask), this.isSecret, this.mask);
     return /^\s*[{[]/.test(masked) ? (this.jsonText(masked) ?? this.jsonText(text) ?? masked) : masked;
@@ -41,14 +66,14 @@ export class Redactor {
   }
 
   private walk(value: unknown, isSecret: boolean): unknown {
-    if (typeof value === "string") return isSecret && !holdsNoSecret(value) ? this.mask() : this.text(value);
-    if (typeof value === "number") return isSecret ? this.mask() : value;
+    if (typeof value === "string") return isSecret && !holdsNoSecret(value) ? this.mask(value) : this.text(value);
+    if (typeof value === "number") return isSecret ? this.mask(String(value)) : value;
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value))
       return !isSecret && Array.isArray(value[0]) ? this.rows(value) : value.map((item) => this.walk(item, isSecret));
 
     const record = value as Record<string, unknown>;
-    const valueIsSecret = "value" in record && this.isSecretLabel(record.name ?? record.key);
+    const valueIsSecret = this.namesItsValue(record);
     return Object.fromEntries(
       Object.entries(record).map(([key, item]) => [
         key,
@@ -75,12 +100,30 @@ export class Redactor {
   /** Undefined if it is not JSON. It is spelt anew only if its structure shows a secret that the patterns missed. */
   private jsonText(text: string): string | undefined {
     try {
+      const parsed = JSON.parse(text);
+      if (!this.mayHideMore(parsed, text.includes("\\"))) return text;
       const before = this.count;
-      const data = this.data(JSON.parse(text));
+      const data = this.data(parsed);
       return this.count === before ? text : JSON.stringify(data);
     } catch {
       return undefined;
     }
+  }
+
+  /** A quick look that copies nothing. The patterns have seen every string as it is, unless an escape was in the way. */
+  private mayHideMore(value: unknown, hasEscapes: boolean): boolean {
+    if (typeof value === "string") return hasEscapes && /["\\/]|[^ -~]/.test(value) && this.text(value) !== value;
+    if (typeof value !== "object" || value === null) return false;
+    if (Array.isArray(value))
+      return Array.isArray(value[0]) || value.some((item) => this.mayHideMore(item, hasEscapes));
+    const record = value as Record<string, unknown>;
+    if (this.namesItsValue(record)) return true;
+    for (const key in record) if (this.isSecret(key) || this.mayHideMore(record[key], hasEscapes)) return true;
+    return false;
+  }
+
+  private namesItsValue(record: Record<string, unknown>): boolean {
+    return "value" in record && this.isSecretLabel(record.name ?? record.key);
   }
 
   /** `Admin password` labels a secret, and `Password spraying` does not. */
@@ -89,10 +132,10 @@ export class Redactor {
     return /key$/i.test(label) || this.isSecret(label.split(/[ _-]/).at(-1) as string);
   }
 
-  private readonly isSecret = (name: string): boolean =>
-    isSecretName(name) || (this.options.names?.some((word) => plainName(name).endsWith(plainName(word))) ?? false);
+  private readonly isSecret = (name: string): boolean => isSecretName(name) || this.ownNames?.test(name) === true;
 
-  private readonly mask = (): string => {
+  private readonly mask = (secret: string): string => {
+    this.hidden?.add(secret);
     this.count += 1;
     return REDACTED;
   };

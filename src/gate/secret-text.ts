@@ -41,6 +41,9 @@ const DATAPATH =
 
 const CARD = /(?<![\w.-])[2-6]\d{3}(?:[ -]?\d){9,15}(?![\w-]|\.\d)/g;
 
+/** Gives what stands in for a secret. */
+type Mask = (secret: string) => string;
+
 interface Span {
   start: number;
   end: number;
@@ -59,11 +62,14 @@ export function holdsNoSecret(value: string): boolean {
   return value.length < 200 && (NO_VALUE.test(value) || DATAPATH.test(value));
 }
 
-export function maskShapes(text: string, mask: () => string): string {
-  return text.replace(SHAPES, (_match, ...groups) => `${groups.find((group) => group !== undefined)}${mask()}`);
+export function maskShapes(text: string, mask: Mask): string {
+  return text.replace(SHAPES, (match, ...groups) => {
+    const lead: string = groups.find((group) => group !== undefined);
+    return lead + mask(match.slice(lead.length));
+  });
 }
 
-export function maskNamedValues(text: string, isSecret: (name: string) => boolean, mask: () => string): string {
+export function maskNamedValues(text: string, isSecret: (name: string) => boolean, mask: Mask): string {
   let masked = "";
   let copied = 0;
   NAMED.lastIndex = 0;
@@ -73,7 +79,7 @@ export function maskNamedValues(text: string, isSecret: (name: string) => boolea
     const { spans, next } = quoted(text, at) ?? collection(text, at) ?? bare(text, at, match);
     for (const { start, end, quote = "" } of spans) {
       if (holdsNoSecret(text.slice(start, end))) continue;
-      masked += `${text.slice(copied, start)}${quote}${mask()}${quote}`;
+      masked += `${text.slice(copied, start)}${quote}${mask(text.slice(start, end))}${quote}`;
       copied = end;
     }
     NAMED.lastIndex = next;
@@ -123,8 +129,8 @@ function bare(text: string, start: number, [, name = "", quote = "", separator =
   return { spans: isSecret ? [{ start, end, quote: quote.endsWith('"') ? quote : "" }] : [], next: end };
 }
 
-export function maskCards(text: string, mask: () => string): string {
-  return text.replace(CARD, (number) => (passesLuhn(number.replace(/\D/g, "")) ? mask() : number));
+export function maskCards(text: string, mask: Mask): string {
+  return text.replace(CARD, (number) => (passesLuhn(number.replace(/\D/g, "")) ? mask(number) : number));
 }
 
 function passesLuhn(digits: string): boolean {

@@ -66,7 +66,7 @@ export async function readSources({ file = process.env.SOARCTL_CONFIG, ignoreFou
       { origin: "the environment", folder: process.cwd(), found: false, content: process.env },
       ...places(envFile ? [envFile] : [], ".env").map((place) => ({
         ...place,
-        content: parseEnv(readText(place.origin).replaceAll("\r\n", "\n")) as Variables,
+        content: readEnvFile(place.origin),
       })),
     ],
     files: await Promise.all(
@@ -76,6 +76,14 @@ export async function readSources({ file = process.env.SOARCTL_CONFIG, ignoreFou
       })),
     ),
   };
+}
+
+/** Node 20's parser joins any other line, even a blank one with spaces, to the name that follows it. */
+function readEnvFile(path: string): Variables {
+  const lines = readText(path)
+    .split("\n")
+    .map((line) => line.trim());
+  return parseEnv(lines.filter((line) => /^(export +)?\w+ *=/.test(line)).join("\n")) as Variables;
 }
 
 export function readText(path: string): string {

@@ -191,8 +191,8 @@ test("any fault refuses the write, with no retry", async () => {
 
 test.each([
   [{ policy_mode: "servce" }, "policy_mode"],
-  [{ policy_ca: undefined }, "certificate"],
-  [{ policy_client_cert: undefined }, "policy_client_cert"],
+  [{ policy_ca: null }, "certificate"],
+  [{ policy_client_cert: null }, "policy_client_cert"],
 ])("with %j every write is refused", async (settings, message) => {
   const { team, ben } = await setUp(settings);
   expect(await ben.call("add_case_note", NOTE)).toMatchObject({

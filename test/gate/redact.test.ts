@@ -132,6 +132,16 @@ test("known credentials, further names and card numbers are hidden on request, a
   expect(redactor.count).toBe(3);
 });
 
+test("a secret that was learnt is hidden apart from its name, escaped or not", () => {
+  const redactor = new Redactor();
+  expect(
+    redactor.learn({ code: `password = "a<${S}"`, parameters: { api_key: "another-one" }, url: "https://x.example" }),
+  ).toBe(2);
+  expect(redactor.text(`changed from another-one to &quot;a&#60;${S}&quot;`)).toBe(
+    `changed from ${HIDDEN} to &quot;${HIDDEN}&quot;`,
+  );
+});
+
 test("JSON text stays JSON, and nothing under a secret's name survives", () => {
   const pieces = fc.constantFrom(
     "password",

@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { MODES } from "../../gate/operation.ts";
+import { parsePort } from "../fields.ts";
 import { examplesHelp } from "../operation-command.ts";
 import type { ServeOptions } from "../serve.ts";
 import { addConnectionOptions } from "../shell.ts";
@@ -12,11 +13,6 @@ const list = (text: string, earlier: string[] = []) => [
     .filter(Boolean),
 ];
 const choice = (flags: string, help: string, values: readonly string[]) => new Option(flags, help).choices(values);
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("A port is a whole number up to 65535.");
-}
 
 export default function addMcp(program: Command): void {
   const command = program

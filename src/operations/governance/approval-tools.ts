@@ -3,16 +3,11 @@ import * as z from "zod";
 import { type Hold, unknownApproval } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
-import { Scope } from "../../gate/scope.ts";
 import { signHold } from "../../gate/sign.ts";
 import { PLAIN } from "../../platform/terminal.ts";
-import { holdText, shownHold, statusLine } from "./holds.ts";
+import { holdText, isWithinScope, shownHold, statusLine } from "./holds.ts";
 
 const FOR_APPROVERS = { toolset: "governance", forApprovers: true, byDefault: true } as const;
-
-export function isWithinScope({ records }: Hold, labels: string[] | undefined): boolean {
-  return records.every((record) => new Scope([labels]).allows(record));
-}
 
 /** The folder may also hold the calls of other servers and of people's own assistants, which are not for these tokens. */
 async function heldHere({ gate }: Context): Promise<Hold[]> {

@@ -5,8 +5,8 @@ import type { Governance } from "../../gate/governance.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { refuseToSign, signHold } from "../../gate/sign.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
-import approvalTools, { isWithinScope } from "./approval-tools.ts";
-import { holdsTable, holdText, shownHold, statusLine } from "./holds.ts";
+import approvalTools from "./approval-tools.ts";
+import { holdsTable, holdText, isWithinScope, shownHold, statusLine } from "./holds.ts";
 
 const dir = z.string().optional().describe("The folder of held calls, if it is not the usual one.");
 const one = z.object({ id: z.string().describe("The approval's id."), dir });
