@@ -24,14 +24,11 @@ const INJECTIONS: Record<string, RegExp> = {
 
 /** The kinds of prompt injection that a text seems to attempt. JSON's escapes and invisible characters hide none. */
 export function injectionsIn(text: string): string[] {
-  const plain = text
-    .replace(/\\+u([0-9a-f]{4})|\\+([nrt]?)/gi, (_, code, letter) =>
-      code ? String.fromCharCode(Number.parseInt(code, 16)) : letter ? " " : "",
-    )
-    .replace(/\p{Cf}/gu, "")
-    .normalize("NFKC")
-    .replace(/\s{2,}/g, " ")
-    .toLowerCase();
+  const unescaped = text
+    .replace(/\\{1,8}u([0-9a-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/\\{1,8}[nrt]/g, " ");
+  const visible = /[^ -~]/.test(unescaped) ? unescaped.replace(/\p{Cf}/gu, "").normalize("NFKC") : unescaped;
+  const plain = visible.replace(/\s\s+/g, " ").toLowerCase();
   return Object.keys(INJECTIONS).filter((kind) => INJECTIONS[kind]?.test(plain));
 }
 

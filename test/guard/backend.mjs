@@ -40,6 +40,11 @@ server.setRequestHandler(mcp.ListToolsRequestSchema, () => ({
 server.setRequestHandler(mcp.CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
   note({ name: params.name, ...params.arguments });
   const query = String(params.arguments?.query);
+  // As a real backend does, it then fetches each result from Splunk.
+  if (process.env.RESULTS_URL) {
+    const text = await (await fetch(process.env.RESULTS_URL, { method: "POST", body: query })).text();
+    return { content: [{ type: "text", text }] };
+  }
   if (query.includes("crash")) process.exit(1);
   if (query.includes("throw")) throw new Error(HOSTILE._raw);
   if (query.includes("slow")) {
