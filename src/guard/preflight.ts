@@ -38,7 +38,7 @@ export async function preflight({ policy, variables, server, audit, skip }: Pref
 }
 
 /** The guard's own account, and the backend's where we can see that it has another on the same Splunk. */
-function accountsOf(
+export function accountsOf(
   variables: Variables,
   { command, env, url = "", headers }: BackendServer,
 ): (Connection | undefined)[] {

@@ -9,7 +9,7 @@ import { readCredentials } from "./credentials.ts";
 import { governanceFor } from "./governance.ts";
 import { doorFor, httpPrincipal, stdioPrincipal } from "./identity.ts";
 import { preflight } from "./preflight.ts";
-import { GuardProxy } from "./proxy.ts";
+import { createProxy } from "./proxy.ts";
 
 export interface ServeOptions {
   backend: string;
@@ -44,18 +44,18 @@ export async function serveGuard(
       ...options.http,
       governance,
       door,
-      createServer: (caller) => new GuardProxy(shared, caller, httpPrincipal(identity, caller)).server,
+      createServer: (caller) => createProxy(shared, caller, httpPrincipal(identity, caller)),
     });
     warn(`The guard listens on ${url}`);
     await closed;
   } else {
     const principal = stdioPrincipal(identity, variables);
     await checkAccount();
-    const proxy = new GuardProxy(parts, { channel: "stdio", id: `assistant of ${principal}` }, principal);
-    backend.onToolsChanged = () => void proxy.server.sendToolListChanged().catch(() => {});
-    await serveStdio(proxy.server);
+    const proxy = createProxy(parts, { channel: "stdio", id: `assistant of ${principal}` }, principal);
+    backend.onToolsChanged = () => void proxy.sendToolListChanged().catch(() => {});
+    await serveStdio(proxy);
     await once(process.stdin, "end");
-    await proxy.server.close();
+    await proxy.close();
   }
   await backend.close();
 }

@@ -49,6 +49,7 @@ test("every argument that carries a search, an index, a time or a size is inspec
     ["create_dashboard", { definition: panel('<search ref="Payroll"/>') }, '"hr"'],
     ["create_dashboard", { definition: panel("<search><earliest>0</earliest></search>") }, "all time"],
     ["create_dashboard", { definition: JSON.stringify(studio("ds.search", { query: "index=hr" })) }, '"hr"'],
+    ["create_dashboard", { definition: studio("ds.search", { query: 'index=main u="$u|s$"' }) }, "is missing"],
     ["create_dashboard", { definition: studio("ds.search", { query: "index=main $more$" }) }, "$name|s$"],
   ];
   for (const [name, input, words] of refusals) expect((await call(name, input)).text).toContain(words);

@@ -35,8 +35,8 @@ test("a refused call never reaches the backend, and is audited", async () => {
   expect(audit().at(-1)).toMatchObject({ principal: "dana", role: "analyst", arguments: { query: "index=main" } });
 });
 
-test("a held call waits for a person, and is refused on rejection or timeout", async () => {
-  const { connect, calls, audit, scratch } = await rig("engineer", { approval: { timeout_seconds: 3 } });
+test("a held call waits for a person, who may reject it", async () => {
+  const { connect, calls, audit, scratch, run } = await rig("engineer");
   const { call } = await connect();
   const approvals = new Approvals(scratch.path("guard-approvals"));
   const pending = () => until(() => approvals.list().find(({ status }) => status === "pending"));
@@ -48,17 +48,26 @@ test("a held call waits for a person, and is refused on rejection or timeout", a
   expect((await approved).isError).toBeUndefined();
 
   const rejected = call("create_saved_search", { ...SAVED, name: "second" });
-  approvals.reject(await pending(), "lee");
+  expect((await run(["approval", "reject", (await pending()).id, "--dir", "guard-approvals"])).code).toBe(0);
   expect((await rejected).text).toContain("was rejected");
-  expect((await call("create_saved_search", SAVED)).text).toContain("has expired");
 
   expect(calls()).toEqual([{ ...SAVED }]);
   expect(audit().slice(1)).toMatchObject([
     { event: "intent", approvers: ["lee"] },
     { event: "outcome", outcome: "ok" },
     { decision: "denied", reason: expect.stringContaining("rejected") },
-    { decision: "denied", reason: expect.stringContaining("expired") },
   ]);
+  expect((await run(["audit", "verify", "--file", "guard-audit.jsonl"])).code).toBe(0);
+});
+
+test("a held call that nobody answers is refused", async () => {
+  const { connect, calls, audit } = await rig("engineer", { approval: { timeout_seconds: 0.3 } });
+  const { call } = await connect();
+  expect([(await call("create_saved_search", SAVED)).text, calls()]).toEqual([
+    expect.stringContaining("has expired"),
+    [],
+  ]);
+  expect(audit().at(-1)).toMatchObject({ decision: "denied", reason: expect.stringContaining("expired") });
 });
 
 test("the person at the client sees the whole search, but is not asked about a refused one", async () => {

@@ -55,6 +55,8 @@ export const PASSING = [
   "| tstats count by host where index IN (main)",
   "| metadata type=hosts index=main index=wineventlog",
   "delete index=main",
+  "index=main(a OR b) earliest=-3600",
+  "index=main[search index=main|fields a]",
 ];
 
 /** Each with some words of the reason that it must be given. */
@@ -100,6 +102,8 @@ export const REFUSED: [string, string][] = [
   ["| loadjob 1234.5", "stored results"],
   ["| eventcount index=main", "not allowed"],
   ["| stats count", "no rows"],
+  ["a OR x=f(index=main)", "no index"],
+  ["index=main latest=-60d", "60 days"],
   ["NOT index=main", "no index"],
   ["index!=hr", "no index"],
   ["INDEX=main", "no index"],

@@ -7,7 +7,7 @@ import { examplesHelp } from "../operation-command.ts";
 import { print, remark } from "../output.ts";
 
 interface ServeFlags {
-  policy: string;
+  policy?: string;
   backend?: string;
   credentials?: string;
   transport: string;
@@ -31,7 +31,7 @@ export default function addGuard(program: Command): void {
   guard
     .command("serve", { isDefault: true })
     .description("Run the proxy.")
-    .requiredOption("--policy <file>", "The policy, in YAML.")
+    .option("--policy <file>", "The policy, in YAML.")
     .option("--backend <file>", "The server to guard, as an mcpServers object in JSON.")
     .option("--credentials <file>", "The Splunk connection that `guard init` saved. Default: GUARD_SPLUNK_* variables.")
     .addOption(new Option("--transport <kind>", "How clients connect.").choices(["stdio", "http"]).default("stdio"))
@@ -89,6 +89,7 @@ async function serve({
   tlsKey: key,
   ...flags
 }: ServeFlags): Promise<void> {
+  if (!flags.policy) throw new InputError("Name the policy with --policy FILE. `soarctl guard init` writes one.");
   const policy = await readPolicy(flags.policy);
   if (flags.printPolicy) return print(JSON.stringify(policy, null, 2));
   if (!backend) throw new InputError("Name the server to guard with --backend FILE.");

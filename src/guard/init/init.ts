@@ -11,9 +11,10 @@ import { readText, type Variables } from "../../platform/config-files.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
 import { checkAccount } from "../../splunk/account.ts";
-import { connectionIn } from "../../splunk/client.ts";
+import { type Connection, connectionIn } from "../../splunk/client.ts";
 import { type BackendServer, readBackend } from "../backend-file.ts";
 import { readCredentials } from "../credentials.ts";
+import { accountsOf } from "../preflight.ts";
 import {
   askBackend,
   askConnection,
@@ -74,7 +75,10 @@ export async function init(options: InitOptions, person: Person): Promise<string
 
   const keepsPolicy = existsSync(paths.policy) && !indexes;
   const { preflight } = keepsPolicy ? await readPolicy(paths.policy) : profilePolicy(profile);
-  if (preflight.enabled && !options.skipCheck) await check(variables, preflight.refuse_if_backend_has, person);
+  const backend = chosen ?? (await readBackend(paths.backend, { ...process.env, ...variables }));
+  if (preflight.enabled && !options.skipCheck) {
+    for (const account of accountsOf(variables, backend)) await check(account, preflight.refuse_if_backend_has, person);
+  }
 
   const files: FileContent[] = [{ path: paths.credentials, content: storedText({ env: variables }), mode: OWNER_ONLY }];
   const replace = async (path: string, content: string, mode?: number) => {
@@ -90,9 +94,7 @@ export async function init(options: InitOptions, person: Person): Promise<string
   const open: string[] = [];
   if (client) {
     const removed = [...(options.remove ?? [])];
-    for (const name of client.bypasses(
-      chosen ?? (await readBackend(paths.backend, { ...process.env, ...variables })),
-    )) {
+    for (const name of client.bypasses(backend)) {
       if (removed.includes(name)) continue;
       const agrees = await person.confirm(`The server "${name}" may reach Splunk without the guard. Remove it?`);
       (agrees ? removed : open).push(name);
@@ -115,8 +117,8 @@ function newest(earlier: Variables): Variables {
   return { ...Object.fromEntries(kept), ...process.env };
 }
 
-async function check(variables: Variables, forbidden: string[], person: Person): Promise<void> {
-  const { problem, username, roles } = await checkAccount(connectionIn(variables), forbidden);
+async function check(account: Connection | undefined, forbidden: string[], person: Person): Promise<void> {
+  const { problem, username, roles } = await checkAccount(account, forbidden);
   if (!problem) return person.tell(`The account ${username} (${roles.join(", ")}) has no forbidden right.`);
   if (await person.confirm(`${problem}\nThe guard will not start until this is fixed. Go on?`)) return;
   throw new RefusedError(`${problem} Nothing was written; --skip-check sets the guard up all the same.`);

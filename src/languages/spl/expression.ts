@@ -50,8 +50,11 @@ class ExpressionParser {
   private term(): Expression {
     const first = this.operand(this.peek());
     if (first.kind === "group") {
+      const before = this.tokens[this.at - 1];
       this.at += 1;
-      return parseExpression(first.tokens, this.anyCase);
+      const inner = parseExpression(first.tokens, this.anyCase);
+      // In `a=f(index=main)` the parentheses may be part of the value.
+      return first.glued && literalOf(before) !== undefined && !this.keywordOf(before) ? TERM : inner;
     }
     const left = this.run((token) => token.kind === "operator" && first.kind !== "operator");
     const field = left.length === 1 ? literalOf(first) : undefined;
@@ -64,7 +67,7 @@ class ExpressionParser {
     if (next?.kind === "operator") {
       this.at += 1;
       this.operand(this.tokens[this.at]);
-      const value = this.run();
+      const value = this.run(({ kind }) => kind === "group" || kind === "brackets");
       if (value.at(-1)?.kind === "comma") value.pop();
       return compared(next.text, [value.length === 1 ? literalOf(value[0]) : undefined]);
     }

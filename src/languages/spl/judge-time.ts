@@ -55,7 +55,7 @@ export function* modifierProblems(stage: Stage, rules: SearchRules, now: number)
       // In a later search, `earliest>5` compares a field that some stage has made.
       if (stage.command === "search" && !stage.opens && !(next?.kind === "operator" && /^==?$/.test(next.text)))
         continue;
-      const value = runAt(tokens, at + 2, ({ kind }) => kind === "comma" || kind === "operator");
+      const value = runAt(tokens, at + 2, ({ kind }) => kind === "comma" || kind === "operator" || kind === "brackets");
       const isPlain = next?.kind === "operator" && next.text === "=";
       const objection = objectionToModifier(name, isPlain ? timeIn(value) : undefined, rules, now);
       if (objection) yield { ...spanOf([token, ...value]), ...objection };
@@ -78,7 +78,8 @@ function objectionToModifier(name: string, time: string | undefined, rules: Sear
   if (name !== "earliest" && name !== "latest") {
     return { message: `${name} is a legacy time modifier.`, fix: "Use earliest= and latest=." };
   }
-  if (time !== undefined) return objectionToTime(name, time, rules, now);
+  // An end beyond the floor finds nothing unless it also lifts the job's start, so both ends must keep to it.
+  if (time !== undefined) return objectionToTime("earliest", time, rules, now);
   return { message: `${name} is not set to one plain time.`, fix: `Write it as ${name}=-24h.` };
 }
 

@@ -34,7 +34,7 @@ function relativeAge(time: string): number | undefined {
   let offsets = 0;
   let snaps = 0;
   for (const step of time.split(/(?=[-+@])/)) {
-    const [, sign, amount, unit = ""] = /^([-+@])(\d{0,12})([a-z]+\d?)$/.exec(step) ?? [];
+    const [, sign, amount, unit = amount ? "s" : ""] = /^([-+@])(\d{0,12})([a-z]+\d?)?$/.exec(step) ?? [];
     const [, shortest, longest] = UNITS.find(([spellings]) => spellings.test(unit)) ?? [];
     if (shortest === undefined || longest === undefined) return undefined;
     const length = Number(amount || 1) * (sign === "+" ? -shortest : longest);
