@@ -76,7 +76,7 @@ export class SoarClient {
   ) {
     this.settings = config.read(SOAR_SETTINGS);
     this.scope = scope;
-    this.instance = config.instance;
+    this.instance = config.instanceOf(SOAR_SETTINGS);
     const { url, token, username, password } = this.settings;
     if (!url)
       throw new InputError("No SOAR is configured. Set SPLUNK_SOAR_URL and SPLUNK_SOAR_API, or try `soarctl sandbox`.");

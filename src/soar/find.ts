@@ -56,7 +56,7 @@ export async function listCurrent(soar: SoarClient, type: Named, filters: Query 
 }
 
 /** Each save of a playbook makes a new id, and a list may still hold the old ones. */
-export function newestRevisions(playbooks: Row[]): Row[] {
+function newestRevisions(playbooks: Row[]): Row[] {
   return [...new Map(playbooks.map((row) => [`${row.scm}/${row.name}`, row])).values()];
 }
 

@@ -63,7 +63,7 @@ export function laidOver(stored: unknown, changes: Fields | undefined): Fields |
 
 /** The instance's own spelling of a status or severity. A user who may not list them has it passed on unchecked. */
 export async function knownName(soar: SoarClient, type: "container_status" | "severity", name?: string) {
-  const rows = name === undefined ? undefined : await soar.all(type, { sort: "name" }).catch(unlessStatus(403));
+  const rows = name === undefined ? undefined : await soar.all(type, { sort: "name" }).catch(unlessStatus(403, 404));
   const names = rows?.filter(({ disabled }) => !disabled).map((row) => String(row.name));
   const known = names ? names.find((each) => each.toLowerCase() === name?.toLowerCase()) : name;
   if (names && !known)

@@ -81,7 +81,7 @@ export function lister<Shape extends z.ZodRawShape>({ show, pageSize, list, ...t
     input: { ...tool.input, ...paging },
     async read(soar, input) {
       const { default_page_size, max_page_size } = soar.settings;
-      const { page = 0, page_size = pageSize ?? default_page_size } = input as Input<typeof paging>;
+      const { page, page_size = pageSize ?? default_page_size } = input as Input<typeof paging>;
       const size = Math.max(1, Math.min(page_size, max_page_size));
       const found = await list(soar, input as Input<Shape>, size, page);
       const { count, rows } = Array.isArray(found)

@@ -16,4 +16,4 @@ export const query = filter.describe("Part of the name.");
 
 export const confirmName = z.string().describe("Its exact name, as a guard against a wrong id.");
 
-export const paging = { page_size: z.int().optional(), page: z.int().min(0).optional().describe("From 0.") };
+export const paging = { page_size: z.int().optional(), page: z.int().min(0).default(0) };

@@ -15,7 +15,7 @@ export interface Mishap {
 }
 
 const [ERROR, DEBUG] = [0, 1];
-export const CANNED = "Canned result from the soarctl sandbox";
+const CANNED = "Canned result from the soarctl sandbox";
 
 export function playOut(store: Store, run: Row, mishap?: Mishap): void {
   const playbook = store.get("playbook", run.playbook);
