@@ -1,8 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { InitOptions } from "../../guard/init/answers.ts";
 import { readPolicy } from "../../operations/guard/policy.ts";
 import { PROFILES } from "../../operations/guard/profiles.ts";
 import { InputError } from "../../platform/errors.ts";
+import { parsePort } from "../fields.ts";
 import { examplesHelp } from "../operation-command.ts";
 import { print, remark } from "../output.ts";
 
@@ -36,7 +37,7 @@ export default function addGuard(program: Command): void {
     .option("--credentials <file>", "The Splunk connection that `guard init` saved. Default: GUARD_SPLUNK_* variables.")
     .addOption(new Option("--transport <kind>", "How clients connect.").choices(["stdio", "http"]).default("stdio"))
     .option("--host <address>", "For HTTP.", "127.0.0.1")
-    .option("--port <n>", "For HTTP.", portOf, 8010)
+    .option("--port <n>", "For HTTP.", parsePort, 8010)
     .option("--tls-cert <file>", "Serve HTTPS with this certificate.")
     .option("--tls-key <file>", "Its key.")
     .option("--skip-preflight", "Start without checking the Splunk account. This is audited.")
@@ -57,7 +58,7 @@ export default function addGuard(program: Command): void {
     .option("--index <name>", "An index that may be searched. (repeatable)", gather)
     .option("--principal <name>", "Your name in the audit log.")
     .option("--host <name>", "Splunk's host. Default: localhost.")
-    .option("--port <n>", "Its management port. Default: 8089.", portOf)
+    .option("--port <n>", "Its management port. Default: 8089.", parsePort)
     .option("--ca-file <file>", "Trust this certificate authority for it.")
     .option("--insecure", "Accept any certificate from it.")
     .option("--backend-url <url>", "The backend's address.")
@@ -97,9 +98,4 @@ async function serve({
   const http = transport === "http" ? { host, port, tls: cert && key ? { cert, key } : undefined } : undefined;
   const { serveGuard } = await import("../../guard/serve.ts");
   await serveGuard(policy, { ...flags, backend, http }, remark);
-}
-
-function portOf(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) < 2 ** 16) return Number(text);
-  throw new InvalidArgumentError("It must be a number from 0 to 65535.");
 }
