@@ -52,8 +52,9 @@ export function narrowed(found: Page, rows: Row[]): Page {
 }
 
 async function withinScope(soar: SoarClient, type: ScopedType, rows: Row[]): Promise<Row[]> {
-  if (!soar.scope.isLimited) return rows;
+  // Asked even with no limit, since the scope notes the labels that a call touches, for its approvers.
   if (type === "container") return rows.filter((row) => isInScope(soar, row));
+  if (!soar.scope.isLimited) return rows;
   const ids = [...new Set(rows.map(({ container }) => container))].filter((id) => typeof id === "number");
   const allowed = new Set<unknown>();
   for (let at = 0; at < ids.length; at += IDS_PER_REQUEST) {
