@@ -74,6 +74,10 @@ function depthsOf(graph: Graph): Map<Block, number> {
 /** Puts each cell under the middle of those above it, pushing neighbours apart evenly. */
 function spread(row: Cell[]): void {
   for (const cell of row) cell.column = cell.above.reduce((sum, { column }) => sum + column / cell.above.length, 0);
+  // Blocks that nothing leads to go to the right of the rest.
+  const loose = row.filter(({ above }) => above.length === 0);
+  const edge = row.reduce((right, { column }) => Math.max(right, column), 0) + row.length - loose.length;
+  for (const [at, cell] of loose.entries()) cell.column = edge + at;
   row.sort((a, b) => a.column - b.column);
   const runs: { size: number; start: number }[] = [];
   for (const { column } of row) {

@@ -63,7 +63,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
-        ? issue.keys.map((key) => unknownName("field", key, Object.keys(shape))).join(" ")
+        ? issue.keys.map((key) => unknownName("field", key, Object.keys(shape))).join("\n")
         : undefined,
   });
 }
@@ -86,7 +86,8 @@ const TYPE_WORDS: Record<string, string> = {
 
 function mistakesIn(issue: z.core.$ZodIssue): Mistake[] {
   const path = issue.path as JsonPath;
-  if (issue.code === "unrecognized_keys") return [{ path: [...path, issue.keys[0] ?? ""], message: issue.message }];
+  if (issue.code === "unrecognized_keys")
+    return issue.message.split("\n").map((message, at) => ({ path: [...path, issue.keys[at] ?? ""], message }));
   if (issue.code === "custom") return [{ path, message: issue.message }];
   if (issue.input === undefined) return [{ path, message: "This field is required." }];
   if (issue.code === "invalid_value")

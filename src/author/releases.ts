@@ -56,6 +56,7 @@ const FIRST_STORED = {
   trigger: 12,
   enterpriseSecurity: 15,
   requiredAnswers: 15,
+  blankOptions: 15,
   conditionKeys: 17,
   optionalJoinIds: 23,
   comparisonKeys: 23,

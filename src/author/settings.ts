@@ -18,13 +18,13 @@ export const SETTINGS = {
     .optional()
     .describe("`data` is an input playbook. Default: `data` if it has inputs, else `automation`."),
   python: z.union([text, z.number()]).optional().describe("The Python version. Default: the SOAR version's own."),
-  description: text.optional(),
-  notes: text.optional(),
-  category: text.optional(),
+  description: text.optional().describe("Also the Python's docstring."),
+  notes: text.optional().describe("Notes for people."),
+  category: text.optional().describe("Default: `Uncategorized`."),
   labels: names.optional().describe("The labels of the events that it runs on. Default: `*`."),
-  tags: names.optional(),
+  tags: names.optional().describe("What dispatching playbooks choose it by."),
   trigger: text.optional().describe("`artifact_created`, the default, or `container_resolved`."),
-  draft: z.boolean().optional(),
+  draft: z.boolean().optional().describe("Saved as a draft."),
   inputs: z
     .record(text, fields(port).nullable())
     .optional()

@@ -1,5 +1,17 @@
 // YAML in and out. JSON is YAML too, so one reader serves both.
-import { Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, Scalar, visit } from "yaml";
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  Scalar,
+  visit,
+} from "yaml";
 import { InputError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 import type { JsonPath } from "../playbook/json.ts";
@@ -25,16 +37,20 @@ export function readTyped(text: string, file: string): Typed {
   const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
   const invalid = (offset: number | undefined, cause: string) => new InputError(`${file}:${lineAt(offset)}: ${cause}`);
   const [error] = [...document.errors, ...document.warnings];
+  const tooDeep = `nests deeper than the limit of ${LIMITS.jsonDepth} levels.`;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw invalid(0, tooDeep);
   if (error)
     throw invalid(
       error.pos[0],
       `is not valid YAML (${error.message}). Put text that holds ": " or starts with a symbol in quotes.`,
     );
 
+  const assertShallow = (ancestors: readonly unknown[]) => {
+    if (ancestors.filter(isCollection).length >= LIMITS.jsonDepth) throw invalid(0, tooDeep);
+  };
   visit(document, {
     Map(_key, { items }, path) {
-      if (path.length > 2 * LIMITS.jsonDepth)
-        throw invalid(0, `nests deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+      assertShallow(path);
       const seen = new Set<unknown>();
       for (const { key } of items) {
         if (!isScalar(key))
@@ -46,6 +62,7 @@ export function readTyped(text: string, file: string): Typed {
           throw invalid(key.range?.[0], `${JSON.stringify(key.value)} is given twice. Rename or remove one.`);
       }
     },
+    Seq: (_key, _node, path) => assertShallow(path),
     // As numbers, 007, 3.10 and long ids would change.
     Scalar(_key, node) {
       if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;

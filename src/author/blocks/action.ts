@@ -59,8 +59,9 @@ function actionKind(type: ActionBlock["type"], defaults: Defaults, summary: stri
         isObject(given) ? { functionId: 1, parameters: [], ...given } : given,
       ),
       requiredParameters: (short.required ?? []).map((entry) => {
-        const { name, type = "string", ...rest } = typeof entry === "string" ? { name: entry } : entry;
-        return editor.dialect.typedRequiredParameters ? { data_type: type, field: name, ...rest } : name;
+        const blank = type === "missionControl" && { default: "" };
+        const { name, type: dataType = "string", ...rest } = typeof entry === "string" ? { name: entry } : entry;
+        return editor.dialect.typedRequiredParameters ? { data_type: dataType, field: name, ...blank, ...rest } : name;
       }),
       ...(type === "action" && editor.stores("actionTab") && { tab: "byAction" }),
     }),

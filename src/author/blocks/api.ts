@@ -34,14 +34,13 @@ export const api = defineKind(
 
     expand({ calls = {}, refresh = refreshes(calls) }, editor) {
       const forms = mapValues(calls, (given, name) => within(["calls", name], () => formFor(name, given)));
-      const common = { advanced: refresh ? { refreshNotableData: true } : {}, ...expandLoop(undefined, editor) };
-      if (Object.keys(calls).length === 0) return common;
       return {
-        ...common,
+        advanced: refresh ? { refreshNotableData: true } : {},
+        ...expandLoop(undefined, editor),
         selectMore: false,
         tab: "apis",
         utilities: mapValues(forms, (form, name) => storedForm(name, form)),
-        utilityType: "api",
+        utilityType: Object.keys(calls).length > 0 ? "api" : null,
         values: mapValues(forms, (form, name) => {
           const { _internal, ...given } = calls[name] ?? {};
           return { ...filled({ _internal: form.hidden }), ...blankArguments(form), ...given };

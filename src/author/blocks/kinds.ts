@@ -48,8 +48,16 @@ export function checkedBlock(given: unknown): ShortBlock {
   return checked(kindNamed(given.type).schema, given) as ShortBlock;
 }
 
-/** Refuses what an older SOAR does not have. */
-export function assertAvailable({ type, loop }: ShortBlock, editor: Editor): void {
+const WITHOUT_CUSTOM_CODE = [filter, decision, prompt, start].map(({ name }) => name);
+
+/** Refuses what would be stored and have no effect, and what an older SOAR does not have. */
+export function assertAvailable({ type, loop, code, wait }: ShortBlock, editor: Editor): void {
+  if (code && WITHOUT_CUSTOM_CODE.includes(type))
+    throw mistake(
+      `A ${type} has no place for custom code. Use a code block, or replace it all with function_code.`,
+      "code",
+    );
+  if (loop && wait === false) throw mistake("Only a child playbook that is waited for can loop.", "loop");
   const needs: [used: unknown, Feature, field: string][] = [
     [loop, "loops", "loop"],
     [type === "enterpriseSecurity", "enterpriseSecurity", "type"],

@@ -81,7 +81,8 @@ export const prompt = defineKind(
 function expandQuestion(short: z.output<typeof question>, editor: Editor): JsonObject {
   const { ask, answer = "yes/no", required = true } = typeof short === "string" ? { ask: short } : short;
   const asked = { ...(editor.stores("requiredAnswers") && { required }), responsePrompt: ask };
-  if (answer === "text") return { ...asked, responseType: "message" };
+  if (answer === "text")
+    return { ...asked, responseType: "message", ...(editor.stores("blankOptions") && { responseOptions: [] }) };
   if (answer === "yes/no") return { ...asked, responseType: answer, responseOptions: ["Yes", "No"] };
   if (Array.isArray(answer)) return { ...asked, responseType: "customList", responseOptions: answer };
   const responseType = answer.min === 1 && answer.max === 100 ? "range" : "customRange";

@@ -47,7 +47,7 @@ export function buildBlocks(given: unknown, release: Release): { envelope: Envel
 
 function oneBlock({ name: given, ...block }: JsonObject): [name: string, block: JsonObject] {
   const short = checkedBlock(block);
-  const { name, label } = namesFrom(String(given ?? automaticName(short, 1)), short.type);
+  const { name, label } = namesFrom(String(given ?? automaticName(short, 1)));
   return [name, { ...block, label: short.label ?? label }];
 }
 

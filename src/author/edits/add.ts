@@ -10,9 +10,9 @@ import { mistake, within } from "../mistakes.ts";
 import type { EditOf } from "./schema.ts";
 import { endsOf, link, redirect } from "./wiring.ts";
 
-/** A person may name a block as the canvas shows it. Only a child playbook's block keeps capitals in its stored name. */
-export function namesFrom(given: string, type: string): { name: string; label?: string } {
-  const name = type === "playbook" && /^\w+$/.test(given) ? given : identifier(given.trim());
+/** A person may name a block as the canvas shows it. Only a name like the editor's own, `My_Function_1`, keeps its capitals. */
+export function namesFrom(given: string): { name: string; label?: string } {
+  const name = /^[^\s:]+_\d+$/.test(given) ? given : identifier(given.trim());
   return name === given ? { name } : { name, label: given };
 }
 
@@ -36,7 +36,6 @@ function create(draft: Draft, edit: EditOf<"add" | "insert">, anchor: Block | un
         (taken) => draft.has(taken),
         (number) => automaticName(short, number),
       ),
-    short.type,
   );
   assertFree(draft, name, "name");
   return within(["block"], () => {

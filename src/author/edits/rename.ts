@@ -10,7 +10,7 @@ import { assertFree, namesFrom } from "./add.ts";
 /** A label that only spells out the name follows it. One that a person chose stays, unless `to` is itself a label. */
 export function rename(draft: Draft, block: Block, to: string): void {
   if (block.type === "start" || block.type === "end") throw mistake("SOAR calls Start and End by their names.", "name");
-  const { name, label } = namesFrom(to, block.type);
+  const { name, label } = namesFrom(to);
   const [oldName, oldFunction] = [block.data.functionName, functionName(block)];
   if (name.toLowerCase() !== oldFunction) assertFree(draft, name, "to");
   const short = shrinkBlock(block, draft.editor);

@@ -44,7 +44,7 @@ export const EDITS = [
   operation(
     "paste",
     { payload: text, ...anchor },
-    "Adds the blocks of a clipboard payload. Names that are taken get a number.",
+    "Adds the blocks of a clipboard payload, given as text or a file. Names that are taken get a number.",
   ),
   operation(
     "settings",

@@ -22,7 +22,7 @@ export function setFields(draft: Draft, stored: Block, patch: JsonObject): void 
   const after = checkedBlock(patched(isNewType ? { label, description, note } : before, patch));
   if (isNewType && [stored.type, after.type].some((type) => type === "start" || type === "end"))
     throw mistake("A playbook has one Start and one End.", "type");
-  if (isNewType || patch.loop) assertAvailable(after, draft.editor);
+  if (isNewType || patch.loop || patch.code) assertAvailable(after, draft.editor);
 
   const identity = { id: stored.id, name: stored.data.functionName };
   const expand = (short: ShortBlock) => expandBlock({ ...short, extra: undefined }, identity, draft.editor);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { type Envelope, playbookIn } from "../../author/clipboard/envelope.ts";
 import { decodePayload, encodePayload } from "../../author/clipboard/payload.ts";
 import { defineOperation } from "../../gate/operation.ts";
+import { InputError } from "../../platform/errors.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { branchLabels, describeBlock } from "../../playbook/describe.ts";
@@ -81,6 +82,8 @@ const encode = defineOperation({
       "envelope",
       context,
     );
+    if (/^\s*eyJ/.test(text))
+      throw new InputError(`${source}: is already a payload. \`soarctl block decode\` reads it.`);
     const envelope = wrapped(parseJson(text, source), source);
     const warnings = pasteProblems(envelope);
     for (const warning of warnings) context.remark(warning);

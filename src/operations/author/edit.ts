@@ -5,12 +5,13 @@ import { changeLines, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
+import { isObject } from "../../playbook/checks.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { savePair } from "../../sources/save.ts";
 import { findingsFor } from "../lint/findings.ts";
 import { editPair } from "./edit-pair.ts";
 import { refuseBroken } from "./findings.ts";
-import { mapping, typedOf } from "./given.ts";
+import { mapping, textOf, typedOf } from "./given.ts";
 
 export default defineOperation({
   name: "playbook_edit",
@@ -41,6 +42,11 @@ export default defineOperation({
     const [loaded, typed] = [await loadOnePlaybook(path, context), await typedOf(edits, "edits", context)];
     if (loaded.pair.origin !== "disk" && !dry_run)
       throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
+
+    // A payload may be named by its file.
+    for (const edit of [typed.value].flat())
+      if (isObject(edit) && typeof edit.payload === "string")
+        edit.payload = (await textOf(edit.payload, "payload", context)).text;
 
     const { notes, ...edited } = editPair(loaded, (draft) => typed.byLine(() => applyEdits(draft, typed.value)));
     const findings = await findingsFor({ ...loaded, ...edited }, { workspace });

@@ -1,5 +1,5 @@
 // Input that may come as an argument, a file or standard input and, from a tool, as data.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import * as z from "zod";
 import type { Typed } from "../../author/yaml.ts";
 import type { Context } from "../../gate/operation.ts";
@@ -20,6 +20,8 @@ export async function textOf(
 ): Promise<{ text: string; source: string }> {
   if (given === "-") return { text: decodeText(await context.readStdin(), "standard input"), source: "standard input" };
   const path = given !== "" && given.length < LONGEST_PATH && !/[\n\0]/.test(given) && context.workspace.locate(given);
+  if (path && existsSync(path) && statSync(path).isDirectory())
+    throw new InputError(`${given}: is a folder. Name a file in it.`);
   if (path && existsSync(path)) return { text: decodeText(readBytes(path), given), source: given };
   if (/^[^\s{[]*\.(json|ya?ml|txt|b64)$/i.test(given)) throw new InputError(`${given}: no such file. Check the path.`);
   return { text: given, source: field };

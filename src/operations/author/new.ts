@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { checked } from "../../author/mistakes.ts";
+import { checked, mistake } from "../../author/mistakes.ts";
 import { type Release, releaseNamed } from "../../author/releases.ts";
 import { buildPlaybook } from "../../author/spec/build.ts";
 import { pairOf } from "../../author/spec/pair.ts";
@@ -10,11 +10,13 @@ import { type Context, defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
+import { isObject } from "../../playbook/checks.ts";
 import { pairOnDisk } from "../../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
 import { pathsOf } from "../../sources/save.ts";
 import { batchExitCode, batchText, type Entry } from "../batch.ts";
 import { findingsFor } from "../lint/findings.ts";
+import { Project } from "../lint/project.ts";
 import { outputClaims } from "../overwrite.ts";
 import { mapping, soar, textOf, typedOf } from "./given.ts";
 import { findSpecFiles, looksLikeSpec } from "./spec-files.ts";
@@ -46,8 +48,9 @@ blocks:
   urls: {type: filter, branches: [{if: 'artifact:*.cef.url != ""', next: [scan]}]}
   scan: {type: action, action: url reputation, asset: vt, parameters: {url: "filtered-data:urls:condition_1:artifact:*.cef.url"}, next: bad}
   bad: {type: decision, branches: [{if: "scan:action_result.summary.malicious > 0", next: ask}, {else: true, next: end}]}
-  ask: {type: prompt, role: Administrator, message: "Block {0}?", parameters: ["container:name"], questions: [Block it?], next: child}
-  child: {type: playbook, playbook: local/Block, inputs: {ok: "ask:action_result.summary.responses.0"}, next: end}
+  ask: {type: prompt, role: Administrator, message: "Block {0}?", parameters: ["container:name"], questions: [Block it?], next: ok}
+  ok: {type: decision, branches: [{if: "ask:action_result.summary.responses.0 == Yes", next: child}]}
+  child: {type: playbook, playbook: local/Block, inputs: {url: "scan:action_result.parameter.url"}, next: end}
 Blocks in one next run in parallel, and a block that several lead to waits for them. block_types has the other types and all fields.`,
   toolset: "author",
   effect: "write-files",
@@ -85,10 +88,11 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
       );
 
     // Only now, since they may call each other.
+    const { workspace } = context;
+    const project = new Project(workspace, {});
     for (const entry of playbooks) {
       if (entry.status !== "written") continue;
-      const { workspace } = context;
-      entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { workspace });
+      entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { project });
     }
     return { playbooks };
   },
@@ -126,6 +130,8 @@ function jobsFor({ paths, spec, name, out }: z.output<typeof input>, context: Co
 
 function built({ value, byLine }: Typed, release: Release | undefined) {
   return byLine(() => {
+    if (isObject(value) && "coa" in value)
+      throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
     const spec = checked(specSchema, value);
     return pairOf(spec, buildPlaybook(spec, release), release !== undefined);
   });
