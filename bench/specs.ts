@@ -13,7 +13,7 @@ const lineCount = (text: string) => text.split("\n").length;
 function roundTrips(set: string): (string | number)[] {
   const total = { playbooks: 0, same: 0, savedPython: 0, blocks: 0, extra: 0, specLines: 0, jsonLines: 0, short: 0 };
   for (const { stem, json, python, playbook } of pairsIn(join(corpusFolder(), set))) {
-    const text = writeYaml(specOf(playbook, python));
+    const text = writeYaml(specOf(playbook, python).spec);
     const spec = checked(specSchema, readTyped(text, stem).value);
     const built = pairOf(spec, buildPlaybook(spec), false);
     const { status, changes } = diffVersions(

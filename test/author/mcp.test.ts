@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { blockReference, topicsText } from "../../src/author/reference/topics.ts";
 import { ROOT, Scratch } from "../support/cli.ts";
 import { connect } from "../support/mcp.ts";
+import { formatted } from "./samples.ts";
 
 function fences(page: string, language: string): string[] {
   const text = readFileSync(join(ROOT, "docs", page), "utf8").replaceAll("\r\n", "\n");
@@ -46,7 +47,9 @@ test("the other pages' examples work", () => {
 });
 
 test("the block reference is current", async () => {
-  await expect(`${blockReference()}\n${topicsText(["datapaths"])}`).toMatchFileSnapshot("../../docs/blocks.md");
+  await expect(formatted(`${blockReference()}\n${topicsText(["datapaths"])}`, "md")).toMatchFileSnapshot(
+    "../../docs/blocks.md",
+  );
 });
 
 test("the builders take splunk-soar-mcp's parameters", async () => {

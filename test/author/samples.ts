@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { applyEdits } from "../../src/author/edits/apply.ts";
 import { checked } from "../../src/author/mistakes.ts";
 import { buildPlaybook } from "../../src/author/spec/build.ts";
@@ -40,4 +42,13 @@ export function flowOf({ playbook }: any): string[] {
       ...conditions.map(({ index }) => index + 1),
     ].join(" "),
   );
+}
+
+/** A generated file as the formatter leaves it. `vitest run --update` rewrites those files. */
+export function formatted(text: string, extension: string): string {
+  const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");
+  return execFileSync(process.execPath, [biome, "format", `--stdin-file-path=file.${extension}`], {
+    input: text,
+    encoding: "utf8",
+  });
 }

@@ -1,5 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -12,12 +10,12 @@ import { readTyped, writeYaml } from "../../src/author/yaml.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { dialectOf } from "../../src/compile/dialect.ts";
 import { diffVersions } from "../../src/diff/diff.ts";
-import { built, node, nodesOf, saved } from "./samples.ts";
+import { built, formatted, node, nodesOf, saved } from "./samples.ts";
 
 const FIXTURES = ["Phishing_Triage", "Url_Reputation", "Host_Isolation", "Finding_Response", "Incident_Summary"];
 
 function expectRoundTrip({ playbook, python }: any) {
-  const spec = specOf(playbook, python);
+  const { spec } = specOf(playbook, python);
   const again = built(writeYaml(spec));
   expect(
     diffVersions({ playbook, python }, again).changes.filter(
@@ -148,14 +146,8 @@ test.each([
 
 test("the shipped JSON Schema is current, takes specs and refuses mistakes", async () => {
   const schema = specJsonSchema();
-  const format = [
-    createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome"),
-    "format",
-    "--stdin-file-path=s.json",
-  ];
-  const text = execFileSync(process.execPath, format, { input: JSON.stringify(schema), encoding: "utf8" });
-  await expect(text).toMatchFileSnapshot("../../schemas/spec.schema.json");
+  await expect(formatted(JSON.stringify(schema), "json")).toMatchFileSnapshot("../../schemas/spec.schema.json");
   const isValid = new Ajv({ strict: false }).compile(schema);
-  for (const { playbook, python } of FIXTURES.map(saved)) expect(isValid(specOf(playbook, python))).toBe(true);
+  for (const { playbook, python } of FIXTURES.map(saved)) expect(isValid(specOf(playbook, python).spec)).toBe(true);
   expect(isValid({ blocks: { a: { type: "format", templte: "x" } } })).toBe(false);
 });

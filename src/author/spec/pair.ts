@@ -1,4 +1,4 @@
-// A spec and the pair of files that it stands for. A spec is made only if it is seen to give the same Python again.
+// A spec and the pair of files that it stands for. A new spec is built at once, to see that it gives the same Python.
 import { hash } from "node:crypto";
 import { compile } from "../../compile/compile.ts";
 import { compileLikeSaved } from "../../compile/fit.ts";
@@ -13,14 +13,15 @@ import { buildPlaybook } from "./build.ts";
 import { describePlaybook } from "./describe.ts";
 import type { Spec } from "./schema.ts";
 
-export function specOf(playbook: Playbook, python: string | undefined): Spec {
+/** `rebuilt` is the graph that the spec gives. */
+export function specOf(playbook: Playbook, python: string | undefined): { spec: Spec; rebuilt: Playbook } {
   const spec = describePlaybook(playbook, compileLikeSaved(playbook, python).state);
-  const draft = buildPlaybook(spec);
-  const compiled = compile(draft.playbook, draft.state);
-  if (python === undefined || (!refusalOf(compiled) && normalisePython(compiled.python) === normalisePython(python)))
-    return spec;
-  const seal = playbook.coa.data.hash ?? undefined;
-  return { ...spec, saved_python: { of_spec: fingerprint(spec), ...filled({ seal }), text: normalisePython(python) } };
+  const { playbook: rebuilt, state } = buildPlaybook(spec);
+  const compiled = compile(rebuilt, state);
+  const text = python === undefined ? undefined : normalisePython(python);
+  if (text !== undefined && (refusalOf(compiled) || normalisePython(compiled.python) !== text))
+    spec.saved_python = { of_spec: fingerprint(spec), ...filled({ seal: playbook.coa.data.hash ?? undefined }), text };
+  return { spec, rebuilt };
 }
 
 function fingerprint({ saved_python: _saved, ...spec }: Spec): string {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { Mistakes } from "../../author/mistakes.ts";
+import { Mistakes, mistake } from "../../author/mistakes.ts";
 import { specOf } from "../../author/spec/pair.ts";
 import { writeYaml } from "../../author/yaml.ts";
+import { diffVersions } from "../../diff/diff.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { holds, holdsOther } from "../../sources/save.ts";
@@ -65,7 +66,10 @@ function deliver(
   claim: ReturnType<typeof outputClaims>,
   { workspace, remark }: Context,
 ): Verdict {
-  const spec = specOf(playbook, python);
+  const { spec, rebuilt } = specOf(playbook, python);
+  const { changes } = diffVersions({ playbook }, { playbook: rebuilt });
+  const lost = changes.find(({ impact }) => impact === "behaviour" || impact === "notes");
+  if (lost) throw mistake(`${lost.block ?? "playbook"}: ${lost.message}`);
   if (spec.saved_python)
     remark(
       `${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
