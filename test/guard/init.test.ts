@@ -91,3 +91,14 @@ test("--print, a strong account and a broken config each change nothing", async 
   expect(await run(INIT)).toMatchObject({ code: 2, stderr: expect.stringContaining("left alone") });
   expect(existsSync(scratch.path("guard"))).toBe(false);
 });
+
+test.runIf(process.platform === "linux")("it finds Claude Desktop's config, or else prints the entry", async () => {
+  const { run, scratch } = await rig();
+  expect(Object.keys(JSON.parse((await run(["guard", "init"])).stdout).mcpServers)).toEqual(["splunk-guarded"]);
+  const config = ".config/Claude/claude_desktop_config.json";
+  scratch.write(config, "{}");
+  expect([(await run(["guard", "init"])).stdout, scratch.read(config)]).toEqual([
+    "",
+    expect.stringContaining("splunk-guarded"),
+  ]);
+});

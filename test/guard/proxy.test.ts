@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { Approvals } from "../../src/gate/approvals.ts";
 import { UNTRUSTED_NOTICE } from "../../src/gate/untrusted.ts";
 import { ROOT } from "../support/cli.ts";
+import { startServer } from "../support/server.ts";
 import { rig } from "./rig.ts";
 
 const until = <Value>(look: () => Value) => vi.waitUntil(look, { timeout: 30_000 });
@@ -205,4 +206,16 @@ test("otherwise an HTTP caller needs a token", async () => {
   const { stdout } = await run(["token", "create", "lee-laptop", "--user", "lee"]);
   const { names } = await open({ authorization: `Bearer ${/soarctl_\S+/.exec(stdout)?.[0]}` });
   expect(await names()).toContain("create_alert");
+});
+
+test("the policy's audit settings reach the log and its copy in HEC", async () => {
+  const hec = await startServer(() => ({ json: { code: 0 } }));
+  const { connect } = await rig("strict", { audit: { hec_url: hec.url, hec_index: "mcp", redact_arg_keys: ["pin"] } });
+  const { call } = await connect({ more: { GUARD_HEC_TOKEN: "hec-token" } });
+  await call("delete_alert", { card_pin: "4821" });
+  const { body, headers } = await until(() => hec.requests.find(({ body }) => body.includes("delete_alert")));
+  expect([headers.authorization, String(body)]).toEqual([
+    "Splunk hec-token",
+    expect.stringMatching(/"index":"mcp".*"card_pin":"«redacted»"/),
+  ]);
 });
