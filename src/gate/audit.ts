@@ -57,7 +57,8 @@ export class Audit {
   }
 
   private write(entry: Entry, sync: boolean): void {
-    const record = { time: new Date().toISOString(), ...entry, caller: entry.caller && identityOf(entry.caller) };
+    const record = Object.assign({ time: new Date().toISOString() }, entry);
+    record.caller &&= identityOf(record.caller);
     const lines = this.file.append([record], { sync });
     this.copy?.send(lines);
   }

@@ -20,6 +20,8 @@ import { sha256 } from "./store.ts";
 import { injectionsIn } from "./untrusted.ts";
 import { type Arguments, nestsTooDeeply } from "./validate.ts";
 
+type Fields = Partial<Entry>;
+
 const LONGEST_AUDITED_TEXT = 20_000;
 
 export class GovernedCall {
@@ -89,7 +91,7 @@ export class GovernedCall {
     this.refuseIfStopped();
     this.intent = crypto.randomUUID();
     try {
-      this.governance.audit.require(this.entry({ event: "intent", decision: "allowed" }));
+      this.governance.audit.require(this.entry("intent", { decision: "allowed" }));
     } catch (error) {
       this.intent = undefined;
       throw error;
@@ -118,7 +120,7 @@ export class GovernedCall {
 
   /** Redacts the error in place, so that it keeps its class. */
   fail(error: unknown): void {
-    const reason = this.redact(describeError(error));
+    const reason = forAudit(this.redact(describeError(error)));
     if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
     if (error instanceof HeldError) this.record({ decision: "held" });
     else if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
@@ -177,28 +179,26 @@ export class GovernedCall {
   }
 
   /** Calls on local files leave no record, unless they came over the network. */
-  private record(fields: Omit<Entry, "event">): void {
+  private record(fields: Fields): void {
     if (!this.reachedOutside && this.gate.caller.channel !== "http") return;
-    this.governance.audit.record(
-      this.entry({ event: this.intent ? "outcome" : "call", ...fields, ms: Date.now() - this.started }),
-    );
+    this.governance.audit.record(this.entry(this.intent ? "outcome" : "call", fields));
   }
 
-  private entry(fields: Entry): Entry {
+  private entry(event: string, fields: Fields): Entry {
     const { caller } = this.gate;
-    const { approval_id, ...envelope } = this.envelope;
-    const isOutcome = fields.event === "outcome";
-    return {
-      ...(isOutcome ? {} : this.redact({ ...this.details, ...envelope })),
-      ...fields,
-      reason: fields.reason && forAudit(fields.reason),
+    const entry: Entry = {
+      event,
       caller,
       tool: this.operation.name,
       instance: this.governance.config.instance,
-      intent: this.intent,
       request: caller.headers?.get("x-request-id")?.slice(0, 64),
-      arguments: isOutcome || nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest)),
+      intent: this.intent,
+      ms: Date.now() - this.started,
     };
+    if (event === "outcome") return Object.assign(entry, fields);
+    const { approval_id, ...envelope } = this.envelope;
+    const given = nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest));
+    return Object.assign(entry, this.redact(this.details), this.redact(envelope), fields, { arguments: given });
   }
 }
 

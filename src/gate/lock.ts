@@ -2,7 +2,7 @@
 // of hands is one rename, so two processes can never both take it, not even from a holder that has died.
 import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { errorCode, RefusedError } from "../platform/errors.ts";
 import { makePrivateFolder, OWNER_ONLY, sha256, storedText } from "./store.ts";
 
@@ -30,7 +30,7 @@ export class Lock {
       next = work(note, isOwn);
     } finally {
       this.note = next ?? "";
-      renameSync(join(this.folder, `${holder}~${note}`), join(this.folder, `${FREE}~${next ?? note}`));
+      this.rename(`${holder}~${note}`, `${FREE}~${next ?? note}`);
     }
   }
 
@@ -57,12 +57,16 @@ export class Lock {
 
   private take(name: string, holder: string): boolean {
     try {
-      renameSync(join(this.folder, name), join(this.folder, `${holder}~${name.split("~")[1]}`));
+      this.rename(name, `${holder}~${name.split("~")[1]}`);
       return true;
     } catch (error) {
       if (errorCode(error) === "ENOENT") return false;
       throw error;
     }
+  }
+
+  private rename(from: string, to: string): void {
+    renameSync(this.folder + sep + from, this.folder + sep + to);
   }
 
   private current(): string | undefined {

@@ -1,4 +1,4 @@
-import { isSecretName, plainName } from "./secret-names.ts";
+import { isSecretName, plainName, SECRET_HINT } from "./secret-names.ts";
 import { holdsNoSecret, maskCards, maskNamedValues, maskShapes, REDACTED } from "./secret-text.ts";
 
 export interface RedactOptions {
@@ -12,7 +12,6 @@ export interface RedactOptions {
 
 /** A shorter one would match ordinary words. */
 const SHORTEST_KNOWN_SECRET = 8;
-const MAY_HOLD_SECRET = /[:=>[]|[\w-]{20}|\b(?:[Bb]earer|Basic|ApiToken|Splunk|[Pp]assword) |--|hooks\./;
 /** What an object under a secret's name says about that secret. */
 const DESCRIPTIVE = ["id", "name", "type", "data_type", "description", "order"];
 const LABEL = /^[A-Za-z][\w -]{1,39}$/;
@@ -27,13 +26,16 @@ export class Redactor {
   private readonly cards?: boolean;
   /** Matches a name that ends in one of the further words, however it is cased or punctuated. */
   private readonly ownNames?: RegExp;
+  private readonly hint: RegExp = SECRET_HINT;
   private hidden?: Set<string>;
 
   constructor({ secrets = [], names = [], cards }: RedactOptions = {}) {
     this.secrets = [...secrets, this.learnt];
     this.cards = cards;
     const words = names.map((word) => [...plainName(word)].join("[^a-z0-9]?")).filter(Boolean);
-    if (words.length > 0) this.ownNames = new RegExp(`(?:${words.join("|")})$`, "i");
+    if (words.length === 0) return;
+    this.ownNames = new RegExp(`(?:${words.join("|")})$`, "i");
+    this.hint = new RegExp([SECRET_HINT.source, ...words].join("|"), "gi");
   }
 
   /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
@@ -56,8 +58,7 @@ export class Redactor {
         if (secret.length >= SHORTEST_KNOWN_SECRET) masked = masked.replaceAll(secret, this.mask);
     }
     if (this.cards) masked = maskCards(masked, this.mask);
-    if (!MAY_HOLD_SECRET.test(masked)) return masked;
-    masked = maskNamedValues(maskShapes(masked, this.mask), this.isSecret, this.mask);
+    masked = maskNamedValues(maskShapes(masked, this.mask), this.hint, this.isSecret, this.mask);
     return /^\s*[{[]/.test(masked) ? (this.jsonText(masked) ?? this.jsonText(text) ?? masked) : masked;
   }
 
@@ -74,15 +75,13 @@ export class Redactor {
 
     const record = value as Record<string, unknown>;
     const valueIsSecret = this.namesItsValue(record);
-    return Object.fromEntries(
-      Object.entries(record).map(([key, item]) => [
-        key,
-        this.walk(
-          item,
-          (isSecret && !DESCRIPTIVE.includes(key)) || this.isSecret(key) || (valueIsSecret && key === "value"),
-        ),
-      ]),
-    );
+    const copy = { ...record };
+    for (const key in copy) {
+      const isHidden =
+        (isSecret && !DESCRIPTIVE.includes(key)) || this.isSecret(key) || (valueIsSecret && key === "value");
+      copy[key] = this.walk(copy[key], isHidden);
+    }
+    return copy;
   }
 
   /** A table names its secrets in its first row, or in the cell before each. */

@@ -3,6 +3,9 @@
 const SECRET =
   /passw(or)?d|pwd|passphrase|passcode|secret|token|credential|bearer|certificate|authorization|cookie|authcode|connectionstring|(api|app|auth|access|session|private|priv|ssh|master|license|signing|encryption|shared)key|^(auth|pass|creds)$/;
 
+/** Every secret's name holds one of these. */
+export const SECRET_HINT = /pass|pwd|secret|token|cred|bearer|cert|auth|cookie|connection|key/gi;
+
 /** A word of its own, so that `monkey` and `hotkey` are left alone. */
 const ENDS_IN_KEY = /[\W_](key|Key|KEY|pass|PASS)$|[a-z0-9]Key$/;
 

@@ -22,9 +22,9 @@ const SHAPES = new RegExp(
   "g",
 );
 
-/** A name and its separator, as in `password=`, `"api_key": `, `headers['Cookie'] = `, `token: str = ` or `<secret>`. */
+/** From within a name, that name and its separator, as in `password=`, `"api_key": `, `headers['Cookie'] = `, `token: str = ` or `<secret>`. */
 const NAMED =
-  /(?<![\w.]|\w-)([A-Za-z_][\w.-]{1,80})(?:(\\{0,7}["']\]?)?([ \t]{0,8}(?:: str =|=>|[:=](?![=:]))[ \t]{0,8})|(?<=<[\w.-]{2,81})(>))/g;
+  /[\w.-]{0,80}(?![\w.-])(?<=([\w.-]{2,80}))(?:(\\{0,7}["']\]?)?([ \t]{0,8}(?:: str =|=>|[:=](?![=:]))[ \t]{0,8})|(?<=<[\w.-]{2,81})(>))/y;
 const OPENING_QUOTE = /[rbfu]?(\\{0,7})("""|["'])/y;
 const OPENING_BRACKET = /[{[(][\s{[(]{0,80}\\{0,7}["']/y;
 /** Punctuation ends it, unless more of a word follows that is not the next name. */
@@ -69,12 +69,14 @@ export function maskShapes(text: string, mask: Mask): string {
   });
 }
 
-export function maskNamedValues(text: string, isSecret: (name: string) => boolean, mask: Mask): string {
+/** `hint` finds a part of every name that `isSecret` could accept, so that the rest of the text is passed over quickly. */
+export function maskNamedValues(text: string, hint: RegExp, isSecret: (name: string) => boolean, mask: Mask): string {
   let masked = "";
   let copied = 0;
-  NAMED.lastIndex = 0;
-  for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
-    if (!isSecret(match[1] as string)) continue;
+  hint.lastIndex = 0;
+  while (hint.test(text)) {
+    const match = matchAt(NAMED, text, hint.lastIndex);
+    if (!match || !isSecret(match[1] as string)) continue;
     const at = NAMED.lastIndex;
     const { spans, next } = quoted(text, at) ?? collection(text, at) ?? bare(text, at, match);
     for (const { start, end, quote = "" } of spans) {
@@ -82,7 +84,7 @@ export function maskNamedValues(text: string, isSecret: (name: string) => boolea
       masked += `${text.slice(copied, start)}${quote}${mask(text.slice(start, end))}${quote}`;
       copied = end;
     }
-    NAMED.lastIndex = next;
+    hint.lastIndex = next;
   }
   return masked + text.slice(copied);
 }

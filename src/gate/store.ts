@@ -1,5 +1,5 @@
 // The gate's own files: each has a format version, and only their owner may read them.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type * as z from "zod";
@@ -10,7 +10,7 @@ import { writeFiles } from "../platform/files.ts";
 export const OWNER_ONLY = 0o600;
 
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 export function makePrivateFolder(folder: string): void {

@@ -89,7 +89,7 @@ export class Service {
     server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
       const offer = this.offers.get(params.name);
       if (!offer) return failureOf(undefined, this.unknownTool(params.name, caller));
-      const surface = { ...surfaceOf(server, extra, workspace), trace, nameField: nameFieldOf(offer) };
+      const surface = Object.assign(surfaceOf(server, extra, workspace), { trace, nameField: nameFieldOf(offer) });
       try {
         const { given, asJson } = argumentsOf(offer, params.arguments ?? {}, gate);
         const outcome = await gate.call(offer.operation, given, surface);
