@@ -12,6 +12,7 @@ export default defineOperation({
   name: "playbook_unpack",
   description: "Write the playbooks and custom functions in export archives as pairs of files.",
   toolset: "archive",
+  byDefault: false,
   effect: "write-files",
   input: z.object({
     paths: z.array(z.string()).min(1).describe("Archives, or folders that hold some."),
