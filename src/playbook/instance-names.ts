@@ -5,7 +5,7 @@ import type { Block, Playbook } from "./schema.ts";
 export type NameKind = "assets" | "repositories" | "labels";
 export type Rename = (kind: NameKind, name: string) => string;
 /** For each kind, the instance's name for each name in the source. */
-export type Mapping = Partial<Record<NameKind, Record<string, string>>>;
+export type Mapping = Partial<Record<NameKind, Record<string, string> | null>>;
 
 export function toInstance(mapping: Mapping): Rename {
   return (kind, name) => {

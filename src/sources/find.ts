@@ -10,6 +10,7 @@ import { ARCHIVE, type Pair, type SourceFile, unreadablePair } from "./pair.ts";
 
 /** What finding playbooks needs from the caller's surroundings. Without a way outside, `soar:` names nothing. */
 export interface Surroundings extends Partial<Caller> {
+  outside?(): Promise<Awaited<ReturnType<Caller["outside"]>> & { conceal(data: unknown): number }>;
   workspace: Workspace;
   readStdin(): Promise<Buffer>;
   remark(text: string): void;

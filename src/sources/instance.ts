@@ -1,5 +1,6 @@
 // Playbooks and custom functions on an instance: `soar:12`, `soar:repo/name`, and `soar:repo/` for a whole repository.
 import { InputError, OutsideError } from "../platform/errors.ts";
+import { parseJson } from "../playbook/parse.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
 import { findOne, listCurrent } from "../soar/find.ts";
@@ -41,13 +42,19 @@ export function placeOf(type: ItemType, name: string): string {
 export async function pairsOnInstance(reference: string, surroundings: Required<Surroundings>): Promise<Pair[]> {
   const wanted = withoutExtension(reference.slice("soar:".length));
   if (wanted === "") throw new InputError("soar: needs an id, repo/name, or repo/ for all that a repository holds.");
-  const soar = await connectSoar(surroundings);
+  const [soar, { conceal }] = await Promise.all([connectSoar(surroundings), surroundings.outside()]);
+  // A diff or a picture can show a value apart from the name that marks it as a secret.
+  const open = (remote: Remote, archive: Buffer): Pair => {
+    const pair = pairOf(remote, archive);
+    const [json = "", python] = [pair.json, pair.python].map((file) => new TextDecoder().decode(file?.read()));
+    return { ...pair, holdsSecret: conceal([parseJson(json, pair.path), python]) > 0 };
+  };
   if (/^[^/]+\/$/.test(wanted)) {
     const remotes = await remotesIn(soar, await findOne(soar, "scm", wanted.slice(0, -1)));
     return withProgress(remotes, surroundings, async (remote) => {
       const archive = await archiveAt(soar, remote);
       try {
-        return { ...pairOf(remote, archive), stem: placeOf(remote.type, remote.name), named: false };
+        return { ...open(remote, archive), stem: placeOf(remote.type, remote.name), named: false };
       } catch (error) {
         return unreadablePair(remote.path, "instance", error);
       }
@@ -55,7 +62,7 @@ export async function pairsOnInstance(reference: string, surroundings: Required<
   }
   const functionName = wanted.replace(new RegExp(`^([^/]+/)?${FUNCTIONS_FOLDER}/`), "$1");
   const remote = await findRemote(soar, functionName === wanted ? "playbook" : "custom_function", functionName);
-  return [pairOf({ ...remote, path: `soar:${wanted}` }, await archiveAt(soar, remote))];
+  return [open({ ...remote, path: `soar:${wanted}` }, await archiveAt(soar, remote))];
 }
 
 /** An id means that very revision, and a name the current one. */

@@ -24,7 +24,7 @@ const MAP_FILE = "soarctl.map.yaml";
 
 // A name is written into custom code as it is, between quotes.
 const name = z.string().regex(/^[^"'\\\p{Cc}]+$/u, "a name cannot be empty, or hold quotes or backslashes");
-const names = z.record(name, name).optional();
+const names = z.record(name, name).nullish();
 const mapFile = z.strictObject({
   version: z.literal(1).default(1),
   instances: z.record(z.string(), z.strictObject({ assets: names, repositories: names, labels: names }).nullable()),

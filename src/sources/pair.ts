@@ -14,6 +14,8 @@ export interface Pair {
   stem: string;
   /** The user named it, and did not just name a folder above it. */
   named: boolean;
+  /** It came from an instance and seems to hold a secret, so it must not be given out in a form that cannot be redacted. */
+  holdsSecret?: boolean;
   json?: SourceFile;
   python?: SourceFile;
 }

@@ -22,7 +22,12 @@ describe.each([
       scratch.write(`${folder}/${name}.json`, change(json));
       scratch.write(`${folder}/${name}.py`, change(python));
     }
-    expect(scratch.json(["check", "odd"]).first).toMatchObject({ name, status: "pass", findings: [] });
+    // Its child is not in the folder.
+    expect(scratch.json(["check", "odd"]).first).toMatchObject({
+      name,
+      status: "pass",
+      findings: [{ rule: "missing-callee" }],
+    });
     expect(scratch.json(["compile", "odd"]).first.status).toBe("unchanged");
     scratch.run(["compile", "odd", "--out", "out"]);
     expect([scratch.read(`out/${name}.json`), scratch.read(`out/${name}.py`)]).toEqual([json, python]);

@@ -1,4 +1,5 @@
 // Imports, as the gate judges them and as they are answered.
+
 import { hash } from "node:crypto";
 import { diffVersions } from "../../diff/diff.ts";
 import { changeLines, told } from "../../diff/text.ts";
@@ -12,6 +13,7 @@ import { categorised, conductOf } from "../../sources/conduct.ts";
 import { identityOf } from "../../sources/instance.ts";
 import { fingerprintOf } from "../../sources/item.ts";
 import { type Replacement, upload } from "../../sources/upload.ts";
+import { concealSecrets } from "./conceal.ts";
 
 export type Import = Replacement & { soar: SoarClient; repository: Row };
 
@@ -20,7 +22,7 @@ export async function importFacts(
   soar: SoarClient,
   repository: Row,
   all: Replacement[],
-  { shell }: Context,
+  context: Context,
 ): Promise<Facts> {
   const spoilt = all.find(({ item }) => holdsRedaction([item.json, item.python]));
   if (spoilt)
@@ -31,12 +33,13 @@ export async function importFacts(
     String(repository.name),
   );
   const replaced = all.flatMap((one) => one.replaced ?? []);
+  await concealSecrets([...all.map(({ item }) => item), ...replaced], context);
   const previewOf = ({ item, replaced }: Replacement) => {
     const target = `${repository.name}/${item.name} on ${identityOf(soar).instance}`;
     // Whoever approves for an assistant has to see the code that would run.
     const details = replaced
       ? changeLines(diffVersions(replaced, item).changes, PLAIN)
-      : shell
+      : context.shell
         ? []
         : item.python.split("\n");
     return [

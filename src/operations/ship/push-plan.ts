@@ -1,4 +1,5 @@
 // What a push would do, and every reason not to.
+
 import { posix } from "node:path";
 import { diffVersions } from "../../diff/diff.ts";
 import { told } from "../../diff/text.ts";
@@ -8,8 +9,9 @@ import { calleesFirst, callsOf } from "../../playbook/calls.ts";
 import { toInstance } from "../../playbook/instance-names.ts";
 import { type ItemType, placeOf, type Remote } from "../../sources/instance.ts";
 import type { Item } from "../../sources/item.ts";
+import { concealSecrets } from "./conceal.ts";
 import { checkAll } from "./push-check.ts";
-import { type Comparison, compareAll, remotesOf, STATES, type Sync } from "./sync.ts";
+import { type Comparison, compareAll, differingSides, remotesOf, STATES, type Sync } from "./sync.ts";
 import { errorLine, type Line, lineOf, refusedLine } from "./sync-report.ts";
 import { type WorkingCopy, wholeFolder } from "./working-copy.ts";
 
@@ -32,6 +34,7 @@ export async function planPush(
   const remotes = await remotesOf(sync);
   if (copy.isOnDisk) addMissingCallees(sync, remotes, context);
   const comparisons = await compareAll(sync, [...copy.locals.keys()], remotes, context);
+  await concealSecrets(differingSides(comparisons), context);
   const namesakes = new Map(
     [...remotes.keys()].filter((place) => !copy.locals.has(place)).map((place) => [posix.basename(place), place]),
   );

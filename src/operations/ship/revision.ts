@@ -1,4 +1,5 @@
 // What the tools for one playbook on the instance share.
+
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { connectSoar, type Row, type SoarClient } from "../../soar/client.ts";
@@ -6,6 +7,7 @@ import { where } from "../../soar/filters.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
 import { type LoadedPlaybook, notAPlaybook } from "../../sources/load.ts";
+import { concealSecrets } from "./conceal.ts";
 
 export const idOrName = z.union([z.int().positive(), z.string().min(1)]);
 export const playbook_id = idOrName.describe("An id means that revision; repo/name means the current one.");
@@ -24,6 +26,7 @@ export async function openRevision(reference: string | number, context: Context)
   const soar = await connectSoar(context);
   const remote = await findRemote(soar, "playbook", reference);
   const [item, revisions] = await Promise.all([fetchItem(soar, remote), revisionsOf(soar, remote.row)]);
+  await concealSecrets([item], context);
   return { soar, row: remote.row, item, currentId: currentIdAmong(revisions) };
 }
 

@@ -3,7 +3,8 @@ import { diffVersions } from "../../diff/diff.ts";
 import { told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
-import { compareAll, localPaths, openSync, remotesOf, repo, STATES } from "./sync.ts";
+import { concealSecrets } from "./conceal.ts";
+import { compareAll, differingSides, localPaths, openSync, remotesOf, repo, STATES } from "./sync.ts";
 import { errorLine, lineOf, reportExitCode, reportOf, reportText } from "./sync-report.ts";
 import { chosenPaths } from "./working-copy.ts";
 
@@ -27,7 +28,9 @@ export default defineOperation({
     const sync = await openSync(await chosenPaths(paths, context), repo, context);
     const remotes = await remotesOf(sync);
     const places = [...sync.copy.locals.keys(), ...[...remotes.keys()].filter(sync.copy.covers)];
-    const lines = (await compareAll(sync, places, remotes, context)).map((comparison) => {
+    const comparisons = await compareAll(sync, places, remotes, context);
+    if (diff) await concealSecrets(differingSides(comparisons), context);
+    const lines = comparisons.map((comparison) => {
       const { state, stored, outgoing, problem } = comparison;
       if (problem) return errorLine(comparison, problem);
       if (state === "same") return lineOf(comparison, state);

@@ -20,7 +20,7 @@ export const STATES = {
   ahead: "changed here",
   behind: "changed on the instance",
   diverged: "changed here and on the instance",
-  differs: "differs, and no sync is recorded",
+  differs: "not the same on both sides, and no sync is recorded",
   "local-only": "only here",
   "remote-only": "only on the instance",
   deleted: "deleted here",
@@ -89,6 +89,10 @@ export function compareAll(sync: Sync, places: string[], remotes: Map<string, Re
       return { ...comparison, problem: problemOf(error) };
     }
   });
+}
+
+export function differingSides(comparisons: Comparison[]): (Item | undefined)[] {
+  return comparisons.flatMap(({ state, local, stored }) => (state === "same" ? [] : [local, stored]));
 }
 
 export function problemOf(error: unknown): Problem {

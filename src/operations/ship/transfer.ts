@@ -1,7 +1,8 @@
 // Export archives, to and from the instance.
+
 import { hash } from "node:crypto";
 import * as z from "zod";
-import { type Context, defineOperation } from "../../gate/operation.ts";
+import { defineOperation } from "../../gate/operation.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { connectSoar } from "../../soar/client.ts";
@@ -10,6 +11,7 @@ import { findRemote, type ItemType } from "../../sources/instance.ts";
 import { fetchItem, itemInArchive, typeOf } from "../../sources/item.ts";
 import { holdsOther } from "../../sources/save.ts";
 import { assertWritable, storedAs } from "../../sources/upload.ts";
+import { concealSecrets } from "./conceal.ts";
 import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
 import { idOrName } from "./revision.ts";
 
@@ -43,13 +45,15 @@ function exporting(type: ItemType) {
     async run(input, context) {
       const { out, force } = input;
       const soar = await connectSoar(context);
-      const { id, name, archive, json, python } = await fetchItem(
-        soar,
-        await findRemote(soar, type, input[field as "subject"]),
-      );
+      const item = await fetchItem(soar, await findRemote(soar, type, input[field as "subject"]));
+      const { id, name, archive } = item;
       const facts = { id, name, bytes: archive.length, sha256: hash("sha256", archive) };
       if (out === undefined) {
-        await refuseSecrets([JSON.parse(json), python], name, context);
+        // An archive cannot be redacted and still be imported.
+        if (await concealSecrets([item], context))
+          throw new RefusedError(
+            `${name} seems to hold a secret, which its archive would give away. Write the archive to a file, or move the secret into an asset.`,
+          );
         return { ...facts, archive_b64: archive.toString("base64") };
       }
       if (!force && holdsOther(out, archive, context.workspace))
@@ -60,16 +64,6 @@ function exporting(type: ItemType) {
     text: (result) =>
       "file" in result ? `${result.file}: ${result.name} (${result.id}), ${result.bytes} bytes` : result.archive_b64,
   });
-}
-
-/** An archive cannot be redacted and still be imported. */
-async function refuseSecrets(content: unknown, name: string, context: Context): Promise<void> {
-  const redactor = (await context.gate.governance()).redactor();
-  redactor.data(content);
-  if (redactor.count > 0)
-    throw new RefusedError(
-      `${name} seems to hold a secret, which its archive would give away. Write the archive to a file, or move the secret into an asset.`,
-    );
 }
 
 function importing(type: ItemType) {

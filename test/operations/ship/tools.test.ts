@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { compile } from "../../../src/compile/compile.ts";
+import { sealedPair } from "../../../src/compile/pair.ts";
 import { save } from "../../../src/sandbox/soar/content.ts";
 import { fixture } from "../../support/cli.ts";
 import { attended } from "../../support/gate.ts";
+import { action, playbook } from "../../support/graphs.ts";
 import { shipping } from "../../support/shipping.ts";
 
 const TRIAGE = { playbook_id: 4 };
@@ -160,7 +163,7 @@ test.each([
 });
 
 test("a secret in a playbook reaches the files unaltered, and the assistant in no form", async () => {
-  const { data, call, add, scratch } = await tools();
+  const { data, call, add, scratch, store } = await tools();
   const secret = "Zq8x7Lm2Vt9Rk4Wp6Yb3";
   const python = fixture("playbooks/Host_Isolation.py").replace(
     "    return\n",
@@ -179,6 +182,12 @@ test("a secret in a playbook reaches the files unaltered, and the assistant in n
     [true, false],
     ...Array(5).fill([false, false]),
   ]);
+  const [first, second] = ["1", "2"].map((suffix) => {
+    const text = sealedPair(compile(playbook([action("look", "whois domain", "whois", { api_key: secret + suffix })])));
+    return save(store, store.named("scm", "local"), { kind: "playbook", name: "Keyed", ...text }).id;
+  });
+  const changed = await call("soar_diff_playbook_versions", { old_id: first, new_id: second });
+  expect([changed.text.includes("api_key"), changed.text.includes(secret)]).toEqual([true, false]);
   await data("soar_pull", { names: ["Leaky"] });
   expect(scratch.read("Leaky.py")).toBe(python);
 });
