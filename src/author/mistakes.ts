@@ -106,6 +106,7 @@ function wrongType(issues: z.core.$ZodIssue[], input: unknown): string {
   const wanted = issues.flatMap((issue) =>
     issue.code === "invalid_type" ? (TYPE_WORDS[issue.expected] ?? issue.expected) : [],
   );
+  if (input === null) return "This field has no value. Give it one, or leave it out.";
   const hint = wanted.includes("text") && !Array.isArray(input) ? " To mean text, put it in quotes." : "";
   return `Expected ${[...new Set(wanted)].join(" or ")}, not ${shorten(JSON.stringify(input), 60)}.${hint}`;
 }

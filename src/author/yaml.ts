@@ -27,8 +27,10 @@ export interface Typed {
 export function readTyped(text: string, file: string): Typed {
   assertWhole(text, file);
   const lineCounter = new LineCounter();
+  // An assistant may leave its code fence round the text. Blanking it keeps the line numbers.
+  const plain = text.replace(/\r\n?/g, "\n").replace(/^```.*$/gm, "");
   // The library's own check for repeated keys is quadratic.
-  const document = parseDocument(text.replaceAll("\r\n", "\n"), {
+  const document = parseDocument(plain, {
     lineCounter,
     prettyErrors: false,
     uniqueKeys: false,
@@ -39,11 +41,7 @@ export function readTyped(text: string, file: string): Typed {
   const [error] = [...document.errors, ...document.warnings];
   const tooDeep = `nests deeper than the limit of ${LIMITS.jsonDepth} levels.`;
   if (error?.code === "RESOURCE_EXHAUSTION") throw invalid(0, tooDeep);
-  if (error)
-    throw invalid(
-      error.pos[0],
-      `is not valid YAML (${error.message}). Put text that holds ": " or starts with a symbol in quotes.`,
-    );
+  if (error) throw invalid(error.pos[0], `is not valid YAML (${error.message}). ${likelyCure(error.code, plain)}`);
 
   const assertShallow = (ancestors: readonly unknown[]) => {
     if (ancestors.filter(isCollection).length >= LIMITS.jsonDepth) throw invalid(0, tooDeep);
@@ -52,11 +50,16 @@ export function readTyped(text: string, file: string): Typed {
     Map(_key, { items }, path) {
       assertShallow(path);
       const seen = new Set<unknown>();
-      for (const { key } of items) {
+      for (const { key, value } of items) {
         if (!isScalar(key))
           throw invalid(
             (key as Node | null)?.range?.[0],
             "a key must be text. Put a template that starts with { in quotes.",
+          );
+        if (value === null)
+          throw invalid(
+            key.range?.[0],
+            `${JSON.stringify(key.value)} has no value. Inside { }, put text that holds a comma in quotes.`,
           );
         if (seen.size === seen.add(key.value).size)
           throw invalid(key.range?.[0], `${JSON.stringify(key.value)} is given twice. Rename or remove one.`);
@@ -102,6 +105,12 @@ export function readTyped(text: string, file: string): Typed {
       `its aliases cannot be followed (${(error as Error).message.split("\n")[0]}). Put text that starts with * in quotes.`,
     );
   }
+}
+
+function likelyCure(code: string, text: string): string {
+  if (code === "TAB_AS_INDENT") return "Indent with spaces.";
+  if (/(^ *|:)\u00a0/m.test(text)) return "It holds no-break spaces, as text from a web page does; replace them.";
+  return 'Put text that holds ": " or starts with a symbol in quotes.';
 }
 
 const LINE_WIDTH = 80;

@@ -81,7 +81,14 @@ test("Python that the graph does not give is carried, and is not put on a change
 });
 
 test("any text survives YAML", () => {
-  const unit = fc.constantFrom(..."\n\n  \t\r#:-|>\"'\\{[*&a0.é\u0085\u2028\ufeff\0😀", "---", "<<", "null", "...");
+  const unit = fc.constantFrom(
+    ..."\n\n  \t\r#:-|>\"'\\{[*&a0.é\u0085\u2028\ufeff\0😀",
+    "```",
+    "---",
+    "<<",
+    "null",
+    "...",
+  );
   const property = fc.property(fc.string({ unit, maxLength: 14 }), (text) => {
     const value = { a: text, b: { c: [text, "x"], [text]: text }, required: [{ name: text }] };
     expect(readTyped(writeYaml(value), "x").value).toEqual(value);
@@ -138,6 +145,9 @@ test.each([
   ["blocks:\n  a: {type: code}\n  a: {type: code}", ':3: "a" is given twice'],
   ["blocks:\n  a:\n    type: format\n    template: {0} items", ":4: is not valid YAML"],
   ["soar: 6.1\nblocks:\n  a: {type: action, action: x, loop: {}}", ":3: blocks.a.loop: This needs SOAR 6.2 or later."],
+  ["soar: 6.2\nschema: 5.0.23", ":2: schema: This is not a schema of SOAR 6.2"],
+  ["blocks:\n  a: {type: action, action: x, parameters: {body: Hello, world}}", ':2: "world" has no value'],
+  ["```yaml\ntags: a\ndescription:\n```", ":3: description: This field has no value"],
   ["spec: 2", ":1: spec: This spec is from a newer soarctl"],
   ["blocks: &a\n  x: *a", "aliases cannot be followed"],
 ])("a mistake is reported by line: %j", (text, message) => {

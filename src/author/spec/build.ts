@@ -81,6 +81,13 @@ function releaseIn({ soar, schema }: Spec): Release {
   if (schema === undefined) return within(["soar"], () => releaseNamed(String(soar)));
   if (!/^\d+(\.\d+)*$/.test(schema)) throw mistake("A schema is numbers with dots, such as 5.0.23.", "schema");
   const usual = releaseWith(schema);
+  // SOAR records a full build number, so a short version was typed, perhaps above a schema that was exported.
+  if (
+    /^[5-9]\.\d$/.test(String(soar)) &&
+    !usual.version.startsWith(`${soar}.`) &&
+    releaseNamed(String(soar)).schema !== usual.schema
+  )
+    throw mistake(`This is not a schema of SOAR ${soar}. Remove it, and the python and habits beside it.`, "schema");
   return { ...usual, schema, version: String(soar ?? usual.version) };
 }
 
