@@ -28,7 +28,7 @@ export function readTyped(text: string, file: string): Typed {
   assertWhole(text, file);
   const lineCounter = new LineCounter();
   // An assistant may leave its code fence round the text. Blanking it keeps the line numbers.
-  const plain = text.replace(/\r\n?/g, "\n").replace(/^```.*$/gm, "");
+  const plain = text.replace(/\r\n?/g, "\n").replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
   // The library's own check for repeated keys is quadratic.
   const document = parseDocument(plain, {
     lineCounter,

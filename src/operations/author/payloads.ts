@@ -12,7 +12,7 @@ import { dialectOf } from "../../compile/dialect.ts";
 import { unsupportedIn } from "../../compile/obstacles.ts";
 import type { Context } from "../../gate/operation.ts";
 import type { Finding } from "../../lint/rule.ts";
-import { InputError } from "../../platform/errors.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { findingsFor } from "../lint/findings.ts";
@@ -49,6 +49,11 @@ export async function builtPayload(
 
 export async function copiedPayload(path: string, names: string[], context: Context) {
   const loaded = await loadOnePlaybook(path, context);
+  // Redaction cannot see into base64.
+  if (loaded.pair.holdsSecret)
+    throw new RefusedError(
+      `${path}: seems to hold a secret, which a payload would give away. Pull it, and copy from the file.`,
+    );
   const { playbook } = loaded;
   const draft = new Draft(playbook, { dialect: dialectOf(playbook) });
   const isCopyable = ({ type }: Block) => type !== "start" && type !== "end";
