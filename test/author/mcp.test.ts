@@ -2,9 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { blockReference, topicsText } from "../../src/author/reference/topics.ts";
+import { save } from "../../src/sandbox/soar/content.ts";
 import { ROOT, Scratch } from "../support/cli.ts";
 import { connect } from "../support/mcp.ts";
-import { formatted } from "./samples.ts";
+import { shipping } from "../support/shipping.ts";
+import { built, formatted } from "./samples.ts";
 
 function fences(page: string, language: string): string[] {
   const text = readFileSync(join(ROOT, "docs", page), "utf8").replaceAll("\r\n", "\n");
@@ -110,4 +112,16 @@ test("the references and the prompt are served", async () => {
   }
   const { messages } = await client.getPrompt({ name: "design_block", arguments: { goal: "tag the event" } });
   expect(JSON.stringify(messages)).toContain("tag the event");
+});
+
+test("a secret in an instance's playbook reaches the assistant in neither a payload nor a spec", async () => {
+  const secret = "Zq8x7Lm2Vt9Rk4Wp6Yb3";
+  const { scratch, store, env } = await shipping();
+  const { json, python } = built(`blocks:\n  look: {type: action, action: whois, parameters: {api_key: ${secret}}}`);
+  save(store, store.named("scm", "local"), { kind: "playbook", name: "Keyed", json, python });
+  const { call } = await connect(scratch.root, ["--toolsets", "all"], env);
+  const path = "soar:local/Keyed";
+  expect(await call("block_copy", { path })).toEqual({ isError: true, text: expect.stringContaining("hold a secret") });
+  const { text } = await call("playbook_spec", { paths: [path] });
+  expect([text.includes("api_key"), text.includes(secret)]).toEqual([true, false]);
 });
