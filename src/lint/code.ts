@@ -7,7 +7,7 @@ import { lineAt } from "../platform/text.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import type { Report } from "./rule.ts";
+import type { Files, Report } from "./rule.ts";
 
 export interface Snippet {
   block?: Block;
@@ -66,7 +66,7 @@ function handWritten({ role, block, text }: Section, { coa: { data } }: Playbook
 }
 
 /** A `.py` as it was saved: a custom function, or a playbook's that the graph does not account for. */
-export function savedCode(python: string, version: unknown, sections: Section[] = []): Code {
+export function savedCode({ python = "", playbook, document }: Files, sections: Section[] = []): Code {
   const blocks = new Map(sections.map(({ name, block }) => [name, block]));
   let pythonLine = 1;
   const snippets = splitSaved(withLineFeeds(python), (name) => name !== "" && blocks.has(name)).map(
@@ -76,7 +76,7 @@ export function savedCode(python: string, version: unknown, sections: Section[] 
       return own;
     },
   );
-  return { snippets, defined: new Set(), isPython2: isPython2(version) };
+  return { snippets, defined: new Set(), isPython2: isPython2((playbook?.coa ?? document)?.python_version) };
 }
 
 /** A report on the line of a snippet that holds an offset. */

@@ -3,8 +3,8 @@ import picomatch from "picomatch";
 import * as z from "zod";
 import { UserError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
-import { LIVE_RULES } from "./live/rules.ts";
-import { PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
+
+import { BUILT_IN, PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
 import { compileQuery, TARGETS } from "./query.ts";
 import { type Options, type Rule, type RuleSet, SEVERITIES, type Severity } from "./rule.ts";
 
@@ -61,8 +61,6 @@ const teamRule = strict({
     return z.NEVER;
   }
 });
-
-const BUILT_IN = [...RULES, ...LIVE_RULES.map(([rule]) => rule)];
 
 /** Team rules can be named wherever built-in ones can, so their names are read first. */
 export function configSchema(content: unknown) {

@@ -3,14 +3,13 @@ import { InputError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
 import examples from "./examples.json" with { type: "json" };
 import { LIVE_RULES } from "./live/rules.ts";
-import { PRESET_NAMES, PRESETS, RULES } from "./presets.ts";
-import type { Rule, RuleSet } from "./rule.ts";
+import { BUILT_IN, PRESET_NAMES, PRESETS } from "./presets.ts";
+import type { RuleSet } from "./rule.ts";
 
-type Described = Pick<Rule, "name" | "summary" | "why" | "options">;
+type Described = (typeof BUILT_IN)[number];
 
-const BUILT_IN: Described[] = [...RULES, ...LIVE_RULES.map(([rule]) => rule)];
 /** What `check` printed for each rule's faulty fixture. The rule tests keep the file current. */
-const EXAMPLES: Record<string, string[] | undefined> = examples;
+const EXAMPLES: Record<string, string | undefined> = examples;
 
 /** Markdown. The name `all` gives the list of rules. */
 export function explain(name: string, teamRules: RuleSet = []): string {
@@ -45,7 +44,7 @@ function pageOf(rule: Described, teamRules: RuleSet): string {
     `# ${name}`,
     `${summary} ${why}`,
     `Severity: ${defaultOf(rule, teamRules)}.`,
-    EXAMPLES[name] && `## Example\n\n\`\`\`text\n${EXAMPLES[name].join("\n")}\n\`\`\``,
+    EXAMPLES[name] && `## Example\n\n\`\`\`text\n${EXAMPLES[name]}\n\`\`\``,
     options && `## Options\n\n\`\`\`yaml\nrules:\n  ${name}:\n${settings.join("")}\`\`\``,
     `To waive a finding, write \`soarctl-ignore ${name}: REASON\` in the block's note or the playbook's notes.`,
   ]

@@ -34,7 +34,8 @@ export function indentedLines(text: string, paths: JsonPath[]): number[] | undef
     const parent = depth > 0 && open[depth - 1];
     if (!parent || text[at] === "}" || text[at] === "]") continue;
     const end = text[at] === '"' ? text.indexOf('"', at + 1) : at;
-    const wanted = parent.children.get(text[end + 1] === ":" ? text.slice(at + 1, end) : String(parent.members));
+    const isKey = text[end + 1] === ":" && text[end - 1] !== "\\";
+    const wanted = parent.children.get(isKey ? text.slice(at + 1, end) : String(parent.members));
     parent.members += 1;
     if (!wanted) continue;
     wanted.line = line;

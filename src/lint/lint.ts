@@ -1,84 +1,91 @@
 import { type Code, savedCode } from "./code.ts";
 import { type Library, NO_LIBRARY } from "./library.ts";
-import { locate } from "./locate.ts";
+import { type Location, locate } from "./locate.ts";
+import { BUILT_IN } from "./presets.ts";
 import type { Files, Finding, Report, RuleSet, Severity, Subject } from "./rule.ts";
-import { secretsIn, secretsInJson, withoutSecrets } from "./secrets.ts";
+import { type Secret, secretsIn, secretsInJson, withoutSecrets } from "./secrets.ts";
 import { subjectOf } from "./subject.ts";
 import { waiversIn, waives } from "./waivers.ts";
 
-/** Stands in for the rule of a finding that says that a rule threw. */
-export const RULE_FAILED = "rule-failed";
+interface Judged {
+  rule: string;
+  severity: Severity;
+  report: Report;
+}
 
-type Judged = Report & { rule: string; severity: Severity };
-
+/** The findings of one playbook or custom function, in the order of their lines. */
 export function lint(given: Files, rules: RuleSet, library: Library = NO_LIBRARY): Finding[] {
   const subject = given.playbook && subjectOf(given, given.playbook, library);
   const files = subject ?? given;
-  const code = codeOf(files, subject);
-  const waivers = waiversIn(files, code);
-  const reports = rules
-    .flatMap((entry) => run(entry, files, subject, code))
-    .filter((report) => !waivers.some((waiver) => waives(waiver, report.rule, report)));
-  if (reports.length === 0) return [];
-
-  const secrets = [
-    ...secretsInJson(files),
-    ...(subject?.drift?.status === "clean" ? [] : secretsIn(files.python ?? "")),
+  const isAccountedFor = files.python === undefined || subject?.drift?.status === "clean";
+  const code = [
+    ...(subject ? [subject.code] : []),
+    ...(isAccountedFor ? [] : [savedCode(files, subject?.compiled.sections)]),
   ];
-  const locations = locate(reports, files);
-  const findings = new Map<string, Finding>();
-  for (const [at, { rule, severity, message, block, fix }] of reports.entries()) {
-    const { file, line, excerpt } = locations[at] as (typeof locations)[number];
-    findings.set(`${rule}\0${file}\0${line}\0${block?.id}\0${message}`, {
-      rule,
-      severity,
-      // A value that was cut short or split would slip past a search for it, so none is quoted beside a secret.
-      message: secrets.length > 0 ? withoutSecrets(withoutLongQuotes(message, rule), secrets) : message,
-      file,
-      line,
-      block: block?.data.functionName ?? null,
-      ...(excerpt && secrets.length === 0 && { excerpt }),
-      ...(fix && !secrets.some(({ value }) => "to" in fix && fix.to.includes(value)) && { fix }),
-    });
-  }
-  return [...findings.values()].sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  const waivers = waiversIn(files, code);
+  const judged = run(rules, files, subject, code).filter(
+    ({ rule, report }) => !waivers.some((waiver) => waives(waiver, rule, report)),
+  );
+  if (judged.length === 0) return [];
+
+  const secrets = [...secretsInJson(files), ...(isAccountedFor ? [] : secretsIn(files.python ?? ""))];
+  const locations = locate(
+    judged.map(({ report }) => report),
+    files,
+  );
+  const findings = judged
+    .map((one, at) => findingOf(one, locations[at] as Location, secrets))
+    .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  // Code that both files hold was checked in each.
+  return isAccountedFor
+    ? findings
+    : [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
-/** The graph's code, and the `.py` itself unless the graph accounts for all of it. */
-function codeOf({ python, document }: Files, subject: Subject | undefined): Code[] {
-  const version = subject?.playbook.coa.python_version ?? document?.python_version;
-  const isAccountedFor = python === undefined || subject?.drift?.status === "clean";
-  const saved = isAccountedFor ? [] : [savedCode(python, version, subject?.compiled.sections)];
-  return subject ? [subject.code, ...saved] : saved;
-}
-
-function run([rule, severity, given]: RuleSet[number], files: Files, subject: Subject | undefined, code: Code[]) {
-  const options = given ?? rule.options ?? {};
+function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: Code[]): Judged[] {
   const judged: Judged[] = [];
-  const add = (report: Report) =>
-    judged.push({
-      ...report,
-      rule: rule.name,
-      severity: report.uncertain && severity === "error" ? "warning" : severity,
-    });
-  try {
-    if (rule.checkFiles) for (const report of rule.checkFiles(files, code)) add(report);
-    if (rule.checkCode) for (const module of code) for (const report of rule.checkCode(module, options)) add(report);
-    if (rule.check && subject) {
-      // Once the whole file is custom code, its blocks are only a picture.
-      for (const report of rule.check(subject, options))
-        if (!report.block || !subject.playbook.coa.data.customCode) add(report);
+  const ruleNames = () => [...BUILT_IN, ...rules.map(([rule]) => rule)].map(({ name }) => name);
+  const written = code.filter(({ snippets }) => snippets.length > 0);
+  // Once the whole file is custom code, its blocks are only a picture.
+  const hasBlocks = !subject?.playbook.coa.data.customCode;
+  for (const entry of rules) {
+    const { name, check, checkCode, checkFiles, options: usual = {} } = entry[0];
+    const options = entry[2] ?? usual;
+    const add = (report: Report) =>
+      judged.push({ rule: name, severity: report.uncertain && entry[1] === "error" ? "warning" : entry[1], report });
+    try {
+      if (checkFiles) for (const report of checkFiles(files, code, ruleNames)) add(report);
+      if (checkCode) for (const module of written) for (const report of checkCode(module, options)) add(report);
+      if (check && subject) for (const report of check(subject, options)) if (hasBlocks || !report.block) add(report);
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      const message = `the rule ${name} failed (${cause}); correct it if it is your team's, and otherwise report this as a bug`;
+      judged.push({ rule: "rule-failed", severity: "error", report: { message } });
     }
-  } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    const message = `the rule ${rule.name} failed (${cause}); correct it if it is your team's, and otherwise report this as a bug`;
-    judged.push({ rule: RULE_FAILED, severity: "error", message });
   }
   return judged;
 }
 
-function withoutLongQuotes(message: string, rule: string): string {
-  return message.replace(/`[^`]*`/g, (quote) =>
-    (rule === "drift" && !quote.startsWith("`soarctl ")) || quote.includes("…") ? "[hidden]" : quote,
-  );
+function findingOf({ rule, severity, report }: Judged, { file, line, excerpt }: Location, secrets: Secret[]): Finding {
+  const { message, fix } = report;
+  const block = report.block?.data.functionName ?? null;
+  if (secrets.length === 0) return { rule, severity, message, file, line, block, excerpt, fix };
+  // A value that was cut short, or that is the other file's version of a secret, would slip past a search for it.
+  const unquoted =
+    rule === "drift"
+      ? message.replace(
+          /^.*`.*(?=; the editor's next save)/s,
+          "the files differ here (not quoted, since they hold a secret)",
+        )
+      : message.replace(/`[^`]*…`/g, "[hidden]");
+  const showsSecret = fix && "to" in fix && withoutSecrets(fix.to, secrets) !== fix.to;
+  return {
+    rule,
+    severity,
+    message: withoutSecrets(unquoted, secrets),
+    file,
+    line,
+    block,
+    fix: showsSecret ? undefined : fix,
+  };
 }

@@ -1,7 +1,9 @@
 // Rules do not choose their own severity; a preset does.
+import { LIVE_RULES } from "./live/rules.ts";
 import type { Rule, RuleSet } from "./rule.ts";
 import { assetName } from "./rules/asset-name.ts";
 import { automationLabel } from "./rules/automation-label.ts";
+import { badWaiver } from "./rules/bad-waiver.ts";
 import { blockName } from "./rules/block-name.ts";
 import { blockNote } from "./rules/block-note.ts";
 import { categoryCase } from "./rules/category-case.ts";
@@ -66,7 +68,6 @@ import { unsetOutput } from "./rules/unset-output.ts";
 import { unsoundSpl } from "./rules/unsound-spl.ts";
 import { untestedPrompt } from "./rules/untested-prompt.ts";
 import { unusedParameter } from "./rules/unused-parameter.ts";
-import { waiverReason } from "./rules/waiver-reason.ts";
 import { wrongForm } from "./rules/wrong-form.ts";
 
 export const RECOMMENDED: RuleSet = [
@@ -75,7 +76,7 @@ export const RECOMMENDED: RuleSet = [
   [drift, "error"],
   [driftUnknown, "warning"],
   [unsafeText, "error"],
-  [waiverReason, "warning"],
+  [badWaiver, "error"],
 
   // Graph
   [startAndEnd, "error"],
@@ -164,3 +165,9 @@ export const PRESETS: Record<PresetName, RuleSet> = {
 
 /** Every rule that needs no instance, those in no preset included. */
 export const RULES: Rule[] = [...RECOMMENDED.map(([rule]) => rule), ...CONVENTIONS, defaultName];
+
+/** Every rule that a config, a waiver or a report can name. */
+export const BUILT_IN: Pick<Rule, "name" | "summary" | "why" | "options">[] = [
+  ...RULES,
+  ...LIVE_RULES.map(([rule]) => rule),
+];

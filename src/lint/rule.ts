@@ -49,7 +49,7 @@ export interface Rule<Own extends Options = Options> {
   /** Runs when there is a graph. */
   check?(subject: Subject, options: Own): Iterable<Report>;
   /** Runs on whatever files there are. */
-  checkFiles?(files: Files, code: Code[]): Iterable<Report>;
+  checkFiles?(files: Files, code: Code[], ruleNames: () => string[]): Iterable<Report>;
   /** Runs on the hand-written Python of playbooks and custom functions. */
   checkCode?(code: Code, options: Own): Iterable<Report>;
 }

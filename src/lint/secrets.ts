@@ -33,6 +33,7 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
 const GUESSES: [kind: string, pattern: RegExp][] = [
   ["a password in a URL", /:\/\/[^\s:/@"']{1,100}:([^\s/@"']{4,200})@/g],
   ["a password or key", new RegExp(`${SECRET_NAME}["']?\\]? ?[:=] ?[bur]?["']([^"'\\n]{6,200})["']`, "gi")],
+  ["a password or key", new RegExp(`${SECRET_NAME}", "value": "([^"\\n]{6,200})"`, "gi")],
   ["a password or key", new RegExp(`[?&]\\w{0,20}${SECRET_NAME}=([\\w.~+/%-]{12,})`, "gi")],
 ];
 /** Text without any of these needs no closer look. */
@@ -51,13 +52,9 @@ export function secretsIn(text: string): Secret[] {
   if (text.length < 2 * SHORTEST || !(HINT.test(text) || NAME_HINT.test(text))) return [];
   const matches = ([kind, pattern]: (typeof PATTERNS)[number]) =>
     [...text.matchAll(pattern)].map((match) => ({ kind, value: match[1] ?? match[0], offset: match.index }));
-  const known = PATTERNS.flatMap(matches).filter(
-    (secret, at, all) => all.findIndex(({ value }) => value === secret.value) === at,
-  );
-  const guessed = GUESSES.flatMap(matches).filter(
-    ({ value }) => looksSecret(value) && !known.some((secret) => value.includes(secret.value)),
-  );
-  return [...known, ...guessed];
+  const guessed = GUESSES.flatMap(matches).filter(({ value }) => looksSecret(value));
+  const seen = new Set<string>();
+  return [...PATTERNS.flatMap(matches), ...guessed].filter(({ value }) => !seen.has(value) && seen.add(value));
 }
 
 /** What the editor copies from apps and functions, or makes up by itself. */
@@ -99,7 +96,6 @@ export const secretsInJson = once(({ playbook, document }: Files) => {
   return found;
 });
 
-/** Text with the secrets that it shows, and the `known` ones, hidden. */
-export function withoutSecrets(text: string, known: Secret[] = []): string {
-  return [...known, ...secretsIn(text)].reduce((rest, { value }) => rest.replaceAll(value, "[hidden]"), text);
+export function withoutSecrets(text: string, secrets: Secret[]): string {
+  return secrets.reduce((rest, { value }) => rest.replaceAll(value, "[hidden]"), text);
 }

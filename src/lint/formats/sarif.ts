@@ -1,12 +1,12 @@
 import { VERSION } from "../../platform/version.ts";
-import { RULES } from "../presets.ts";
+import { BUILT_IN } from "../presets.ts";
 import { fullMessage, type Result } from "./results.ts";
 
 export function sarif(results: Result[]): string {
   const findings = results.flatMap((result) => result.findings);
   const names = [...new Set(findings.map(({ rule }) => rule))];
   const rules = names.map((id) => {
-    const { summary, why } = RULES.find(({ name }) => name === id) ?? {};
+    const { summary, why } = BUILT_IN.find(({ name }) => name === id) ?? {};
     return {
       id,
       ...(summary && { shortDescription: { text: summary }, fullDescription: { text: why }, help: { text: why } }),

@@ -15,7 +15,8 @@ export const runsTwice: Rule = {
       const counted = awaited.length === 0 ? -1n : awaited.reduce((all, one) => all | (origins?.get(one) ?? 0n), 0n);
       const arrivals = graph.edgesInto(block).map((edge) => {
         const source = graph.block(edge.sourceNode) as Block;
-        return { edge, source, origins: (origins?.get(source) ?? 0n) & counted };
+        // An edge that comes back is a cycle, which has its own rule.
+        return { edge, source, origins: flow.leadsTo(block, source) ? 0n : (origins?.get(source) ?? 0n) & counted };
       });
       const areExclusive = (a: Edge, b: Edge) =>
         (["decision", "filter"] as const).some((type) => {

@@ -41,6 +41,8 @@ export interface Place {
 export interface Home {
   name: string;
   siblings: Siblings;
+  /** Searched only for what the siblings lack, since a whole repository may be large. */
+  wider?: Siblings;
 }
 
 export class Project {
@@ -89,9 +91,10 @@ export class Project {
     return relative(folder, resolve(this.workspace.root, path)).replaceAll(sep, "/").normalize();
   }
 
-  /** For a file that was named by itself: its repository or, outside one, its folder and the `custom_functions` in it. */
+  /** For a file that was named by itself: its folder with the `custom_functions` in it, and then its repository. */
   homeAround({ root, folder }: Place): Home {
-    return root ? this.homeAt(root) : this.home(`${folder}\0`, basename(folder), () => this.pairsBeside(folder));
+    const beside = this.home(`${folder}\0`, basename(folder), () => this.pairsBeside(folder));
+    return root ? { name: basename(root), siblings: beside.siblings, wider: this.homeAt(root).siblings } : beside;
   }
 
   private homeAt(folder: string): Home {
@@ -127,12 +130,13 @@ export class Project {
       const isOwn = isWhole
         ? !this.from(resolve(root, named), folder).startsWith("..")
         : prefix === "local" || prefix.toLowerCase() === home.name.toLowerCase();
+      const wider = isOwn ? home.wider : undefined;
       return {
         certain: isWhole || isOwn,
         isWhole,
         isOwn,
-        find: (kind, name) => home.siblings.find(kind, name, jsonPath),
-        names: (kind) => home.siblings.names(kind),
+        find: (kind, name) => home.siblings.find(kind, name, jsonPath) ?? wider?.find(kind, name, jsonPath),
+        names: (kind) => (wider ?? home.siblings).names(kind),
       };
     };
   }
