@@ -2,11 +2,13 @@
 import type { Compiled, Section } from "../compile/compile.ts";
 import { customFunctionText, GLOBAL_CODE_START, IMPORTS, USER_CODE_START } from "../compile/function-text.ts";
 import { splitSaved } from "../compile/saved-sections.ts";
-import { withoutLiterals } from "../languages/python/outline.ts";
+import { stringsIn, withoutLiterals } from "../languages/python/outline.ts";
 import { lineAt } from "../platform/text.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import { Lines } from "./lines.ts";
+import { once } from "./once.ts";
 import type { Files, Report } from "./rule.ts";
 
 export interface Snippet {
@@ -14,6 +16,7 @@ export interface Snippet {
   text: string;
   /** `text` with comments and the insides of strings blanked. */
   bare: string;
+  lines: Lines;
   /** The generated code around it, in its function. */
   before: string;
   after: string;
@@ -32,7 +35,7 @@ export interface Code {
 const IMPORTED = IMPORTS.match(/\w+(?=,|\n)/g) ?? [];
 
 function snippet(text: string, source: Snippet["source"], block?: Block, before = "", after = ""): Snippet {
-  return { block, text, bare: withoutLiterals(text), before, after, source };
+  return { block, text, bare: withoutLiterals(text), lines: new Lines(text), before, after, source };
 }
 
 const withLineFeeds = (text: string) => text.replace(/\r+\n/g, "\n");
@@ -81,10 +84,25 @@ export function savedCode({ python = "", playbook, document }: Files, sections: 
 
 /** A report on the line of a snippet that holds an offset. */
 export function inCode(snippet: Snippet, offset: number, message: string, uncertain?: boolean): Report {
-  return { message, block: snippet.block, at: { snippet, line: lineAt(snippet.text, offset) }, uncertain };
+  return { message, block: snippet.block, at: { snippet, line: snippet.lines.numberAt(offset) }, uncertain };
 }
 
-/** Whether hand-written code has this text as a string, as it does when it stores data under a name of its own. */
-export function quotesText({ snippets }: Code, text: string): boolean {
-  return snippets.some((snippet) => snippet.text.includes(`"${text}"`) || snippet.text.includes(`'${text}'`));
+/** Whether hand-written code has this text as a string, other than to read by it: it may store data under that name. */
+export function quotesText(code: Code, text: string): boolean {
+  return stringsOf(code).has(text);
+}
+
+const READING = /(get_(run|format)_data|get_block_result)\(\s*(\w+ *= *)?$|_names=\[[^\]]*$/;
+
+const stringsOf = once(({ snippets }: Code) => {
+  const unread = ({ text }: Snippet) =>
+    stringsIn(text).filter(({ offset }) => !READING.test(text.slice(Math.max(0, offset - 80), offset)));
+  return new Set(snippets.flatMap(unread).map(({ text }) => text));
+});
+
+const byBlock = once(({ snippets }: Code) => new Map(snippets.map((own) => [own.block, own])));
+
+/** The code of a block's own function, which comes after that of its join. */
+export function codeOf(block: Block, code: Code): Snippet | undefined {
+  return byBlock(code).get(block);
 }

@@ -2,23 +2,32 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { UserError } from "../platform/errors.ts";
-import { didYouMean } from "../platform/text.ts";
+import { nearest } from "../platform/text.ts";
 
+import { isObject } from "../playbook/checks.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
 import { compileQuery, TARGETS } from "./query.ts";
 import { type Options, type Rule, type RuleSet, SEVERITIES, type Severity } from "./rule.ts";
 
-const hint = (word: unknown, valid: readonly string[]) =>
-  didYouMean(String(word), valid).replace(/^ D/, "d") ||
-  (valid.length > 12 ? "`soarctl check --explain all` lists them" : `use ${valid.join(", ")}`);
+function hint(word: unknown, valid: readonly string[]): string {
+  const meant = nearest(String(word), valid);
+  if (meant !== undefined) return `the nearest is "${meant}"`;
+  return valid.length > 12 ? "`soarctl check --explain all` lists them" : `use ${valid.join(", ")}`;
+}
 
 function strict<Shape extends z.ZodRawShape>(shape: Shape, noun = "key") {
-  return z.strictObject(shape, {
+  const table = z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
         ? `there is no ${noun} "${issue.keys[0]}"; ${hint(issue.keys[0], Object.keys(shape))}`
         : undefined,
   });
+  // A key whose entries were all commented out is null.
+  const isSet = ([key, value]: [string, unknown]) => value !== null || !(key in shape);
+  return z.preprocess(
+    (value) => (isObject(value) ? Object.fromEntries(Object.entries(value).filter(isSet)) : value),
+    table,
+  );
 }
 
 function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
@@ -57,7 +66,7 @@ const teamRule = strict({
     return [{ name, summary: message, why, check }, severity];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    context.addIssue({ code: "custom", path: ["where"], message: error.message.replace(/\.$/, "") });
+    context.addIssue({ code: "custom", path: ["where"], message: error.message.replace(/[.?]$/, "") });
     return z.NEVER;
   }
 });
@@ -68,11 +77,11 @@ export function configSchema(content: unknown) {
     "team-rules"
   ];
   const settings = [...BUILT_IN, ...(own ?? [])].map((rule) => [rule.name, settingOf(rule as Rule)]);
-  const rules = strict(Object.fromEntries(settings), "rule").nullish() as z.ZodType<
-    Record<string, Setting> | null | undefined
+  const rules = strict(Object.fromEntries(settings), "rule").optional() as z.ZodType<
+    Record<string, Setting> | undefined
   >;
   return strict({
-    version: z.literal(1, "this soarctl reads version 1; upgrade it").default(1),
+    version: z.literal(1, "expected the number 1; for a later version, upgrade soarctl").default(1),
     preset: oneOf(PRESET_NAMES).default("recommended"),
     rules,
     ignore: texts.default([]),

@@ -63,3 +63,8 @@ const readsByProducer = groupedBy(({ datapath }) => datapath.block);
 export function readersOf(producer: Block, subject: Subject): Read[] {
   return readsByProducer(subject).get(functionName(producer)) ?? [];
 }
+
+/** Templates and conditions hand their datapaths to SOAR as they are. For the rest, the editor writes code that fetches them. */
+export function isReadBySoar({ use }: Read): boolean {
+  return use === "template" || use === "condition" || use === "loop";
+}

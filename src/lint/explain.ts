@@ -53,8 +53,8 @@ function pageOf(rule: Described, teamRules: RuleSet): string {
 }
 
 function listOf(rules: Described[], teamRules: RuleSet): string {
-  const rows = rules.map(
-    (rule) => `| [${rule.name}](${rule.name}.md) | ${defaultOf(rule, teamRules)} | ${rule.summary} |`,
+  const items = rules.map(
+    (rule) => `- [${rule.name}](${rule.name}.md) (${defaultOf(rule, teamRules)}): ${rule.summary}`,
   );
-  return ["# Rules", "", "| Rule | Severity | Finds |", "| --- | --- | --- |", ...rows].join("\n");
+  return ["# Rules", "", ...items].join("\n");
 }

@@ -101,9 +101,11 @@ export class Flow {
   }
 
   private findAncestors(): void {
+    // One pass settles a graph without cycles. With them, passes run back and forth until nothing changes.
+    const order = [...this.order];
     for (let changed = true; changed; changed &&= this.cycles.length > 0) {
       changed = false;
-      for (const block of this.order) {
+      for (const block of order) {
         const passed = (this.ancestors.get(block) ?? 0n) | (this.bits.get(block) as bigint);
         for (const next of this.next(block)) {
           const known = this.ancestors.get(next) ?? 0n;
@@ -111,6 +113,7 @@ export class Flow {
           this.ancestors.set(next, known | passed);
         }
       }
+      order.reverse();
     }
   }
 }

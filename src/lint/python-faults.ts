@@ -46,19 +46,17 @@ function checkTogether(snippets: Snippet[]): SnippetFault[] {
   return placed;
 }
 
-const BOUND = /\w+(?==None| = | in |\):)|\bcontainer\b/g;
+const BOUND = /\b\w+(?==None| = | in |\):)|\bcontainer\b/g;
 
 /** The snippets with stubs for the generated code that they use. It is a fraction of the text, and more often seen before. */
 function outlineOf(snippets: Snippet[], defined: Set<string>): string {
-  const declare = (names: Iterable<string>, text: string) =>
-    [...names].filter((name) => name !== "" && text.includes(name));
+  const used = new Set<string>();
   const functions = snippets.map(({ before, text, block }) => {
+    const words = new Set(text.match(/\w+/g));
+    for (const word of words) if (defined.has(word)) used.add(`${word} = `);
     if (before === "" || !block) return `${text}\n`;
-    const bound = new Set(withoutLiterals(before).match(BOUND));
-    return `def _(${declare(bound, text)}):\n    pass\n${text}\n    pass\n`;
+    const bound = [...new Set(withoutLiterals(before).match(BOUND))].filter((name) => words.has(name));
+    return `def _(${bound}):\n    pass\n${text}\n    pass\n`;
   });
-  const module = functions.join("");
-  return `${declare(defined, module)
-    .map((name) => `${name} = `)
-    .join("")}0\n${module}`;
+  return `${[...used].join("")}0\n${functions.join("")}`;
 }

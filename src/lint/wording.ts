@@ -3,6 +3,8 @@ import { nearest, shorten } from "../platform/text.ts";
 import type { Block } from "../playbook/schema.ts";
 
 const MAX_LISTED = 8;
+/** Each suggestion is a search of all names, so a flood of one rule's findings gets only this many. */
+export const MAX_SUGGESTIONS = 25;
 
 export function quoted(text: string): string {
   return `\`${shorten(text.replace(/\s*\n\s*/g, " "), 160)}\``;

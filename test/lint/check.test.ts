@@ -172,7 +172,7 @@ describe("the config", () => {
   });
 
   test("chooses a preset, as the command line can", () => {
-    const scratch = holding({ A: playbook([lookup()]) }, "preset: splunk-community");
+    const scratch = holding({ A: playbook([lookup()]) }, "preset: splunk-community\nignore:\n  # - drafts");
     expect(found(scratch)).toContain("A error block-note");
     expect(found(scratch, "--preset", "recommended")).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import { isMistakenForContainer } from "../../compile/reads.ts";
+import { isReadBySoar } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
@@ -9,8 +10,7 @@ export const mistakenForContainer: Rule = {
   why: "The editor takes `x_container:formatted_data` for a field of the container, and generates code that reads None.",
   *check({ reads }) {
     for (const read of reads) {
-      // Templates and conditions hand their datapaths to SOAR as they are.
-      if (!isMistakenForContainer(read.datapath) || ["template", "condition", "loop"].includes(read.use)) continue;
+      if (!isMistakenForContainer(read.datapath) || isReadBySoar(read)) continue;
       yield about(
         read,
         `the editor reads ${quoted(read.value)} as a field of the container, which gives None; rename ${read.datapath.block} so that it does not end in "container"`,

@@ -1,7 +1,7 @@
 import { nearest } from "../../platform/text.ts";
 import { faultsIn } from "../python-faults.ts";
 import type { Rule } from "../rule.ts";
-import { quoted } from "../wording.ts";
+import { listed, MAX_SUGGESTIONS, quoted } from "../wording.ts";
 
 export const undefinedName: Rule = {
   name: "undefined-name",
@@ -14,9 +14,12 @@ export const undefinedName: Rule = {
       const { snippet, line, name } = fault;
       if (reported.has(`${snippet.block?.id} ${name}`)) continue;
       reported.add(`${snippet.block?.id} ${name}`);
-      const assigned = `${snippet.before}${snippet.bare}`.match(/\b\w+(?= ?=[^=])/g) ?? [];
-      const meant = name.length > 3 ? nearest(name, new Set(assigned.filter((other) => other !== name))) : undefined;
-      const remedy = meant ? `did you mean ${quoted(meant)}?` : "define or import it first";
+      const isWorthASearch = name.length > 3 && reported.size <= MAX_SUGGESTIONS;
+      const assigned = (isWorthASearch && `${snippet.before}${snippet.bare}`.match(/\b\w+(?= ?=[^=])/g)) || [];
+      const meant = nearest(name, new Set(assigned.filter((other) => other !== name)));
+      const generated = [...new Set(snippet.before.match(/(?<=^ {4})\w+(?= = )/gm))];
+      const offer = generated.length > 0 ? `, or use what the block has: ${listed(generated)}` : "";
+      const remedy = meant ? `did you mean ${quoted(meant)}?` : `define or import it first${offer}`;
       yield { message: `${quoted(name)} is not defined; ${remedy}`, block: snippet.block, at: { snippet, line } };
     }
   },

@@ -7,7 +7,7 @@ import { inCode, quotesText } from "../code.ts";
 import { kindsPublishedBy } from "../datapaths.ts";
 import type { Report, Rule, Subject } from "../rule.ts";
 import { about } from "../subject.ts";
-import { choice, quoted } from "../wording.ts";
+import { choice, MAX_SUGGESTIONS, quoted } from "../wording.ts";
 
 export const unknownBlock: Rule = {
   name: "unknown-block",
@@ -15,12 +15,14 @@ export const unknownBlock: Rule = {
   why: "It reads nothing. An action with no value for a required parameter is skipped without a word.",
   *check(subject) {
     const { reads, graph, code } = subject;
+    let reported = 0;
     for (const read of reads) {
       const { datapath, value } = read;
       for (const name of blocksNamedBy(datapath)) {
         if (graph.named(name) || quotesText(code, name) || isSavedByCode(datapath, subject)) continue;
         const isFilter = name === datapath.filter?.block;
-        const candidates = graph.blocks
+        reported += 1;
+        const candidates = (reported <= MAX_SUGGESTIONS ? graph.blocks : [])
           .filter((block) => (isFilter ? block.type === "filter" : kindsPublishedBy(block).includes(datapath.kind)))
           .filter((block) => read.block.type === "end" || subject.flow.leadsTo(block, read.block))
           .map(functionName);

@@ -2,7 +2,7 @@ import { stringsIn } from "../../languages/python/outline.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { quotesText } from "../code.ts";
-import { firstKey, readsOfKind, withFirstKey, withPath } from "../datapaths.ts";
+import { firstKey, isReadBySoar, readsOfKind, withFirstKey, withPath } from "../datapaths.ts";
 import { resolveCall } from "../library.ts";
 import type { Rule } from "../rule.ts";
 import { about, type Read } from "../subject.ts";
@@ -34,6 +34,13 @@ export const unknownOutput: Rule = {
       const name = firstKey(read.datapath.path);
       if (name !== "" && !outputs.includes(name) && !quotesText(subject.code, `${read.datapath.block}:${name}`))
         yield report(read, name, nameOf(producer), outputs, outputs.includes(identifier(name)));
+      // The editor takes all that follows the colon for the key to load.
+      else if (name !== read.datapath.path && !isReadBySoar(read))
+        yield about(
+          read,
+          `${quoted(read.value)} reads into an output, which is stored only whole; give the field an output of its own`,
+          { uncertain: true },
+        );
     }
     for (const { read, producer } of readsOfKind(subject, "playbook_output")) {
       const child = resolveCall(producer, subject.library);

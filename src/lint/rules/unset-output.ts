@@ -1,6 +1,7 @@
 import { nearest } from "../../platform/text.ts";
 import { functionName, identifier } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { codeOf } from "../code.ts";
 import { firstKey, readsOfKind } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { nameOf, quoted } from "../wording.ts";
@@ -19,8 +20,7 @@ export const unsetOutput: Rule = {
       );
       if (!isDeclared || producer.customCode || reported.has(variable)) continue;
       reported.add(variable);
-      const { bare = "", text = "" } =
-        subject.code.snippets.find(({ block, before }) => block === producer && before) ?? {};
+      const { bare = "", text = "" } = codeOf(producer, subject.code) ?? {};
       const names: string[] = bare.match(/\w+__\w+/g) ?? [];
       if (names.includes(variable) || text.includes(`:${output}`)) continue;
       const old = names.find((name) => name.endsWith(`__${output}`)) ?? nearest(variable, names);

@@ -2,6 +2,7 @@ import { filledComparisons, functionName } from "../../playbook/blocks.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { Block, Comparison } from "../../playbook/schema.ts";
 import { changesSomething } from "../actions.ts";
+import { codeOf, type Snippet } from "../code.ts";
 import { readsByBlock } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { nameOf } from "../wording.ts";
@@ -20,11 +21,7 @@ export const untestedPrompt: Rule = {
         reads
           ?.get(block)
           ?.some(({ datapath, use }) => datapath.block === name && (use === "condition" || use === "code-input")) ||
-        code.snippets.some(
-          (snippet) =>
-            snippet.block === block &&
-            (snippet.text.includes(`${name}:`) || /\b(success|results)\b[^=]/.test(snippet.bare)),
-        );
+        looksAt(name, codeOf(block, code));
       const untested = new Set(graph.successors(prompt));
       for (const block of untested) {
         if (block.type === "prompt") continue;
@@ -51,4 +48,9 @@ function openToSilence(block: Block, prompt: string, graph: Graph): Block[] {
     String(param).startsWith(`${prompt}:action_result.summary.response`) &&
     !["", "None"].includes(String(value ?? ""));
   return tests.length > 0 && tests.every(isOpen) ? graph.successors(block, 0) : [];
+}
+
+/** Custom code can read the answer by its datapath, or from the arguments of the callback. */
+function looksAt(prompt: string, snippet: Snippet | undefined): boolean {
+  return !!snippet && (snippet.text.includes(`${prompt}:`) || /\b(success|results)\b[^=]/.test(snippet.bare));
 }

@@ -78,7 +78,7 @@ function prefixingErrors<Value>(work: () => Value, prefix: string): Value {
 function matchesIn(loaded: LoadedPlaybook, query: ReturnType<typeof compileQuery>): Match[] {
   const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook)), loaded.jsonPath);
   const places = locate(
-    blocks.map((block) => ({ block, message: "" })),
+    blocks.map((block) => ({ block })),
     loaded,
   );
   return blocks.map((block, at) => ({
