@@ -3,10 +3,11 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { findDrift } from "../src/compile/drift.ts";
 import { applyChanges } from "../src/diff/apply.ts";
-import { diffVersions, layoutVerdict } from "../src/diff/diff.ts";
+import { diffVersions, layoutVerdict, type Version } from "../src/diff/diff.ts";
 import { diffGraphs } from "../src/diff/graph-diff.ts";
 import { blocksOf, matchBlocks } from "../src/diff/match.ts";
 import { mergePairs } from "../src/diff/merge/merge.ts";
+import { isOnlyMoved } from "../src/diff/only-moved.ts";
 import { changeLines } from "../src/diff/text.ts";
 import { PLAIN } from "../src/platform/terminal.ts";
 import { normalisePython } from "../src/playbook/seal.ts";
@@ -25,6 +26,10 @@ function tally(claim: string, holds: boolean, { stem }: CorpusPair): void {
 function* saves(kind: string): Generator<[CorpusPair, CorpusPair]> {
   const later = pairsIn(join(corpus, "saves", kind, "after"));
   for (const before of pairsIn(join(corpus, "saves", kind, "before"))) yield [before, later.next().value];
+}
+
+function passes(before: Version, after: Version): boolean {
+  return isOnlyMoved(before, after) || layoutVerdict(diffVersions(before, after)).status === "pass";
 }
 
 function gitDiffLines(before: CorpusPair, after: CorpusPair): number {
@@ -52,19 +57,18 @@ function keepsBoth(base: CorpusPair, save: CorpusPair, isOurs: boolean): boolean
   return (
     conflicts.length === 0 &&
     isPlaced &&
-    layoutVerdict(diffVersions(save, merged)).status === "pass" &&
+    passes(save, merged) &&
     normalisePython(text.python) === normalisePython(save.python) &&
     findDrift(merged.playbook, merged.python).status === findDrift(save.playbook, save.python).status
   );
 }
 
-for (const [before, after] of saves("layout"))
-  tally("A save in `saves/layout` passes", layoutVerdict(diffVersions(before, after)).status === "pass", after);
+for (const [before, after] of saves("layout")) tally("A save in `saves/layout` passes", passes(before, after), after);
 
 const sizes: [ours: number, git: number][] = [];
 for (const [before, after] of saves("changed")) {
   const diff = diffVersions(before, after);
-  tally("A save in `saves/changed` fails", layoutVerdict(diff).status === "fail", after);
+  tally("A save in `saves/changed` fails", !passes(before, after), after);
   const isAttributed = diff.changes.every(({ kind, block }) => kind === "field" || (block && kind !== "python"));
   tally("All its changes are to a block or a setting", isAttributed && diff.changes.length > 0, after);
   const applied = applyChanges(before.playbook, diffGraphs(before.playbook, after.playbook));
@@ -84,7 +88,7 @@ for (const pair of pairsIn(join(corpus, "sealed"))) {
     ...Object.values(GRAPH_EDITS).map((edit) => ({ playbook: edit(pair.playbook), python: pair.python })),
   ];
   for (const edited of planted.filter(({ playbook, python }) => playbook && python))
-    tally("A planted edit is behaviour", diffVersions(pair, edited).status === "behaviour", pair);
+    tally("A planted edit fails", !passes(pair, edited), pair);
 }
 
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1] as number;

@@ -11,7 +11,7 @@ export function widthOf(text: string, size: number): number {
   return [...text].reduce((sum, character) => sum + widthOfCharacter(character) * size, 0);
 }
 
-/** Breaks at spaces where it can, and ends with an ellipsis what does not fit. */
+/** Breaks between words or the steps of a datapath where it can, and ends with an ellipsis what does not fit. */
 export function wrap(text: string, size: number, width: number, maxLines: number): string[] {
   const lines: string[] = [];
   let rest = [...text.slice(0, 500)];
@@ -30,9 +30,9 @@ export function wrap(text: string, size: number, width: number, maxLines: number
           .join("")
           .trimEnd()}…`,
       ];
-    const space = rest.lastIndexOf(" ", overflow);
-    lines.push(rest.slice(0, space > 0 ? space : overflow).join(""));
-    rest = rest.slice(space > 0 ? space + 1 : overflow);
+    const cut = rest.slice(0, overflow).findLastIndex((character) => " :.".includes(character)) + 1 || overflow;
+    lines.push(rest.slice(0, cut).join("").trimEnd());
+    rest = rest.slice(rest[cut] === " " ? cut + 1 : cut);
   }
   return lines;
 }

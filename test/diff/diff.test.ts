@@ -4,6 +4,7 @@ import { GRAPH_EDITS, PYTHON_EDITS } from "../../bench/planted-edits.ts";
 import { applyChanges } from "../../src/diff/apply.ts";
 import { diffVersions, layoutVerdict } from "../../src/diff/diff.ts";
 import { diffGraphs } from "../../src/diff/graph-diff.ts";
+import { isOnlyMoved } from "../../src/diff/only-moved.ts";
 import { changeLines } from "../../src/diff/text.ts";
 import { PLAIN } from "../../src/platform/terminal.ts";
 import { renameBlocks } from "../../src/playbook/rename.ts";
@@ -30,6 +31,8 @@ import {
 const original = saved(firewall());
 const against = (after: any) => {
   const diff = diffVersions(original, after);
+  // The short cut may pass only what the verdict passes.
+  if (isOnlyMoved(original, after)) expect(layoutVerdict(diff).status).toBe("pass");
   return { status: diff.status, lines: changeLines(diff.changes, PLAIN), verdict: layoutVerdict(diff).status };
 };
 const after = (edit: (graph: any) => unknown) => against(saved(edited(edit)));

@@ -126,7 +126,7 @@ describe("two playbooks", () => {
 });
 
 describe("in git", () => {
-  test("--staged reads the index and not the work tree, from any folder", () => {
+  test("--staged reads the index and not the work tree", () => {
     const repo = new Repo();
     repo.save(moveAll);
     repo.git("add", "--all");
@@ -192,7 +192,9 @@ describe("merge", () => {
   test("replaces no file that holds other work", () => {
     const scratch = versions({ ours: asset("fw_a"), theirs: asset("fw_b") });
     scratch.write("mine.json", fixture("playbooks/Host_Isolation.json"));
-    for (const out of ["mine.json", "theirs.json"]) expect(scratch.run([...words, "--out", out]).code).toBe(2);
+    scratch.add("uncommitted", edited(template("Work in progress")));
+    for (const out of ["mine.json", "uncommitted.json", "theirs.json"])
+      expect(scratch.run([...words, "--out", out]).code).toBe(2);
     expect(scratch.read("theirs.py")).toContain("fw_b");
     rmSync(scratch.path("base.json"));
     expect(scratch.json([...words, "--out", "out.json"])).toMatchObject({ code: 2, first: { status: "error" } });

@@ -1,7 +1,7 @@
 // What `diff` and `layout-only` share: which versions to compare, and comparing each couple.
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Diff, diffVersions } from "../../diff/diff.ts";
+import type { Diff } from "../../diff/diff.ts";
 import type { Context } from "../../gate/operation.ts";
 import { tuneForBatch } from "../../platform/engine.ts";
 import { describeError, InputError, RefusedError, UserError } from "../../platform/errors.ts";
@@ -19,18 +19,22 @@ export const VERSIONS = {
 
 export type Versions = z.output<z.ZodObject<typeof VERSIONS>>;
 
-/** The versions are not loaded when their bytes are equal. */
+/** The versions may be absent when they are the same. */
 export type Compared = Diff & { path: string; isClassic: boolean; before?: Loaded; after?: Loaded };
 
 type Couple = [before: Pair | undefined, after: Pair | undefined];
 
+type Equality = (before: Loaded | undefined, after: Loaded | undefined) => boolean;
+
+const SAME: Omit<Compared, "path"> = { status: "same", changes: [], isClassic: false };
 const MANY_PAIRS = 50;
 
 /** One entry for each playbook, and for each custom function that changed. A bad file never stops the others. */
 export async function compareEach<Verdict>(
   versions: Versions,
   context: Context,
-  judge: (compared: Compared) => Verdict | { status: "classic" },
+  judge: (compared: Compared) => Promise<Verdict | { status: "classic" }>,
+  countsAsSame?: Equality,
 ): Promise<Batch<Verdict>> {
   const couples = await couplesOf(versions, context);
   if (couples.length > MANY_PAIRS) await tuneForBatch();
@@ -39,8 +43,8 @@ export async function compareEach<Verdict>(
     const { path, stem } = (after ?? before) as Pair;
     const name = posix.basename(stem);
     try {
-      const compared = compare(before, after);
-      if (compared) playbooks.push({ path, name, ...judge({ ...compared, path }) });
+      const compared = await compare([before, after], countsAsSame);
+      if (compared) playbooks.push({ path, name, ...(await judge({ ...compared, path })) });
     } catch (error) {
       if (error instanceof RefusedError) throw error;
       const message = error instanceof UserError ? error.message : `${path}: ${describeError(error)}`;
@@ -78,20 +82,22 @@ function byStem(before: Pair[], after: Pair[]): Couple[] {
   return [...couples, ...[...waiting.values()].flat().map((pair): Couple => [pair, undefined])];
 }
 
-function compare(...couple: Couple): Omit<Compared, "path"> | undefined {
+async function compare(couple: Couple, countsAsSame?: Equality): Promise<Omit<Compared, "path"> | undefined> {
   const isNamed = couple.some((pair) => pair?.named);
   // Standard input holds only a graph, so there is no Python to compare.
   const graphsOnly = couple.some((pair) => pair?.origin === "stdin");
   const [old, now] = couple.map(
     (pair) => pair && { ...pair, json: readOnce(pair.json), python: graphsOnly ? undefined : readOnce(pair.python) },
   );
-  if (!isNamed && old && now && isUntouchedPlaybook(old, now)) return { status: "same", changes: [], isClassic: false };
+  if (!isNamed && old && now && isUntouchedPlaybook(old, now)) return SAME;
   const [before, after] = [old, now].map((pair) => {
     const loaded = pair && loadPair(pair);
     if (pair?.named && !loaded && couple.every((other) => other?.named))
       throw new InputError(`${(pair.json ?? pair.python)?.path}: is not a playbook or custom function.`);
     return loaded;
   });
+  if (countsAsSame?.(before, after)) return SAME;
+  const { diffVersions } = await import("../../diff/diff.ts");
   const diff = diffVersions(before, after);
   const kinds = [before?.kind, after?.kind];
   const isListed = diff.status !== "same" || kinds.some((kind) => kind && (kind !== "function" || isNamed));

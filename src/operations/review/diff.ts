@@ -42,7 +42,7 @@ export default defineOperation({
     if (format === "text" && input.out !== undefined)
       throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: Compared[] = [];
-    const batch = await compareEach<Verdict>(input, context, (each) => {
+    const batch = await compareEach<Verdict>(input, context, async (each) => {
       if (format !== "text" && each.status !== "same") compared.push(each);
       return { status: each.isClassic ? "classic" : each.status, changes: told(each.changes) };
     });

@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { type LayoutVerdict, layoutVerdict } from "../../diff/diff.ts";
+import type { LayoutVerdict } from "../../diff/diff.ts";
+import { isOnlyMoved } from "../../diff/only-moved.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
 import { type Batch, batchExitCode, batchText } from "../batch.ts";
-import { compareEach, VERSIONS, type Versions } from "./compare.ts";
+import { type Compared, compareEach, VERSIONS, type Versions } from "./compare.ts";
 
 const REASONS_SHOWN = 10;
 
@@ -25,11 +26,16 @@ export default defineOperation({
 });
 
 export function judgeLayouts(versions: Versions, context: Context): Promise<Batch<LayoutVerdict>> {
-  return compareEach<LayoutVerdict>(versions, context, (compared) => {
-    const verdict = layoutVerdict(compared);
-    // Being classic fails nothing, but a change to a classic playbook is still a change.
-    return compared.isClassic && verdict.status === "pass" ? { status: "classic" } : verdict;
-  });
+  return compareEach<LayoutVerdict>(versions, context, judge, isOnlyMoved);
+}
+
+async function judge(compared: Compared): Promise<LayoutVerdict | { status: "classic" }> {
+  const verdict: LayoutVerdict =
+    compared.status === "same"
+      ? { status: "pass", reasons: [] }
+      : (await import("../../diff/diff.ts")).layoutVerdict(compared);
+  // Being classic fails nothing, but a change to a classic playbook is still a change.
+  return compared.isClassic && verdict.status === "pass" ? { status: "classic" } : verdict;
 }
 
 export function layoutText(batch: Batch<LayoutVerdict>, style: Style): string {

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Choices, eachOf, type Side, type Three } from "../../diff/merge/conflict.ts";
-import { mergePairs } from "../../diff/merge/merge.ts";
+import { type Choices, SIDES, type Side, type Three } from "../../diff/merge/conflict.ts";
+import { type Merged, mergePairs } from "../../diff/merge/merge.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import type { Workspace } from "../../platform/workspace.ts";
 import { type LoadedPlaybook, loadOnePlaybook } from "../../sources/load.ts";
 import { withoutExtension } from "../../sources/pair.ts";
-import { pathsOf, savePair } from "../../sources/save.ts";
+import { holdsOther, type PairPaths, pathsOf, savePair } from "../../sources/save.ts";
 import { type Batch, batchExitCode, batchText, type Entry } from "../batch.ts";
-import { reasonToKeepOutput } from "../overwrite.ts";
 import { assertChoicesUsed, type MergeVerdict, verdictLines, verdictOf } from "./merge-verdict.ts";
 
 const input = z.object({
@@ -94,19 +94,35 @@ async function mergeThree(
   const merged = mergePairs(sides, choices);
   assertChoicesUsed(choices, [merged]);
   if (out === undefined) return { ...identity, ...verdictOf(merged) };
-  const { workspace } = context;
-  const target = pathsOf(withoutExtension(out));
-  const isTarget = eachOf(
-    sides,
-    ({ pair, jsonPath }) => pair.origin === "disk" && workspace.locate(jsonPath) === workspace.locate(out),
-  );
-  const replacesSide = isTarget.ours || isTarget.theirs;
-  // Over one of the sides, an open conflict would lose that side's half of it.
-  const loses = merged.conflicts.some(({ kept }) => !isTarget[kept]);
-  const reason = replacesSide
-    ? loses && `${out}: is one of the sides, and would lose its half of a conflict; choose another file, or add --force`
-    : reasonToKeepOutput(target, merged.text, workspace);
-  if (reason && !force) throw new InputError(`${reason}.`);
-  savePair(target, merged.text, workspace);
-  return { ...identity, ...verdictOf(merged), file: target.jsonPath };
+  const target = { ...pathsOf(withoutExtension(out)), jsonPath: out };
+  const reason = !force && reasonToKeep(target, merged, sides, choices, context.workspace);
+  if (reason) throw new InputError(`${out}: ${reason}. Choose another file, or add --force.`);
+  savePair(target, merged.text, context.workspace);
+  return { ...identity, ...verdictOf(merged), file: out };
+}
+
+/** The output may replace one of the sides, or what an earlier try at this same merge wrote. */
+function reasonToKeep(
+  target: PairPaths,
+  merged: Merged,
+  sides: Three<LoadedPlaybook>,
+  choices: Choices,
+  workspace: Workspace,
+): string | undefined {
+  const isAt = ({ pair, jsonPath }: LoadedPlaybook) =>
+    pair.origin === "disk" && workspace.locate(jsonPath) === workspace.locate(target.jsonPath);
+  const replaced = SIDES.find((side) => isAt(sides[side]));
+  if (replaced && merged.conflicts.some(({ kept }) => kept !== replaced))
+    return `is ${replaced}, and would lose its half of a conflict`;
+
+  const isThere = ({ json, python = "" }: { json: string; python?: string }) =>
+    !holdsOther(target.jsonPath, json, workspace) && !holdsOther(target.pythonPath, python, workspace);
+  if (replaced || [merged.text, ...Object.values(sides)].some(isThere)) return undefined;
+  const earlierChoices = [
+    ...[...choices].map((_, at, all) => all.slice(0, at)),
+    [],
+    ...SIDES.map((side) => [["*", side] as const]),
+  ];
+  const isEarlierTry = earlierChoices.some((earlier) => isThere(mergePairs(sides, new Map(earlier)).text));
+  return isEarlierTry ? undefined : "it or its .py holds other work";
 }
