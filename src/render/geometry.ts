@@ -13,32 +13,32 @@ export interface Box extends Point {
 /** A cubic Bézier curve. */
 export type Curve = [Point, Point, Point, Point];
 
-const BAND_HEIGHT = 200;
+const CELL = 300;
 const GAP = 12;
 const TURN = 44;
+const LANE_REACH = 1200;
 const LANES_TRIED = 24;
 
-/** The boxes placed so far, in horizontal bands, so that a look-up meets only their neighbours. */
+/** The boxes placed so far, in a grid, so that a look-up meets only their neighbours. */
 export class Canvas {
   readonly boxes: Box[] = [];
-  private readonly bands = new Map<number, Box[]>();
+  private readonly cells = new Map<string, Box[]>();
+  /** How far right the last box that wanted a place had to go, so that a pile of boxes is not searched from its start. */
+  private readonly pushed = new Map<string, number>();
 
   /** Puts a box at the first free place at or to the right of where it wants to be. */
   place(wanted: Box): Box {
-    const box = { ...wanted };
-    for (const other of this.beside(box).sort((a, b) => a.x - b.x))
-      if (touches(box, other)) box.x = other.x + other.width + GAP;
-    for (const band of bandsOf(box)) {
-      const boxes = this.bands.get(band);
-      if (boxes) boxes.push(box);
-      else this.bands.set(band, [box]);
-    }
+    const spot = `${wanted.x},${wanted.y}`;
+    const box = { ...wanted, x: this.pushed.get(spot) ?? wanted.x };
+    for (let other = this.obstacleTo(box); other; other = this.obstacleTo(box)) box.x = other.x + other.width + GAP;
+    this.pushed.set(spot, box.x);
+    for (const cell of cellsOf(box)) this.cells.set(cell, [...(this.cells.get(cell) ?? []), box]);
     this.boxes.push(box);
     return box;
   }
 
   isFree(box: Box): boolean {
-    return !this.beside(box).some((other) => touches(box, other));
+    return !this.obstacleTo(box);
   }
 
   /** From the bottom of one box to the top of another: directly, or else along the nearest lane that is free. */
@@ -46,7 +46,8 @@ export class Canvas {
     const direct = [curve(from, to)];
     if (to.y > from.y && this.isClear(direct)) return direct;
     const [top, bottom] = [Math.min(from.y, to.y) - TURN, Math.max(from.y, to.y) + TURN];
-    const between = this.boxes.filter(({ y, height }) => y < bottom && y + height > top);
+    const isNear = (x: number) => Math.abs(x - from.x) < LANE_REACH || Math.abs(x - to.x) < LANE_REACH;
+    const between = this.boxes.filter(({ x, y, height }) => y < bottom && y + height > top && isNear(x));
     const detour = (x: number) => Math.abs(x - from.x) + Math.abs(x - to.x);
     const lanes = [...new Set([to.x, from.x, ...between.flatMap(({ x, width }) => [x - 2 * GAP, x + width + 2 * GAP])])]
       .filter(
@@ -65,14 +66,16 @@ export class Canvas {
 
   private isClear(route: Curve[]): boolean {
     const isInside = ({ x, y }: Point) =>
-      this.bands
-        .get(Math.floor(y / BAND_HEIGHT))
+      this.cells
+        .get(cellAt(x, y))
         ?.some((box) => x > box.x - 6 && x < box.x + box.width + 6 && y > box.y && y < box.y + box.height);
     return !pointsOn(route).some(isInside);
   }
 
-  private beside(box: Box): Box[] {
-    return bandsOf(box).flatMap((band) => this.bands.get(band) ?? []);
+  private obstacleTo(box: Box): Box | undefined {
+    return cellsOf(box)
+      .flatMap((cell) => this.cells.get(cell) ?? [])
+      .find((other) => touches(box, other));
   }
 }
 
@@ -89,8 +92,16 @@ export function pointsOn(route: Curve[]): Point[] {
   });
 }
 
-function bandsOf({ y, height }: Box): number[] {
-  return [...new Set([y - GAP, y + height + GAP].map((edge) => Math.floor(edge / BAND_HEIGHT)))];
+function cellAt(x: number, y: number): string {
+  return `${Math.floor(x / CELL)},${Math.floor(y / CELL)}`;
+}
+
+/** A cell is larger than any box, so the cells of its corners are all that it touches. */
+function cellsOf({ x, y, width, height }: Box): string[] {
+  const corners = [x - GAP, x + width + GAP].flatMap((side) =>
+    [y - GAP, y + height + GAP].map((end) => cellAt(side, end)),
+  );
+  return [...new Set(corners)];
 }
 
 function touches(a: Box, b: Box): boolean {

@@ -74,10 +74,15 @@ function shapeOf(block: Block, mark: Mark | undefined): Shape {
     type: block.type,
     name: oneLine(displayName(block).replaceAll("_", " ")),
     detail: oneLine(describeBlock(block)),
-    x: (block.x ?? 0) + (EDITOR_WIDTHS.get(block.type) ?? USUAL_EDITOR_WIDTH) / 2,
-    y: block.y ?? 0,
+    x: onCanvas(block.x) + (EDITOR_WIDTHS.get(block.type) ?? USUAL_EDITOR_WIDTH) / 2,
+    y: onCanvas(block.y),
     mark,
   };
+}
+
+/** Far enough out, floating point can no longer tell one box from the next. */
+function onCanvas(position: Block["x"]): number {
+  return Math.max(-1e7, Math.min(1e7, position ?? 0));
 }
 
 function oneLine(text: string): string {
