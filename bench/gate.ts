@@ -13,7 +13,7 @@ import { printTable } from "./corpus-files.ts";
 import { scratch, soarctl } from "./timing.ts";
 
 const [CLIENTS, CALLS] = [64, 20_000];
-const [ROUNDS, CALLS_PER_ROUND] = [15, 200];
+const [ROUNDS, CALLS_PER_ROUND] = [31, 300];
 
 Object.assign(process.env, { SOARCTL_HOME: join(scratch, "home"), SOARCTL_TOKEN_KEY: "k".repeat(32) });
 const env = process.env as Record<string, string>;

@@ -36,27 +36,18 @@ export interface Sources {
   files: Source<z.output<typeof configFile>>[];
 }
 
-export interface SourceOptions {
-  /** From --config. */
-  file?: string;
-  /** A shared server takes nothing from the folder that it happens to start in. */
-  ignoreFound?: boolean;
-}
-
 /** The folder of the user's config, policy, tokens, approvals and audit log. */
 export function homeFolder(): string {
   return resolve(process.env.SOARCTL_HOME || join(homedir(), ".soarctl"));
 }
 
-/** Each list has the strongest source first. */
-export async function readSources({ file = process.env.SOARCTL_CONFIG, ignoreFound }: SourceOptions): Promise<Sources> {
+/** `file` is from --config. Each list has the strongest source first. */
+export async function readSources(file = process.env.SOARCTL_CONFIG): Promise<Sources> {
   const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
   const at = (path: string, found: boolean) => ({ origin: resolve(path), folder: dirname(resolve(path)), found });
   const places = (named: string[], local: string) => [
     ...named.map((path) => at(path, false)),
-    ...(!ignoreFound && isFile(local) && !named.some((path) => resolve(path) === resolve(local))
-      ? [at(local, true)]
-      : []),
+    ...(isFile(local) && !named.some((path) => resolve(path) === resolve(local)) ? [at(local, true)] : []),
   ];
   const own = join(homeFolder(), "config.yaml");
   const envFile = process.env.SOAR_MCP_ENV_FILE;

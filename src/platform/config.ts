@@ -1,7 +1,7 @@
 // Settings, by section. Each section's owner declares its keys; this file decides whose word counts.
 import { resolve } from "node:path";
 import * as z from "zod";
-import { readSources, type SectionName, type Source, type SourceOptions, type Sources } from "./config-files.ts";
+import { readSources, type SectionName, type Source, type Sources } from "./config-files.ts";
 import { InputError } from "./errors.ts";
 import { didYouMean } from "./text.ts";
 
@@ -43,13 +43,18 @@ export const configList = z.union(
 
 type Layer = Source<Record<string, unknown>>;
 
-export interface ConfigOptions extends SourceOptions {
+export interface ConfigOptions {
+  /** From --config. */
+  file?: string;
+  /** A shared server takes no connection from the folder that it happens to start in. `readFound` still reads there. */
+  ignoreFound?: boolean;
   /** From --instance. */
   instance?: string;
 }
 
 export async function loadConfig(options: ConfigOptions = {}): Promise<Config> {
-  return new Config(await readSources(options), options.instance ?? (process.env.SOARCTL_INSTANCE || undefined));
+  const instance = options.instance ?? (process.env.SOARCTL_INSTANCE || undefined);
+  return new Config(await readSources(options.file), instance, options.ignoreFound);
 }
 
 export class Config {
@@ -62,10 +67,11 @@ export class Config {
   constructor(
     private readonly sources: Sources,
     private readonly chosen?: string,
+    private readonly ignoreFound = false,
   ) {
     // A found file that picked among the user's own instances could aim a command at production.
     const hasOwn = sources.files.some(({ found, content }) => !found && Object.keys(content.instances).length > 0);
-    const deciding = sources.files.filter(({ found }) => !(found && hasOwn));
+    const deciding = sources.files.filter(({ found }) => !(found && (hasOwn || ignoreFound)));
     this.instance = chosen ?? deciding.find(({ content }) => content.default_instance)?.content.default_instance;
     const names = sources.files.flatMap(({ content }) => Object.keys(content.instances));
     if (this.instance !== undefined && !names.includes(this.instance)) {
@@ -111,7 +117,7 @@ export class Config {
   /** The layers, less each value that its source has no right to give. */
   private trustworthy(section: Section<z.ZodObject, string>): Layer[] {
     const { secrets = [], connection = [], shareable = [] } = section;
-    const layers = this.layers(section);
+    const layers = this.layers(section).filter(({ found }) => !(found && this.ignoreFound));
     const home = layers.find(({ content }) => content.url !== undefined);
     const mayGive = ({ found, content }: Layer, key: string) => {
       const isSecret = secrets.includes(key);

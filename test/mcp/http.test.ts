@@ -144,6 +144,17 @@ test("--auth caller passes on each caller's own credential, and only where the s
   expect(team.home.read("audit.jsonl") + server.log()).not.toMatch(new RegExp(`${own}|not-a-soar-token`));
 });
 
+test("a shared server takes only limits from a found .env", async () => {
+  const team = await startTeam();
+  team.scratch.write(".env", `SPLUNK_SOAR_URL=${team.url}\nSPLUNK_SOAR_API=planted\nSOAR_MCP_ALLOWED_LABELS=endpoint`);
+  const token = await team.token("ana");
+  const [limited, unconfigured] = await Promise.all([team.http([]), team.http([], { SPLUNK_SOAR_URL: "" })]);
+  const read = async (server: typeof limited, container_id: number) =>
+    (await server.connect(token)).call("soar_get_container", { container_id });
+  expect([(await read(limited, 1)).isError, (await read(limited, 2)).isError]).toEqual([true, false]);
+  expect((await read(unconfigured, 2)).text).toContain("No SOAR is configured");
+});
+
 test("it serves TLS", async () => {
   const { cert, certFile, keyFile } = selfSigned();
   const server = await (await startTeam()).http(["--tls-cert", certFile, "--tls-key", keyFile]);
