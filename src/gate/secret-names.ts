@@ -15,7 +15,7 @@ const ABOUT_A_SECRET =
 
 /** Keys of records and of evidence, which open nothing. */
 const ORDINARY_KEY =
-  /(condition|comparison|sort|primary|foreign|cache|group|row|partition|idempotency|cef|registry|reg|sub|public|pub|host|issue|project|object|tag|run|data|field|filter|parameter|result)key$/;
+  /(^|threat|condition|comparison|sort|primary|foreign|cache|group|row|partition|idempotency|cef|registry|reg|sub|public|pub|host|issue|project|object|tag|run|data|field|filter|parameter|result)key$/;
 
 const KNOWN_NAMES = new Map<string, boolean>();
 const MAX_KNOWN_NAMES = 10_000;

@@ -31,13 +31,13 @@ const OPENING_BRACKET = /[{[(][\s{[(]{0,80}\\{0,7}["']/y;
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Splunk|ApiToken|Token|Digest|NTLM) )?[^\s"'\\&,;<)\]}]*(?:[&,;)\]}](?![\w.-]{1,80}[=:])[^\s"'\\&,;<)\]}]+){0,8}/y;
 const REST_OF_LINE = /[^\r\n"'\\]*/y;
-const EXPRESSION = /[A-Za-z_.]{1,80}(?:\d{1,2}[a-z_.]{0,40})?[([]|[{[(](?=[\s\]})]|$)/y;
+const EXPRESSION = /[[(]?[A-Za-z_.]{1,80}(?:\d{1,2}[a-z_.]{0,40})?[([]|[{[(](?=[\s\]})]|$)/y;
 const VARIABLE = /^[a-z]+(?:[_.]+(?:[a-z]+|\d+))+$/;
 
 const NO_VALUE =
   /^(?:(?:Bearer|Basic|Splunk|ApiToken|Token) )?(?:|none|null|true|false|invalid|required|\*+|\$?\{[\w{}.:]*|\$[A-Z_]+|%s|«redacted»)$/i;
 const DATAPATH =
-  /^[\w :-]{1,100}:(action_result|custom_function|formatted_data|playbook_output|\*\.)|^(container|playbook_input):\w/;
+  /^[\w :-]{1,100}:(action_result|custom_function|formatted_data|playbook_output|condition_\d|\*\.)|^(container|playbook_input):\w/;
 
 const CARD = /(?<![\w.-])[2-6]\d{3}(?:[ -]?\d){9,15}(?![\w-]|\.\d)/g;
 
@@ -125,10 +125,12 @@ function bare(text: string, start: number, [, name = "", quote = "", separator =
   const isHeader = quote === "" && separator.includes(":");
   const value = matchAt(isHeader && /cookie$/i.test(name) ? REST_OF_LINE : BARE_VALUE, text, start)?.[0] ?? "";
   const isProse = isHeader && !/pass|pwd/i.test(name) && /^[A-Z]?[a-z]{0,15}\.?$/.test(value);
-  const isVariable = value.length < 80 && (quote !== "" || separator.startsWith(" ")) && VARIABLE.test(value);
-  const isSecret = !isProse && !isVariable && plainName(value) !== plainName(name);
+  const isAssigned = quote !== "" || separator.startsWith(" ");
+  const isVariable =
+    value.length < 80 && ((isAssigned && VARIABLE.test(value)) || (quote !== "" && /^[a-z]+$/.test(value)));
+  const isCode = isVariable || DATAPATH.test(name + separator + value) || plainName(value) === plainName(name);
   const end = start + value.length;
-  return { spans: isSecret ? [{ start, end, quote: quote.endsWith('"') ? quote : "" }] : [], next: end };
+  return { spans: isProse || isCode ? [] : [{ start, end, quote: quote.endsWith('"') ? quote : "" }], next: end };
 }
 
 export function maskCards(text: string, mask: Mask): string {
