@@ -134,6 +134,16 @@ export const PLANTERS: Record<string, Planter> = {
     ({ type, data }) => type === "decision" && data.conditions?.[0].comparisons[0].param,
     ({ data }) => data.conditions.splice(1, 0, { ...data.conditions[0], type: "elif" }),
   ),
+  "contradictory condition": inBlock(
+    ({ data }) => data.conditions?.[0]?.comparisons[0].param,
+    ({ data }) => {
+      const [{ param }] = data.conditions[0].comparisons;
+      Object.assign(data.conditions[0], {
+        logic: "and",
+        comparisons: ["==", "!="].map((op) => ({ param, op, value: "x" })),
+      });
+    },
+  ),
   "edge on no branch": inBlock(
     ({ data }) => data.conditions,
     (node, playbook, pick) => {

@@ -159,9 +159,8 @@ function respelt(text: string, isBlock: (name: string) => boolean): string | und
     return mark === "." && !/^(\*|cef\.)/.test(tail)
       ? undefined
       : `artifact:*.${tail.replace(/^(\*|[^.]*(?=\.cef\.))?\.?/, "")}`;
-  return mark === "." && !(root === "container" ? CONTAINER_FIELDS.includes(word) : head === "playbook_input")
-    ? undefined
-    : `${root}:${tail}`;
+  const isLikely = root === "container" ? CONTAINER_FIELDS.includes(word) : mark !== "." || head === "playbook_input";
+  return isLikely ? `${root}:${tail}` : undefined;
 }
 
 /** Stricter than `nearest` alone, since the text may be an innocent literal. */

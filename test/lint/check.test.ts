@@ -271,3 +271,38 @@ describe("--fix", () => {
     expect(scratch.read("A.py")).toContain("by_hand");
   });
 });
+
+test.each([
+  ["artifact:*.cef.port", "artifact:*.cef.port"],
+  ["artifact:cef.port", "artifact:*.cef.port"],
+  ["artifacts:*.name", "artifact:*.name"],
+  ["artifact.*.name", "artifact:*.name"],
+  ["artifact:*.sourceAddress", "artifact:*.cef.sourceAddress"],
+  [" container:id", "container:id"],
+  ["container:severty", "container:severity"],
+  ["lookup.action_result.status", "lookup:action_result.status"],
+  ["lookup:action_results.status", "lookup:action_result.status"],
+  ["lookup:action_result.data[0].ip", "lookup:action_result.data.0.ip"],
+  ["lookup:action_result.*.ip", "lookup:action_result.data.*.ip"],
+  ["lookup:action_result.data.ip", "lookup:action_result.data.*.ip"],
+  ["filtered_data:split:condition1:artifact:*.id", "filtered-data:split:condition_1:artifact:*.id"],
+  ...[
+    "PROBLEM Service Alert: disk",
+    "https://example.com/a",
+    "12:30:00",
+    "contains:x",
+    "artifact.zip",
+    "artifact:*.cef.internet message id",
+  ].map((text) => [text, text]),
+])("%s is taken to mean %s", (written, meant) => {
+  const files = {
+    name: "A",
+    jsonPath: "A.json",
+    pythonPath: "A.py",
+    json: "{}",
+    playbook: playbook([lookup(), block(written)]),
+    graphOnly: true,
+  };
+  const suggestions = lint(files, RECOMMENDED).map(({ message }) => /did you mean `(.*)`/.exec(message)?.[1]);
+  expect(suggestions).toEqual(written === meant ? [] : [meant]);
+});

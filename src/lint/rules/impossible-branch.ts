@@ -50,19 +50,21 @@ function faultOf(condition: Condition, earlier: Condition[], block: Block): stri
   return shadow < 0 ? undefined : `can match only when condition ${shadow + 1} already has; put it first`;
 }
 
-/** A filter tests one row at a time. A decision may match each comparison on a different row. */
+/** A filter tests one row at a time. A decision may match each comparison on a different row, as with two artifact names. */
 function contradiction(tests: Comparison[], block: Block): Comparison | undefined {
-  const isOneValue = ({ param }: Comparison) =>
-    block.type === "filter"
-      ? !/\*.*\*|(data|tags)\.\*/.test(String(param))
-      : /^container:|:action_result\.summary\.responses\./.test(String(param));
-  return tests.find(
-    (a) =>
-      a.op === "==" &&
-      isLiteral(a.value) &&
-      isOneValue(a) &&
-      tests.some((b) => b.param === a.param && isLiteral(b.value) && b.op === (b.value === a.value ? "!=" : "==")),
-  );
+  const hasRows = ({ param }: Comparison) => (block.type === "filter" ? /\*.*\*|tags\.\*/ : /\*/).test(String(param));
+  const clash = (a: Comparison, b: Comparison) => {
+    if (a.param !== b.param || !isLiteral(a.value) || !isLiteral(b.value)) return false;
+    if (a.op === "==" && b.op === "!=") return a.value === b.value;
+    const isEmptyRange = a.op?.[0] === ">" && b.op?.[0] === "<" && gapBetween(a, b) > 0;
+    return !hasRows(a) && (isEmptyRange || (a.op === "==" && b.op === "==" && a.value !== b.value));
+  };
+  return tests.find((a) => tests.some((b) => clash(a, b)));
+}
+
+/** NaN unless both compare with numbers. */
+function gapBetween(a: Comparison, b: Comparison): number {
+  return Number(String(a.value) || Number.NaN) - Number(String(b.value) || Number.NaN);
 }
 
 /** Whether `other` holds whenever all of `tests` do. The same condition twice is another rule's business. */
@@ -75,7 +77,7 @@ function covers(other: Condition, tests: Comparison[]): boolean {
 }
 
 function isTighter(own: Comparison, other: Comparison): boolean {
-  const gap = Number(own.value || Number.NaN) - Number(other.value || Number.NaN);
+  const gap = gapBetween(own, other);
   const direction = own.param === other.param && own.op?.[0] === other.op?.[0] && own.op?.[0];
   return (direction === ">" && gap > 0) || (direction === "<" && gap < 0);
 }

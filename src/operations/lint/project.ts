@@ -1,9 +1,8 @@
 // What lies around a playbook and bears on its findings: the config, the baseline and its siblings.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { type Baseline, newFindings, parseBaseline } from "../../lint/baseline.ts";
 import type { Config } from "../../lint/config.ts";
-import type { Library } from "../../lint/library.ts";
 import { lint } from "../../lint/lint.ts";
 import { PRESETS, type PresetName } from "../../lint/presets.ts";
 import type { Files, Finding, RuleSet } from "../../lint/rule.ts";
@@ -11,11 +10,10 @@ import { InputError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { decodeText } from "../../platform/text.ts";
 import type { Workspace } from "../../platform/workspace.ts";
-import { diskFile, searchFolder } from "../../sources/disk.ts";
-import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "../../sources/pair.ts";
-import { Siblings } from "./siblings.ts";
+import { type Home, Homes } from "./homes.ts";
+import { isFolder, type Place } from "./place.ts";
 
-export const CONFIG_FILE = ".soarctl-check.yaml";
+const CONFIG_FILES = [".soarctl-check.yaml", ".soarctl-check.yml"];
 export const BASELINE_FILE = ".soarctl-baseline.json";
 
 export interface Choices {
@@ -27,34 +25,18 @@ export interface Choices {
   rules?: RuleSet;
 }
 
-/** What holds for the files of one folder. All paths are absolute. */
-export interface Place {
-  folder: string;
-  /** The folder of the config, or else of the git repository. */
-  root?: string;
-  config?: Config;
-  configFile?: string;
-  baselineFile?: string;
-}
-
-/** What `local/` means by default. */
-export interface Home {
-  name: string;
-  siblings: Siblings;
-  /** Searched only for what the siblings lack, since a whole repository may be large. */
-  wider?: Siblings;
-}
-
 export class Project {
   private readonly places = new Map<string, Place>();
   private readonly configs = new Map<string, Config>();
   private readonly baselines = new Map<string, Baseline>();
-  private readonly homes = new Map<string, Home>();
+  readonly homes: Homes;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly choices: Choices,
-  ) {}
+  ) {
+    this.homes = new Homes(workspace);
+  }
 
   async placeOf(folder: string): Promise<Place> {
     const absolute = resolve(this.workspace.root, folder);
@@ -74,7 +56,7 @@ export class Project {
       ...PRESETS[preset ?? "recommended"],
       ...extra,
     ];
-    return lint(files, rules, this.libraryFor(files, place, home));
+    return lint(files, rules, this.homes.libraryFor(files.jsonPath, place, home));
   }
 
   notInBaseline(findings: Finding[], path: string, { baselineFile }: Place): Finding[] {
@@ -91,54 +73,8 @@ export class Project {
     return relative(folder, resolve(this.workspace.root, path)).replaceAll(sep, "/").normalize();
   }
 
-  /** For a file that was named by itself: its folder with the `custom_functions` in it, and then its repository. */
-  homeAround({ root, folder }: Place): Home {
-    const beside = this.home(`${folder}\0`, basename(folder), () => this.pairsBeside(folder));
-    return root ? { name: basename(root), siblings: beside.siblings, wider: this.homeAt(root).siblings } : beside;
-  }
-
-  private homeAt(folder: string): Home {
-    const shown = relative(this.workspace.root, folder) || ".";
-    return this.home(folder, basename(folder), () => searchFolder(shown, this.workspace).pairs);
-  }
-
-  home(key: string, name: string, list: () => Pair[]): Home {
-    const home = this.homes.get(key) ?? { name, siblings: new Siblings(list) };
-    this.homes.set(key, home);
-    return home;
-  }
-
-  private pairsBeside(folder: string): Pair[] {
-    const files = ["", "custom_functions/"].flatMap((below) => {
-      const names =
-        isFolder(join(folder, below)) && this.workspace.allows(join(folder, below))
-          ? readdirSync(join(folder, below))
-          : [];
-      return names
-        .filter((name) => isHalf(name) && !isIgnored(name))
-        .map((name): [string, SourceFile] => [below + name, diskFile(folder + sep + below + name, this.workspace)]);
-    });
-    return pairUp(files, "disk", false);
-  }
-
-  private libraryFor({ jsonPath }: Files, { config, root = "", folder }: Place, usual: Home | undefined): Library {
-    return (prefix) => {
-      const named = config && Object.hasOwn(config.repositories, prefix) ? config.repositories[prefix] : undefined;
-      const home = named === undefined ? usual : named === null ? undefined : this.homeAt(resolve(root, named));
-      if (!home) return undefined;
-      const isWhole = typeof named === "string";
-      const isOwn = isWhole
-        ? !this.from(resolve(root, named), folder).startsWith("..")
-        : prefix === "local" || prefix.toLowerCase() === home.name.toLowerCase();
-      const wider = isOwn ? home.wider : undefined;
-      return {
-        certain: isWhole || isOwn,
-        isWhole,
-        isOwn,
-        find: (kind, name) => home.siblings.find(kind, name, jsonPath) ?? wider?.find(kind, name, jsonPath),
-        names: (kind) => (wider ?? home.siblings).names(kind),
-      };
-    };
+  homeAround(place: Place): Home {
+    return this.homes.around(place);
   }
 
   private async survey(folder: string): Promise<Place> {
@@ -151,7 +87,7 @@ export class Project {
     }
     const nearest = (...names: string[]) =>
       trail.flatMap((at) => names.map((name) => join(at, name))).find((path) => existsSync(path));
-    const configFile = chosen ?? nearest(CONFIG_FILE, CONFIG_FILE.replace(/yaml$/, "yml"));
+    const configFile = chosen ?? nearest(...CONFIG_FILES);
     const baselineFile = baseline ?? nearest(BASELINE_FILE);
     const place: Place = { folder, root: gitRoot };
     if (configFile) {
@@ -173,15 +109,12 @@ export class Project {
     const { readConfig } = await import("./read-config.ts");
     const config = await readConfig(file);
     for (const [prefix, folder] of Object.entries(config.repositories)) {
-      if (folder !== null && !isFolder(this.workspace.locate(resolve(dirname(file), folder))))
+      const path = folder !== null && resolve(dirname(file), folder);
+      if (path && this.workspace.allows(path) && !isFolder(path))
         throw new InputError(
           `${file}: repositories.${prefix}: there is no folder ${folder}. Correct it, or write null for a repository that is not here.`,
         );
     }
     return config;
   }
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -6,7 +6,9 @@ import { callOf } from "../../lint/library.ts";
 import { findPairs } from "../../sources/find.ts";
 import { type Loaded, loadPair } from "../../sources/load.ts";
 import { isHalf, type Pair, withoutExtension } from "../../sources/pair.ts";
-import { type Home, isFolder, type Place, type Project } from "./project.ts";
+import type { Home } from "./homes.ts";
+import { isFolder, type Place } from "./place.ts";
+import type { Project } from "./project.ts";
 
 export interface Target {
   /** Where its `.json` is, or would be, in the work tree. */
@@ -22,7 +24,7 @@ export async function findTargets(references: string[], project: Project, contex
   const { workspace } = context;
   const pairs = await findPairs(references, context);
   const folders = (references.length > 0 ? references : ["."]).filter((path) => isFolder(workspace.locate(path)));
-  const checked = project.home("", basename(workspace.locate(folders[0] ?? ".")), () => pairs);
+  const checked = project.homes.of("", basename(workspace.locate(folders[0] ?? ".")), () => pairs);
   const inGit = pairs.some(({ origin }) => origin === "git") && {
     root: (await gitHelpers()).repositoryRoot(workspace.root),
     search: (await import("../../sources/revision.ts")).searchRevision,
@@ -38,7 +40,7 @@ export async function findTargets(references: string[], project: Project, contex
     const place = await project.placeOf(isOnDisk ? dirname(isInGit ? path : pair.path) : ".");
     let home = isOnDisk ? checked : undefined;
     if (pair.named && isInGit)
-      home = project.home(`${revision}:`, basename(inGit.root), () => inGit.search(revision, "", workspace).pairs);
+      home = project.homes.of(`${revision}:`, basename(inGit.root), () => inGit.search(revision, "", workspace).pairs);
     else if (pair.named && isOnDisk) home = project.homeAround(place);
     if (!project.ignores(place, path)) targets.set(pair, { path, place, home });
   }

@@ -1,0 +1,21 @@
+import { existsSync, statSync } from "node:fs";
+import { relative, sep } from "node:path";
+import type { Config } from "../../lint/config.ts";
+
+/** What holds for the files of one folder. All paths are absolute. */
+export interface Place {
+  folder: string;
+  /** The folder of the config, or else of the git repository. */
+  root?: string;
+  config?: Config;
+  configFile?: string;
+  baselineFile?: string;
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return relative(folder, path).split(sep)[0] !== "..";
+}
