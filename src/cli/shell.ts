@@ -1,7 +1,7 @@
 // A person at a shell, as the gate sees them.
 import { type Command, Option } from "commander";
 import { SHELL_PERMISSIONS } from "../gate/access.ts";
-import { shellCaller } from "../gate/caller.ts";
+import type { Caller } from "../gate/caller.ts";
 import { Gate, type Question, type Surface } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import { readStream } from "../platform/files.ts";
@@ -31,15 +31,20 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
   const interruption = new AbortController();
   let governance: Promise<Governance> | undefined;
   let stdin: Promise<Buffer> | undefined;
-  const gate = new Gate(SHELL_PERMISSIONS, shellCaller(), () => {
-    governance ??= import("./host.ts").then(({ governanceOf }) => {
-      process.once("SIGINT", () => {
-        interruption.abort();
-        process.once("exit", () => process.exit(INTERRUPTED));
-        setTimeout(process.exit, GRACE_MS).unref();
-      });
-      return governanceOf({ instance, file: config });
+  const caller: Caller = { channel: "shell", id: "shell" };
+  /** A command on local files never gets here, and so pays for none of it. */
+  async function govern(): Promise<Governance> {
+    const [{ governanceOf }, { accountName }] = await Promise.all([import("./host.ts"), import("../gate/caller.ts")]);
+    caller.person = accountName();
+    process.once("SIGINT", () => {
+      interruption.abort();
+      process.once("exit", () => process.exit(INTERRUPTED));
+      setTimeout(process.exit, GRACE_MS).unref();
     });
+    return governanceOf({ instance, file: config });
+  }
+  const gate = new Gate(SHELL_PERMISSIONS, caller, () => {
+    governance ??= govern();
     return governance;
   });
   const surface: Surface = {

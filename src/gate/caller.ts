@@ -38,17 +38,6 @@ export function accountName(): string {
   }
 }
 
-export function shellCaller(): Caller {
-  // Most commands never ask who is calling, so the look-up waits until one does.
-  return {
-    channel: "shell",
-    id: "shell",
-    get person() {
-      return accountName();
-    },
-  };
-}
-
 export function stdioCaller(): Caller {
   return { channel: "stdio", id: `assistant of ${accountName()}` };
 }

@@ -2,8 +2,8 @@
 import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { mayRead, USE_BROKER, writesFiles } from "./access.ts";
-import { referenceOf } from "./approvals.ts";
 import type { Entry } from "./audit.ts";
+import { forAudit } from "./audit-text.ts";
 import { type Call, HeldError } from "./call.ts";
 import { explainConsent, obtainConsent } from "./consent.ts";
 import { decisionOf } from "./decide.ts";
@@ -16,13 +16,10 @@ import { changesOutside, isLocal, type Operation, type Outside } from "./operati
 import { holdsRedaction, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
 import { isSecretName } from "./secret-names.ts";
-import { sha256 } from "./store.ts";
 import { injectionsIn } from "./untrusted.ts";
 import { type Arguments, nestsTooDeeply } from "./validate.ts";
 
 type Fields = Partial<Entry>;
-
-const LONGEST_AUDITED_TEXT = 20_000;
 
 export class GovernedCall {
   /** The kinds of prompt injection in an untrusted result. */
@@ -200,18 +197,4 @@ export class GovernedCall {
     const given = nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest));
     return Object.assign(entry, this.redact(this.details), this.redact(envelope), fields, { arguments: given });
   }
-}
-
-/** Long texts are cut and hashed, and an approval's id gives way to its reference. */
-function forAudit<Data>(data: Data, field = ""): Data {
-  if (typeof data === "string") {
-    if (/^(approval|freigabe)_id$/.test(field)) return referenceOf(data) as Data;
-    const text = data.replace(/apr_[0-9a-f]{16}/g, referenceOf);
-    return (
-      text.length > LONGEST_AUDITED_TEXT ? `${text.slice(0, LONGEST_AUDITED_TEXT)}… (sha256 ${sha256(data)})` : text
-    ) as Data;
-  }
-  if (typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) return data.map((item) => forAudit(item)) as Data;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, forAudit(value, key)])) as Data;
 }
