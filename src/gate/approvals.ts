@@ -32,7 +32,14 @@ const requestSchema = z.object({
   created: z.iso.datetime(),
   expires: z.iso.datetime(),
   /** Where a Policy Manager keeps the approvals: what it was asked, and the call to make once it agrees. */
-  remote: z.object({ question: data, call: data }).optional(),
+  remote: z
+    .object({
+      question: data,
+      call: data,
+      /** The approvals that must be given here, where the gate wants more people than the service does. */
+      signatures: z.number(),
+    })
+    .optional(),
 });
 const signature = z.object({ person: z.string() });
 
@@ -167,6 +174,10 @@ export class Approvals {
       if (Date.now() - changed > KEPT_MS) rmSync(folder, { recursive: true, force: true });
     }
   }
+}
+
+export function lacksSignatures({ approvers, remote }: Hold): boolean {
+  return approvers.length < (remote?.signatures ?? 0);
 }
 
 export function unknownApproval(): InputError {

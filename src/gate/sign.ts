@@ -1,6 +1,6 @@
 // A person's yes or no to a held call, by whichever way it arrives.
 import { RefusedError } from "../platform/errors.ts";
-import { type Approver, closedApproval, type Hold, isSamePerson, referenceOf } from "./approvals.ts";
+import { type Approver, closedApproval, type Hold, isSamePerson, lacksSignatures, referenceOf } from "./approvals.ts";
 import type { Governance } from "./governance.ts";
 
 type Verb = "approve" | "reject";
@@ -21,7 +21,7 @@ export async function signHold(
   if (answer?.code && answer.status !== "approved" && answer.status !== "rejected")
     throw denial(governance, hold, approver, `The Policy Manager did not take that (${answer.code}).`);
   const signed = approvals[verb](hold, approver.person);
-  return { ...signed, status: answer?.status ?? signed.status };
+  return answer && !lacksSignatures(signed) ? { ...signed, status: answer.status } : signed;
 }
 
 export function refuseToSign(governance: Governance, hold: Hold, verb: Verb, approver: Approver): void {

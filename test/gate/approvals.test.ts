@@ -1,7 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { BIN } from "../support/cli.ts";
 import { attended } from "../support/gate.ts";
 import { approvalIn, ISOLATE, NOTE, startTeam } from "../support/team.ts";
 
@@ -168,6 +171,25 @@ test("at the shell a destructive command asks, and the policy holds a person onl
   expect((await team.run(["approval", "approve", approvalIn(held.stderr)])).stderr).toContain("SELF_APPROVAL");
   expect(team.runs()).toBe(1);
 });
+
+test.skipIf(process.platform === "win32")(
+  "a write that is interrupted at the shell still has its outcome on record",
+  async () => {
+    const team = await startTeam();
+    team.fail(/POST/, { response: "hang" });
+    const child = spawn(process.execPath, [BIN, "soar", "comment", "add", "1", "hello"], {
+      env: { ...process.env, ...team.env },
+    });
+    await vi.waitFor(() => expect(team.writes()).toHaveLength(1), 20_000);
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([130, null]);
+    expect(team.audit().at(-1)).toMatchObject({
+      event: "outcome",
+      outcome: "failed",
+      reason: expect.stringContaining("cancelled"),
+    });
+  },
+);
 
 test("policy explain reads the graph, and changes nothing", async () => {
   const team = await startTeam();

@@ -13,6 +13,7 @@ async function setUp(settings: object = {}) {
   const [own, client] = [selfSigned(), selfSigned()];
   const state = {
     halted: false,
+    needed: 2,
     approvers: new Set<string>(),
     consumed: false,
     question: "",
@@ -20,7 +21,7 @@ async function setUp(settings: object = {}) {
   };
   const statusOf = () => ({
     freigabe_id: ID,
-    status: state.consumed ? "consumed" : state.approvers.size < 2 ? "pending" : "approved",
+    status: state.consumed ? "consumed" : state.approvers.size < state.needed ? "pending" : "approved",
     erteilt: state.approvers.size,
     noetig: 2,
   });
@@ -39,7 +40,7 @@ async function setUp(settings: object = {}) {
             gate: "APPROVE_2PERSON",
             entscheidung_id: "e2",
             freigabe_id: ID,
-            freigaben_noetig: 2,
+            freigaben_noetig: state.needed,
             policy_version: "9",
             begruendung,
           },
@@ -158,6 +159,17 @@ test("the caller can redeem an approval given elsewhere, unless it changed the c
   expect(await redeem()).toContain("drill (HALTED)");
   state.halted = false;
   expect(await redeem()).toContain("Started");
+  expect(team.runs()).toBe(1);
+});
+
+test("a containing playbook needs two people even if the service wants one", async () => {
+  const { team, state, agent, ben, cy } = await setUp();
+  state.needed = 1;
+  await agent.call("run_playbook", { ...RUN, ...grounded });
+  expect((await ben.call("approve_action", { freigabe_id: ID })).text).toContain("pending: 1 of 2");
+  expect((await agent.call("run_playbook", RUN)).text).toContain("1 more approval");
+  expect(team.runs()).toBe(0);
+  await cy.call("approve_action", { freigabe_id: ID });
   expect(team.runs()).toBe(1);
 });
 

@@ -1,7 +1,7 @@
 // A write's way through the Policy Manager: halt, evidence, decision, hold and redemption.
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { toTheirs } from "../alias.ts";
-import { closedApproval, type Hold, referenceOf } from "../approvals.ts";
+import { closedApproval, type Hold, lacksSignatures, referenceOf } from "../approvals.ts";
 import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "../call.ts";
 import { type Decision, strictest } from "../decide.ts";
 import { requireGrounds } from "./agent-context.ts";
@@ -39,7 +39,10 @@ export async function consult(call: Call, local: Decision, note: Note): Promise<
   if (!decision.hold) return false;
 
   const reasons = call.redactor.data([...groundsOf(decision), ...groundsOf(local)]);
-  const hold = governance.approvals.create({ ...draft, ...decision.hold, reasons, remote: { question, call: given } });
+  const signatures = local.gate === "APPROVE_2PERSON" && decision.hold.needed < 2 ? 2 : 0;
+  const needed = Math.max(decision.hold.needed, signatures);
+  const remote = { question, call: given, signatures };
+  const hold = governance.approvals.create({ ...draft, ...decision.hold, needed, reasons, remote });
   note({ approval: referenceOf(hold.id) });
   await announce(call, hold, question);
   throw new HeldError(hold);
@@ -51,6 +54,7 @@ async function redeem({ governance }: Call, service: PolicyManager, hold: Hold, 
   const { status, given } = await service.statusOf(hold.id);
   if (status === "pending") throw new HeldError(hold, hold.needed - given);
   if (status !== "approved") throw closedApproval(status);
+  if (lacksSignatures(hold)) throw new HeldError(hold);
   await service.consume(hold.id, hold.remote?.question ?? {});
   governance.approvals.spend(hold);
   return true;
