@@ -54,6 +54,14 @@ describe("custom code", () => {
     ]);
   });
 
+  test("a BOM and CRLF change no finding", () => {
+    const scratch = holding({ A: twoFaults, B: broken() });
+    const clean = scratch.json(["check"]).result;
+    for (const file of ["A.json", "A.py", "B.json", "B.py"])
+      scratch.write(file, `\ufeff${scratch.read(file).replaceAll("\n", "\r\n")}\r\n`);
+    expect(scratch.json(["check"]).result).toEqual(clean);
+  });
+
   test("global code and the other blocks' functions are defined", () => {
     const graph = playbook([code("work", [], [], "    phantom.debug(LIMIT, on_finish, datetime)\n")], undefined, {
       data: { globalCustomCode: "LIMIT = 1\n" },

@@ -57,8 +57,10 @@ function faultOf({ code, message, start_location: { row: line } }: Ruff.Diagnost
 }
 
 function start(): Ruff.Workspace {
-  // Optimising ten megabytes of WebAssembly takes longer than any run would gain from it.
-  (load("node:v8") as typeof import("node:v8")).setFlagsFromString("--liftoff-only");
+  // Optimising ten megabytes of WebAssembly, or validating the parts that never run, costs more than any run would gain.
+  const { setFlagsFromString } = load("node:v8") as typeof import("node:v8");
+  for (const flag of ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"])
+    setFlagsFromString(flag);
   const ruff = load(PACKAGE) as typeof Ruff;
   const settings = { "target-version": "py313", lint: { select: [...UNDEFINED, ...MISPLACED] } };
   return new ruff.Workspace(settings, ruff.PositionEncoding.Utf16);
