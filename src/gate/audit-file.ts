@@ -1,7 +1,6 @@
 // The audit log on disk: JSON Lines, each holding the hash of the one before. The lock's note remembers the last
 // record, so records cut from the end are missed too.
 import {
-  appendFileSync,
   closeSync,
   fdatasyncSync,
   fstatSync,
@@ -10,6 +9,7 @@ import {
   readdirSync,
   readSync,
   renameSync,
+  writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode } from "../platform/errors.ts";
@@ -33,6 +33,7 @@ export function linkOf(line: string): (Link & { prev: string }) | undefined {
 
 export class AuditFile {
   private readonly lock: Lock;
+  private size = 0;
 
   constructor(
     readonly path: string,
@@ -41,10 +42,9 @@ export class AuditFile {
     this.lock = new Lock(`${path}.lock`);
   }
 
-  /** Gives the lines as written. With `sync` they are on the disk before this returns. */
-  append(records: object[], { sync = false } = {}): string[] {
-    const lines: string[] = [];
-    let isFull = false;
+  /** Gives the line as written. With `sync` it is on the disk before this returns. */
+  append(record: object, sync = false): string {
+    let line = "";
     this.lock.hold((note, isOwn) => {
       const file = openSync(this.path, "a+", OWNER_ONLY);
       let last = linkOfNote(note);
@@ -52,21 +52,20 @@ export class AuditFile {
         // A writer that was killed may have written more than it noted.
         const written = isOwn ? undefined : mendTail(file);
         if (written && written.seq > last.seq) last = written;
-        for (const record of records) {
-          const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
-          last = { seq: last.seq + 1, hash: sha256(body) };
-          lines.push(`${body},"hash":"${last.hash}"}`);
-        }
-        appendFileSync(file, `${lines.join("\n")}\n`);
+        if (!isOwn) this.size = fstatSync(file).size;
+        const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
+        last = { seq: last.seq + 1, hash: sha256(body) };
+        line = `${body},"hash":"${last.hash}"}`;
+        writeFileSync(file, `${line}\n`, "utf8");
         if (sync) fdatasyncSync(file);
-        isFull = fstatSync(file).size >= this.maxBytes;
+        this.size += Buffer.byteLength(line) + 1;
       } finally {
         closeSync(file);
       }
       return `${last.seq}.${last.hash}`;
     });
-    if (isFull) this.rotate();
-    return lines;
+    if (this.size >= this.maxBytes) this.rotate();
+    return line;
   }
 
   /** The last record that a writer noted. */
@@ -92,8 +91,10 @@ export class AuditFile {
   /** A turn of its own, so that the note is never behind a file that has been moved away. */
   private rotate(): void {
     this.lock.hold((note, isOwn) => {
-      if (isOwn) renameSync(this.path, `${this.path}.${String(linkOfNote(note).seq).padStart(12, "0")}`);
-      return isOwn ? note : undefined;
+      if (!isOwn) return undefined;
+      renameSync(this.path, `${this.path}.${String(linkOfNote(note).seq).padStart(12, "0")}`);
+      this.size = 0;
+      return note;
     });
   }
 }
@@ -113,7 +114,7 @@ function mendTail(file: number): Link | undefined {
     const start = tail.subarray(0, Math.max(0, end - 1)).lastIndexOf("\n") + 1;
     if (start === 0 && length < size) continue;
     const unended = linkOf(tail.toString("utf8", end));
-    if (unended) appendFileSync(file, "\n");
+    if (unended) writeFileSync(file, "\n");
     else if (end < length) ftruncateSync(file, size - length + end);
     return unended ?? linkOf(tail.toString("utf8", start, end));
   }

@@ -59,8 +59,8 @@ export class Audit {
   private write(entry: Entry, sync: boolean): void {
     const record = Object.assign({ time: new Date().toISOString() }, entry);
     record.caller &&= identityOf(record.caller);
-    const lines = this.file.append([record], { sync });
-    this.copy?.send(lines);
+    const line = this.file.append(record, sync);
+    this.copy?.send(line);
   }
 
   private describe(error: unknown): string {

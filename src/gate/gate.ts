@@ -77,7 +77,7 @@ export class Gate {
       return {
         result,
         exitCode,
-        text: (style) => operation.text(printableData(result), style, printableData(governed?.redact(input) ?? input)),
+        text: (style) => operation.text(printableData(result), style, printableData(input)),
         injections: governed?.injections ?? [],
       };
     } catch (error) {

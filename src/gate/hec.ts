@@ -33,12 +33,10 @@ export class HecCopy {
     );
   }
 
-  send(lines: string[]): void {
-    for (const line of lines) {
-      if (this.queue.length < MAX_QUEUED)
-        this.queue.push(`{"time":${Date.now() / 1000},${this.envelope},"event":${line}}`);
-      else this.dropped += 1;
-    }
+  send(line: string): void {
+    if (this.queue.length < MAX_QUEUED)
+      this.queue.push(`{"time":${Date.now() / 1000},${this.envelope},"event":${line}}`);
+    else this.dropped += 1;
     if (!this.isSending) void this.drain();
   }
 

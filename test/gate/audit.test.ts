@@ -11,7 +11,7 @@ function logOf(records: number, maxBytes = 2 ** 20) {
   const open = () => new AuditFile(scratch.path("audit.jsonl"), maxBytes);
   const writers = [open(), open()];
   for (let at = 1; at <= records; at += 1)
-    writers[Number(at % 3 === 0)].append([{ event: "call", tool: `tool ${at} \u2028é` }]);
+    writers[Number(at % 3 === 0)].append({ event: "call", tool: `tool ${at} \u2028é` });
   return { scratch, log: writers[0] };
 }
 
@@ -47,7 +47,7 @@ test.each([
     code: 1,
     stdout: expect.stringContaining(problem),
   });
-  log.append([{ event: "call" }]);
+  log.append({ event: "call" });
   expect((await verifyAudit(log)).status).toBe("broken");
 });
 
