@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { describe, expect, test } from "vitest";
+import { programFor } from "../../src/cli/program.ts";
+import { ROOT } from "../support/cli.ts";
+import { commandsShown, PAGES, proseOf, read, shellBlocks } from "./pages.ts";
+import { runSession } from "./session.ts";
+import { misuseOf } from "./usage.ts";
+
+const program = await programFor();
+
+/** These are run once their blocks are marked. */
+const NOT_READY = /README|deployment|guard\.md|sentinelone-gateway|sandbox\.md/;
+const isReady = (page: string) => !NOT_READY.test(page) || read(page).includes(" not-run");
+
+function anchorsOf(page: string): string[] {
+  return [...proseOf(read(page)).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function brokenLinks(page: string): string[] {
+  const prose = proseOf(read(page)).replace(/`[^`\n]*`/g, "");
+  const links = [...prose.matchAll(/\]\((?!\w+:)([^)]+)\)/g)].map(([, link]) => link);
+  return links.filter((link) => {
+    const [path, anchor] = link.split("#");
+    const target = path ? posix.join(posix.dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+}
+
+describe.each(PAGES)("%s", (page) => {
+  test("has links that lead somewhere, and commands and options that exist", () => {
+    const misuses = commandsShown(read(page)).flatMap((words) => misuseOf(program, words) ?? []);
+    expect([...brokenLinks(page), ...misuses]).toEqual([]);
+  });
+
+  const blocks = shellBlocks(read(page)).filter(({ runs }) => runs);
+  if (blocks.length === 0 || !isReady(page)) return;
+  test.skipIf(process.platform === "win32")("runs as shown", async () => {
+    const { code, output } = await runSession(blocks);
+    expect(code, output.slice(-1500)).toBe(0);
+    for (const line of blocks.flatMap((block) => block.output ?? [])) expect(output).toContain(line);
+  });
+});
+
+test("a wrong command, option or exit code is noticed", async () => {
+  const page = "`soarctl soar box list`\n\n```sh\nA=1 soarctl show x | soarctl check --fast # exits 1\n```\n";
+  expect(commandsShown(page).flatMap((words) => misuseOf(program, words) ?? [])).toEqual([
+    "soarctl check --fast: there is no option --fast",
+    "soarctl soar box list: there is no command box",
+  ]);
+  if (process.platform !== "win32") expect((await runSession(shellBlocks(page))).code).toBe(1);
+});
