@@ -248,6 +248,66 @@ describe("conflicts", () => {
   });
 });
 
+describe("the flow as a whole", () => {
+  const parallel = edited((graph) => {
+    for (const name of ["a", "b", "c"]) add(graph, format(name, "x"), "lookup");
+    connect(graph, "a", "c");
+  });
+  const mergeOn = (ours: Edit, theirs: Edit, choices = {}) =>
+    mergeSaved(
+      { base: saved(parallel), ours: saved(edited(ours, parallel)), theirs: saved(edited(theirs, parallel)) },
+      choices,
+    );
+
+  test("a cycle that neither side has is a conflict, and either side can keep its edge", () => {
+    const sides: [Edit, Edit] = [(graph) => connect(graph, "c", "b"), (graph) => connect(graph, "b", "a")];
+    const open = mergeOn(...sides);
+    expect(open.conflicts).toMatchObject([
+      { id: "c.cycle", message: expect.stringContaining("`c` → `b` → `a` → `c`") },
+    ]);
+    expect([next(open.playbook, "c"), next(open.playbook, "b")]).toEqual([["b"], []]);
+    const { playbook, ids } = mergeOn(...sides, { "c.cycle": "theirs" });
+    expect([ids, next(playbook, "c"), next(playbook, "b")]).toEqual([[], [], ["a"]]);
+  });
+
+  test("a cycle that one side drew is that side's business", () => {
+    const { ids } = mergeOn(
+      (graph) => connect(graph, "c", "a"),
+      (graph) => connect(graph, "b", "a"),
+    );
+    expect(ids).toEqual([]);
+  });
+
+  test("no rewiring of two sides without cycles gives one, however it is settled", () => {
+    const rechained = fc.shuffledSubarray(["a", "b", "c", "d", "e"], { minLength: 5 }).map((names) =>
+      saved(
+        edited((graph) => {
+          for (const name of [...names].sort()) add(graph, format(name, "x"), "lookup");
+          for (const [at, name] of names.slice(1).entries()) connect(graph, names[at], name);
+        }),
+      ),
+    );
+    const choices = fc.constantFrom({}, { "*": "ours" }, { "*": "theirs" });
+    const acyclic = fc.property(rechained, rechained, rechained, choices, (base, ours, theirs, choices) => {
+      const { playbook } = mergeSaved({ base, ours, theirs }, choices);
+      for (const name of "abcde") {
+        const later = new Set(next(playbook, name));
+        for (const found of later) for (const further of next(playbook, found)) later.add(further);
+        expect(later).not.toContain(name);
+      }
+    });
+    fc.assert(acyclic, RUNS);
+  });
+
+  test("a block that loses its last way in is remarked on", () => {
+    const { remarks } = mergeOn(
+      (graph) => disconnect(graph, "a", "c"),
+      (graph) => disconnect(graph, "lookup", "c"),
+    );
+    expect(remarks).toEqual(["after both sides' changes, no path from Start leads to `c`"]);
+  });
+});
+
 describe("hand edits", () => {
   const handEdited = { ...base, python: base.python.replace('status="closed"', 'status="resolved"') };
 

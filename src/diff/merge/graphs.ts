@@ -11,6 +11,7 @@ import { shown } from "../wording.ts";
 import { eachOf, otherSide, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
 import { mergeEdges } from "./edges.ts";
 import { type FieldJudge, mergeField } from "./fields.ts";
+import { remarksOnStranded, settleCycles } from "./flow.ts";
 import { type Aligned, align } from "./identities.ts";
 import { settleRemovals } from "./removals.ts";
 import { undisputed } from "./sequences.ts";
@@ -21,7 +22,7 @@ const COLUMN_WIDTH = 340;
 
 /** The result's seal is one side's, and means nothing until the Python is merged too. */
 export function mergeGraphs(originals: Three<Playbook>, referee: Referee): MergedGraph {
-  const { playbooks, ...aligned } = align(originals, referee);
+  const { playbooks, identities, remarks } = align(originals, referee);
   const settings = mergeField(eachOf(playbooks, settingsOf), [], judgeOf(playbooks, referee)) as Playbook;
   const nodes = mergeBlocks(playbooks, referee);
   // The list of edges starts from the side that changed it, so that the file stays as close as it can to that side's.
@@ -39,7 +40,8 @@ export function mergeGraphs(originals: Three<Playbook>, referee: Referee): Merge
   replaceEdges(playbook, new Map(merged));
   settleRemovals(playbook, playbooks, referee);
   dropLooseEdges(playbook, playbooks);
-  return { playbook, ...aligned };
+  settleCycles(playbook, playbooks, referee);
+  return { playbook, identities, remarks: [...remarks, ...remarksOnStranded(playbook, playbooks)] };
 }
 
 function judgeOf(playbooks: Three<Playbook>, referee: Referee, block?: Block): FieldJudge {

@@ -47,8 +47,8 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
   }
   const playbooks =
     texts && /\.json$/i.test(path) && unlessUnreadable(() => eachOf(texts, (text) => graphIn(text, path)));
-  if (playbooks) return finish(...mergeJson(playbooks, texts.ours, takeHandover(handover())));
-  return mergeAsText(files, markerSize, workspace.root);
+  if (!playbooks) return mergeAsText(files, markerSize, workspace.root);
+  return finish(...mergeJson(playbooks, texts.ours, takeHandover(handover()), (text) => remark(`${path}: ${text}`)));
 }
 
 function unlessUnreadable<Value>(read: () => Value): Value | undefined {
@@ -78,9 +78,11 @@ function mergeJson(
   playbooks: Three<Playbook>,
   original: string,
   python: string | undefined,
+  remark: Context["remark"],
 ): [json: string, problems: string[]] {
   const referee = new Referee(new Map());
-  const { playbook } = mergeGraphs(playbooks, referee);
+  const { playbook, remarks } = mergeGraphs(playbooks, referee);
+  for (const text of remarks) remark(text);
   const problems = referee.open.map(({ message }) => message);
   if (python === undefined) {
     // The seal goes with the Python that git took, which is that of the side whose code the merge kept.
