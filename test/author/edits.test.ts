@@ -218,3 +218,17 @@ test.each([
 ])("%j is refused", (edit, message) => {
   expect(() => edited(built(FORK), edit)).toThrow(message);
 });
+
+test("connecting a decision's else branch adds that branch", () => {
+  const pair = built(`
+start: ask
+blocks:
+  ask: {type: decision, branches: [{name: high, if: "container:severity == high", next: note}]}
+  note: {type: format, template: x, next: end}
+`);
+  const after = edited(pair, { op: "connect", from: "ask", to: "end", branch: "else" });
+  expect(node(after, "ask").data.conditions).toMatchObject([{ type: "if", customName: "high" }, { type: "else" }]);
+  const graph = new Graph(after.playbook);
+  const targets = [0, 1].map((branch) => graph.successors(node(after, "ask"), branch).map(({ type }) => type));
+  expect(targets).toEqual([["format"], ["end"]]);
+});

@@ -35,6 +35,7 @@ export function kindNamed(name: unknown): Kind {
   if (kind) return kind;
   const valid = WORKING_KINDS.map((candidate) => candidate.name);
   if (name === undefined) throw mistake(`A block needs a type: ${valid.join(", ")}.`);
+  if (name === "utility") throw mistake("A utility's type is api for platform calls, or custom_function.", "type");
   throw mistake(unknownName("block type", name, valid), "type");
 }
 

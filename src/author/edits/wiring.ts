@@ -1,9 +1,12 @@
 // The edits that change edges.
 import type { Block } from "../../playbook/schema.ts";
+import { shrinkBlock } from "../blocks/block.ts";
+import type { Branch } from "../blocks/branching.ts";
 import type { Draft } from "../draft.ts";
 import { branchesOf } from "../flow.ts";
 import { mistake, unknownName, within } from "../mistakes.ts";
 import type { EditOf } from "./schema.ts";
+import { setFields } from "./set.ts";
 
 type BranchName = string | number | undefined;
 
@@ -30,9 +33,18 @@ function laneIndex(block: Block, branch: BranchName): number {
 export function link(draft: Draft, source: Block, targets: Block[], branch: BranchName): void {
   if (source.type === "end") throw mistake("Nothing can follow End.");
   if (targets.includes(source)) throw mistake("A block cannot follow itself. To repeat it, give it a loop.");
-  const lanes = draft.lanes(source);
-  lanes[laneIndex(source, branch)]?.push(...targets.map(({ id }) => id));
-  draft.rewire(source, lanes);
+  const from = branch === "else" ? withElse(draft, source) : source;
+  const lanes = draft.lanes(from);
+  lanes[laneIndex(from, branch)]?.push(...targets.map(({ id }) => id));
+  draft.rewire(from, lanes);
+}
+
+/** A decision gets an else branch when something is connected to it. */
+function withElse(draft: Draft, block: Block): Block {
+  if (block.type !== "decision" || block.data.conditions?.some(({ type }) => type === "else")) return block;
+  const branches = shrinkBlock(block, draft.editor).branches as Branch[] | undefined;
+  setFields(draft, block, { branches: [...(branches ?? []), { else: true }] });
+  return draft.named(block.data.functionName);
 }
 
 export function endsOf(draft: Draft, { from, to }: { from: string; to: string }): [source: Block, target: Block] {
