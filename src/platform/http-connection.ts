@@ -1,79 +1,93 @@
-// How connections are made: trust, client certificates and proxies. This is the only importer of undici.
-import type { TLSSocket } from "node:tls";
-import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool, ProxyAgent } from "undici";
-import { InputError } from "./errors.ts";
-import { readBytes } from "./files.ts";
+// Connections to one server, on Node's own HTTP: loading undici and compiling its parser doubles a short command's time.
+import { once } from "node:events";
+import type { IncomingMessage, OutgoingHttpHeaders, RequestOptions } from "node:http";
+import { connect, type Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { HttpError } from "./http-failure.ts";
+import { type ProxyServer, portOf, proxyFor } from "./http-proxy.ts";
+import { secured, type TlsOptions, type Trust, trustOf } from "./http-trust.ts";
 
-export interface TlsOptions {
-  /** PEM certificates to trust in place of the usual ones. */
-  caFile?: string;
-  /** The SHA-256 of the server's certificate. It stands in for the checks of issuer and host name. */
-  fingerprint?: string;
-  /** Accepts any certificate. A CA file or a fingerprint wins over it. */
-  insecure?: boolean;
-  certFile?: string;
-  keyFile?: string;
+// An `import` would read every export, and from Node 22 one of them loads undici.
+const { Agent, request } = process.getBuiltinModule("node:http");
+
+const CONNECT_MS = 10_000;
+/** Below the five seconds after which many servers hang up, which a write that is sent just then would not survive. */
+const IDLE_MS = 4000;
+
+interface Message {
+  method: string;
+  headers: OutgoingHttpHeaders;
+  body?: string | Uint8Array;
+  signal: AbortSignal;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+/** Node passes a request's options on to its agent, except for `signal`. */
+type Opening = RequestOptions & { opening?: AbortSignal };
 
-/** With no `proxy`, HTTPS_PROXY, HTTP_PROXY and NO_PROXY decide, except that loopback is always direct. */
-export function dispatcherFor(url: URL, tls: TlsOptions = {}, proxy?: string): Dispatcher {
-  const pin = tls.fingerprint && fingerprintOf(tls.fingerprint);
-  if (pin && url.protocol !== "https:") throw new InputError(`${url.origin}: a fingerprint needs an https URL.`);
-  const requestTls = {
-    ca: readPem(tls.caFile),
-    cert: readPem(tls.certFile),
-    key: readPem(tls.keyFile),
-    rejectUnauthorized: tls.caFile ? true : !pin && !tls.insecure,
-    // A resumed session shows no certificate to compare.
-    ...(pin && { maxCachedSessions: 0, checkServerIdentity: () => undefined }),
-  };
-  const options = {
-    connect: buildConnector(requestTls),
-    requestTls,
-    // The caller's deadline covers the whole exchange.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    factory(origin: string | URL, given: object) {
-      const { connect } = given as { connect: buildConnector.connector };
-      return new Pool(origin, { ...given, connect: pin ? pinned(connect, pin) : connect });
-    },
-  };
-  try {
-    if (proxy) return new ProxyAgent({ ...options, uri: proxy });
-    return LOOPBACK.test(url.hostname) ? new Agent(options) : new EnvHttpProxyAgent(options);
-  } catch {
-    // The address is left out, since it may hold a password.
-    throw new InputError("The proxy's address is not a URL. Write it as http://host:port, also in HTTPS_PROXY.");
+export class Connections extends Agent {
+  private readonly trust: Trust;
+  private readonly proxy?: ProxyServer;
+
+  constructor(
+    private readonly server: URL,
+    tls: TlsOptions = {},
+    proxy?: string,
+  ) {
+    super({ keepAlive: true, timeout: IDLE_MS });
+    this.trust = trustOf(server, tls);
+    this.proxy = proxyFor(server, proxy);
+  }
+
+  /** Resolves when the headers of the answer are in. */
+  send({ host, pathname, search }: URL, { method, headers, body, signal }: Message): Promise<IncomingMessage> {
+    const options: Opening = { agent: this, method, path: pathname + search, signal, opening: signal };
+    return new Promise((resolve, reject) =>
+      request({ ...options, headers: { host, ...headers } }, resolve)
+        .on("error", reject)
+        .end(body),
+    );
+  }
+
+  override createConnection({ opening }: Opening, done?: (error: Error | null, socket: Duplex) => void): undefined {
+    const slow = AbortSignal.timeout(CONNECT_MS);
+    this.open(AbortSignal.any(opening ? [opening, slow] : [slow])).then(
+      (socket) => done?.(null, socket),
+      (error) => done?.(slow.aborted ? Object.assign(new Error(), { code: "CONNECT_TIMEOUT" }) : error, null as never),
+    );
+  }
+
+  private async open(signal: AbortSignal): Promise<Socket> {
+    const { server, proxy, trust } = this;
+    const socket = proxy ? await tunnel(proxy, server, signal) : await dial(server, signal);
+    return secured(socket, server, trust, signal);
   }
 }
 
-/** Compares before the socket is handed over, so no credential reaches another server. */
-function pinned(connect: buildConnector.connector, pin: string): buildConnector.connector {
-  return (options, callback) =>
-    connect(options, (error, socket) => {
-      if (error) return callback(error, null);
-      const shown = (socket as TLSSocket).getPeerCertificate().fingerprint256;
-      if (shown?.replaceAll(":", "") === pin) return callback(null, socket);
-      socket.destroy();
-      const message = `${options.hostname} showed a certificate with the fingerprint ${shown}, not the pinned one. If it was renewed, confirm that with its administrator and change the pin.`;
-      callback(new HttpError("tls", message), null);
-    });
+async function dial(url: URL, signal: AbortSignal): Promise<Socket> {
+  const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ""), port: portOf(url), noDelay: true });
+  await once(socket, "connect", { signal }).catch((error) => {
+    socket.destroy();
+    throw error;
+  });
+  return socket;
 }
 
-function fingerprintOf(text: string): string {
-  const digits = text.replace(/^sha-?256( fingerprint)?[:=/]|[:\s]/gi, "").toUpperCase();
-  if (/^[0-9A-F]{64}$/.test(digits)) return digits;
-  throw new InputError(
-    "The fingerprint is not 64 hex digits. Get it with: openssl x509 -in CERTIFICATE -noout -fingerprint -sha256",
-  );
-}
-
-function readPem(file: string | undefined): Buffer | undefined {
-  const bytes = file ? readBytes(file) : undefined;
-  if (bytes?.includes("-----BEGIN ") === false)
-    throw new InputError(`${file}: is not PEM text. Convert it with: openssl x509 -inform der -in FILE -out FILE.pem`);
-  return bytes;
+async function tunnel({ url, authorization }: ProxyServer, server: URL, signal: AbortSignal): Promise<Socket> {
+  const target = `${server.hostname}:${portOf(server)}`;
+  const headers = { host: target, ...(authorization && { "proxy-authorization": authorization }) };
+  const refusal = (why: unknown) =>
+    new HttpError(
+      "connection",
+      `The proxy at ${url.host} did not connect to ${target} (${why}). Check its address and credentials.`,
+    );
+  try {
+    const socket = await secured(await dial(url, signal), url, {}, signal);
+    const asking = request({ method: "CONNECT", path: target, headers, createConnection: () => socket, signal }).end();
+    const [{ statusCode }] = await once(asking, "connect");
+    if (statusCode === 200) return socket;
+    socket.destroy();
+    throw refusal(statusCode);
+  } catch (error) {
+    throw error instanceof HttpError || signal.aborted ? error : refusal((error as NodeJS.ErrnoException).code);
+  }
 }

@@ -54,11 +54,10 @@ const BEFORE_SENDING: [code: RegExp, FailureKind, words: string][] = [
   [/ENOTFOUND|EAI_AGAIN/, "connection", `has a host name that does not resolve. ${CHECK_ADDRESS}`],
   [/ECONNREFUSED/, "connection", `refused the connection. ${CHECK_ADDRESS}`],
   [/E(HOST|NET)UNREACH|CONNECT_TIMEOUT/, "connection", `cannot be reached. ${CHECK_ADDRESS}`],
-  [/UND_ERR_(ABORTED|PRX)/, "connection", "cannot be reached through the proxy. Check its address and credentials."],
 ];
 
 export function wasDropped(error: unknown): boolean {
-  return /ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_CONTENT_LENGTH)/.test(errorCode(error) ?? "");
+  return /ECONNRESET|EPIPE/.test(errorCode(error) ?? "");
 }
 
 /** `server` is the subject of the sentence, such as `SOAR at soar.example.com`. */

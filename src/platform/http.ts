@@ -1,10 +1,10 @@
 // The one way to an outside system: bounded in time, size and concurrency, and never repeating a write.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Dispatcher } from "undici";
 import { errorCode, InputError, UserError } from "./errors.ts";
 import { readStream, TooLargeError } from "./files.ts";
-import type { TlsOptions } from "./http-connection.ts";
+import type { Connections } from "./http-connection.ts";
 import { HttpError, transportFailure, UNKNOWN_OUTCOME, wasDropped } from "./http-failure.ts";
+import type { TlsOptions } from "./http-trust.ts";
 import { MEBIBYTE, mebibytes } from "./limits.ts";
 import { VERSION } from "./version.ts";
 
@@ -61,7 +61,7 @@ const MAX_REDIRECTS = 3;
 export class HttpClient {
   private readonly base: URL;
   private readonly server: string;
-  private dispatcher?: Promise<Dispatcher>;
+  private connections?: Promise<Connections>;
   private free: number;
   private readonly waiting: (() => void)[] = [];
 
@@ -93,10 +93,6 @@ export class HttpClient {
     }
   }
 
-  async close(): Promise<void> {
-    await (await this.dispatcher)?.close();
-  }
-
   private urlOf({ path, query = {} }: HttpRequest): URL {
     const root = this.base.href.replace(/\/+$/, "");
     const url = new URL(path === "" ? this.base : `${root}/${path.replace(/^\/+/, "")}`);
@@ -113,7 +109,7 @@ export class HttpClient {
     const retries = isRead ? (this.options.retries ?? HTTP_DEFAULTS.retries) : 0;
     for (let url = first, attempt = 0, redirects = 0; ; ) {
       const response = await this.exchange(url, request, isRead).catch((error) => {
-        if (attempt < retries && wasDropped(error)) return undefined;
+        if (attempt < retries && wasDropped(error) && !request.signal?.aborted) return undefined;
         throw error;
       });
       if (response?.headers.location && response.status >= 300 && response.status < 400) {
@@ -144,15 +140,13 @@ export class HttpClient {
     const { tls, proxy, maxResponseBytes = HTTP_DEFAULTS.maxResponseBytes } = this.options;
     const { method = "GET", json, log = this.options.log } = request;
     const timeoutMs = request.timeoutMs ?? this.options.timeoutMs ?? HTTP_DEFAULTS.timeoutMs;
-    this.dispatcher ??= import("./http-connection.ts").then(({ dispatcherFor }) => dispatcherFor(url, tls, proxy));
-    const dispatcher = await this.dispatcher;
+    this.connections ??= import("./http-connection.ts").then(({ Connections }) => new Connections(url, tls, proxy));
+    const connections = await this.connections;
     const deadline = AbortSignal.timeout(Math.ceil(timeoutMs));
     const started = Date.now();
     let status: number | undefined;
     try {
-      const { statusCode, headers, body } = await dispatcher.request({
-        origin: url.origin,
-        path: url.pathname + url.search,
+      const answer = await connections.send(url, {
         method,
         headers: {
           "user-agent": `soarctl/${VERSION}`,
@@ -161,17 +155,16 @@ export class HttpClient {
           ...request.headers,
         },
         body: json === undefined ? request.body : JSON.stringify(json),
-        idempotent: isRead,
         signal: request.signal ? AbortSignal.any([deadline, request.signal]) : deadline,
       });
-      status = statusCode;
-      return { status, headers, body: await readStream(body, url.pathname, maxResponseBytes) };
+      status = Number(answer.statusCode);
+      return { status, headers: answer.headers, body: await readStream(answer, url.pathname, maxResponseBytes) };
     } catch (error) {
       if (error instanceof TooLargeError) {
         const message = `${this.server} sent more than the limit of ${mebibytes(maxResponseBytes)}. Ask for less.`;
         throw new HttpError("bad_response", message, status);
       }
-      if (errorCode(error) === "UND_ERR_INVALID_ARG")
+      if (errorCode(error) === "ERR_INVALID_CHAR")
         throw new InputError(
           `A credential or header for ${this.options.name} holds a line break or another character that HTTP cannot carry. Copy it again.`,
         );

@@ -1,9 +1,9 @@
 // A caller names the console, and its token goes there. These rules say where that may be.
 import { InputError } from "../platform/errors.ts";
+import { isLoopback } from "../platform/http-proxy.ts";
 
 const ALWAYS_ALLOWED = "*.sentinelone.net";
 const HOST = /^([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 function parseUrl(text: string): URL | undefined {
   const complete = text.includes("://") ? text : `https://${text}`;
@@ -23,7 +23,7 @@ export function isConsolePattern(entry: string): boolean {
 
 /** Whether a credential sent there stays off the wire. */
 export function isSecure(url: URL | undefined): boolean {
-  return url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname));
+  return url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url));
 }
 
 /** The origin of a console. Messages never quote the text, which may be a token pasted in the wrong place. */

@@ -1,8 +1,10 @@
 import { createServer } from "node:http";
-import { connect } from "node:net";
+import { connect, createServer as createTcpServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HttpClient, type HttpOptions } from "../../src/platform/http.ts";
+import { proxyFor } from "../../src/platform/http-proxy.ts";
+import { Scratch } from "../support/cli.ts";
 import { selfSigned, startServer } from "../support/server.ts";
 
 const client = (baseUrl: string, options?: Partial<HttpOptions>) =>
@@ -109,9 +111,10 @@ test("size and concurrency are bounded", async () => {
 });
 
 /** A proxy that tunnels to loopback, and notes to where. */
-async function startProxy() {
+async function startProxy(authorization?: string) {
   const tunnels: string[] = [];
-  const proxy = createServer().on("connect", ({ url = "" }, socket) => {
+  const proxy = createServer().on("connect", ({ url = "", headers }, socket) => {
+    if (headers["proxy-authorization"] !== authorization) return void socket.end("HTTP/1.1 407 No\r\n\r\n");
     tunnels.push(url);
     const upstream = connect(Number(url.split(":")[1]), "127.0.0.1", () => {
       socket.write("HTTP/1.1 200 OK\r\n\r\n");
@@ -151,4 +154,54 @@ test("a pin stands in for the host name, and a client certificate is shown", asy
   await expect(get({ caFile: own.certFile, ...identity })).rejects.toThrow("another host name");
   await expect(get({ fingerprint: own.fingerprint })).rejects.toThrow("Test at 127.0.0.1");
   expect((await get({ fingerprint: own.fingerprint, ...identity })).status).toBe(200);
+});
+
+test("a proxy gets its own credential, and its refusal is told apart from the server's", async () => {
+  const { url, requests } = await startServer(ok);
+  const { proxy, tunnels } = await startProxy(`Basic ${btoa("me:p@ss")}`);
+  await expect(client(url, { proxy }).request({ path: "a" })).rejects.toThrow(/^The proxy at .* \(407\)/);
+  const http = client(url, { proxy: proxy.replace("//", "//me:p%40ss@") });
+  for (const path of ["a", "b"]) expect((await http.request({ path })).status).toBe(200);
+  expect(tunnels).toHaveLength(1);
+  expect(requests[0].headers).not.toHaveProperty("proxy-authorization");
+});
+
+test.each([
+  ["https://soar.corp.example", "", "secure:1"],
+  ["http://soar.corp.example", "", "plain:2"],
+  ["https://127.0.0.1:8443", "", undefined],
+  ["https://soar.corp.example", "*", undefined],
+  ["https://soar.corp.example", "other, CORP.example", undefined],
+  ["https://soar.corp.example", "*.corp.example", undefined],
+  ["https://soar.corp.example", ".corp.example:443", undefined],
+  ["https://soar.corp.example", "corp.example:8443,orp.example", "secure:1"],
+])("%s with NO_PROXY=%s goes through %s", (url, NO_PROXY, host) => {
+  const variables = { HTTPS_PROXY: "http://secure:1", http_proxy: "plain:2", NO_PROXY };
+  expect(proxyFor(new URL(url), undefined, variables)?.url.host).toBe(host);
+});
+
+test("a CA file is read however it was saved, and a damaged one is named", async () => {
+  const own = selfSigned();
+  const { url } = await startServer(ok, { tls: own });
+  const scratch = new Scratch();
+  const get = (pem: string) => {
+    scratch.write("ca.pem", pem);
+    return client(url, { tls: { caFile: scratch.path("ca.pem") } }).request({ path: "a" });
+  };
+  for (const end of ["\r", "\r\n", "\n  ", " \n\n"])
+    expect((await get(`\ufeff${own.cert.replaceAll("\n", end)}`)).status).toBe(200);
+  await expect(get(own.cert.slice(0, 200))).rejects.toThrow("ca.pem: holds no whole certificate");
+});
+
+test.each([
+  ["a handshake that stalls", "https", "", "did not answer within"],
+  ["a body that stalls", "http", "HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\nhalf", "did not answer within"],
+  ["plain HTTP for TLS", "https", "HTTP/1.1 400 No\r\n\r\n", "does not speak TLS"],
+  ["another protocol", "http", "SSH-2.0\r\n", "could not be read"],
+])("%s is an error that says so", async (_name, scheme, answer, message) => {
+  const server = createTcpServer((socket) => socket.on("error", () => {}).once("data", () => socket.write(answer)));
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close());
+  const http = client(`${scheme}://127.0.0.1:${(server.address() as any).port}`, { timeoutMs: 1000 });
+  await expect(http.request({ path: "a" })).rejects.toThrow(message);
 });

@@ -3,6 +3,7 @@ import type { Context } from "../../gate/operation.ts";
 import { certificateOf } from "../../platform/certificate.ts";
 import { describeError, InputError } from "../../platform/errors.ts";
 import { HttpError } from "../../platform/http.ts";
+import { isLoopback, proxyFor } from "../../platform/http-proxy.ts";
 import { connectSoar, type SoarClient } from "../../soar/client.ts";
 import { identityOf } from "../../sources/instance.ts";
 
@@ -27,7 +28,6 @@ const READS: [path: string, area: string, neededFor: string][] = [
 ];
 
 const SOON_MS = 30 * 24 * 60 * 60 * 1000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export async function examineSoar(context: Context) {
   let soar: SoarClient;
@@ -70,13 +70,12 @@ async function certificateChecks(
     { area: "certificate", code, status, message, next },
   ];
   if (url.protocol === "http:") {
-    return LOOPBACK.test(url.hostname)
+    return isLoopback(url)
       ? check("plain_http", "ok", "There is none, and the connection stays on this machine.")
       : check("plain_http", "warning", "The credential crosses the network unencrypted.", "Use an https URL.");
   }
   // A direct connection would go round the proxy.
-  const shown =
-    settings.proxy || process.env.HTTPS_PROXY || process.env.https_proxy ? undefined : await certificateOf(url);
+  const shown = proxyFor(url, settings.proxy) ? undefined : await certificateOf(url);
   const pin = `Set SOAR_MCP_CA_BUNDLE to its CA's file, or SOAR_MCP_FINGERPRINT${shown ? `=${shown.fingerprint} once its administrator confirms that` : ""}.`;
   if (!verifiesTls)
     return check("ssl_verify_off", "warning", "It is not checked, so anyone on the way can read the credential.", pin);
