@@ -1,4 +1,25 @@
 #!/usr/bin/env node
-import { main } from "../dist/main.js";
+// Loads the built chunks with their bytecode, which halves what start-up adds to Node's own.
+// Bytecode suits only the Node that built it; any other compiles the source.
+const { existsSync, readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { Script } = require("node:vm");
 
-await main(process.argv.slice(2));
+const dist = join(__dirname, "..", "dist");
+const bytecode = join(dist, `bytecode-${process.version}-${process.arch}`);
+const hasBytecode = existsSync(bytecode);
+const chunks = new Map();
+
+function load(specifier) {
+  if (!specifier.startsWith("./")) return require(specifier);
+  if (!chunks.has(specifier)) {
+    const filename = join(dist, specifier);
+    const chunk = { exports: {} };
+    chunks.set(specifier, chunk);
+    const cachedData = hasBytecode ? readFileSync(join(bytecode, `${specifier}.bin`)) : undefined;
+    new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(chunk, load, filename);
+  }
+  return chunks.get(specifier).exports;
+}
+
+load("./main.js").main(process.argv.slice(2));

@@ -1,26 +1,48 @@
-// Bundles the CLI. Each command is its own chunk, loaded when it is asked for.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+// Bundles the CLI into the chunks that bin/soarctl.js loads. Each command is its own, loaded when it is asked for.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build, transform } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
-rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
+const shared = { platform: "node", target: "node20", minify: true, logLevel: "warning" };
+
+// esbuild splits only ES modules, but Node's loader for those is the slowest part of a short run.
+const { metafile, outputFiles } = await build({
+  ...shared,
   entryPoints: ["src/cli/main.ts"],
   outdir,
   bundle: true,
   splitting: true,
-  minify: true,
-  metafile: true,
   format: "esm",
-  platform: "node",
-  target: "node20",
   external: ["@astral-sh/ruff-wasm-nodejs"],
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
-  logLevel: "warning",
+  metafile: true,
+  write: false,
 });
+const asFunction = {
+  ...shared,
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "__filename" },
+  banner: '(function (module, require, __filename) { "use strict";',
+  footer: "})",
+};
+const chunks = await Promise.all(
+  outputFiles.map(async ({ path, text }) => ({ path, ...(await transform(text, asFunction)) })),
+);
+
+rmSync(outdir, { recursive: true, force: true });
+const bytecode = join(outdir, `bytecode-${process.version}-${process.arch}`);
+mkdirSync(bytecode, { recursive: true });
+for (const { path, code } of chunks) {
+  // Compile every function now, but save the bytecode under the flags that will load it.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(code);
+  setFlagsFromString("--lazy");
+  writeFileSync(path, code);
+  writeFileSync(join(bytecode, `${basename(path)}.bin`), script.createCachedData());
+}
 
 // The bundle holds other people's code, so their licences travel with it.
 const packages = new Set(

@@ -1,4 +1,5 @@
 // The frame around a function's paragraphs, and the header above all functions.
+import { DEFAULT_USER_CODE } from "../playbook/field-classes.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { type BlockContext, USER_CODE } from "./context.ts";
 import { INDENT, INDENTED_BLANK, type Paragraph, quote, RULE } from "./python-text.ts";
@@ -8,7 +9,6 @@ export const USER_CODE_START = marker("Custom Code Start", INDENT);
 export const USER_CODE_END = marker("Custom Code End", INDENT);
 export const GLOBAL_CODE_START = marker("Global Custom Code Start");
 export const GLOBAL_CODE_END = marker("Global Custom Code End");
-export const DEFAULT_USER_CODE = "\n    # Write your custom code here...\n\n";
 export const IMPORTS = "import phantom.rules as phantom\nimport json\nfrom datetime import datetime, timedelta\n";
 
 const CALLBACK_PARAMETERS =

@@ -12,9 +12,7 @@ import type { Pair } from "../sources/pair.ts";
 export const paths = z
   .array(z.string())
   .default([])
-  .describe("Playbook files, archives, folders or REV:path. Default: the current folder.");
-
-const MANY_PAIRS = 50;
+  .describe("Playbook files, archives, folders, REV:path or soar:REPO/NAME. Default: the current folder.");
 
 export type Entry<Verdict> = { path: string; name: string } & (
   | Verdict
@@ -47,9 +45,9 @@ export async function visitPairs<Verdict extends { status: string }>(
 ): Promise<Batch<Verdict> & { passedOver: string[] }> {
   const playbooks: Entry<Verdict>[] = [];
   const passedOver: string[] = [];
-  if (pairs.length > MANY_PAIRS) await tuneForBatch();
+  await tuneForBatch(pairs.length);
   for (const pair of pairs) {
-    const identity = { path: pair.path, name: pair.stem.slice(pair.stem.lastIndexOf("/") + 1) };
+    const identity = identityOf(pair);
     try {
       const loaded = load(pair);
       const verdict = loaded && visit(loaded);
@@ -59,15 +57,23 @@ export async function visitPairs<Verdict extends { status: string }>(
           `${(pair.json ?? pair.python)?.path} is ${loaded ? "a custom function, not a playbook" : "not a playbook"}.`,
         );
     } catch (error) {
-      if (error instanceof RefusedError) throw error;
-      playbooks.push({
-        ...identity,
-        status: "error",
-        message: error instanceof UserError ? error.message : `${pair.path}: ${describeError(error)}`,
-      });
+      playbooks.push({ ...identity, ...failureOf(pair, error) });
     }
   }
   return { playbooks, passedOver };
+}
+
+export function identityOf({ path, stem }: Pair): { path: string; name: string } {
+  return { path, name: stem.slice(stem.lastIndexOf("/") + 1) };
+}
+
+/** The verdict on a pair that could not be handled. A refusal by the gate ends the whole call instead. */
+export function failureOf(pair: Pair, error: unknown): { status: "error"; message: string } {
+  if (error instanceof RefusedError) throw error;
+  return {
+    status: "error",
+    message: error instanceof UserError ? error.message : `${pair.path}: ${describeError(error)}`,
+  };
 }
 
 export function requirePlaybooks<Verdict>(

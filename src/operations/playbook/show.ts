@@ -16,7 +16,7 @@ export default defineOperation({
   toolset: "playbook",
   effect: "read-files",
   input: z.object({
-    path: z.string().default(".").describe("A playbook's .json or .py, an archive or REV:path."),
+    path: z.string().default(".").describe("A playbook's .json or .py, an archive, REV:path or soar:REPO/NAME."),
     block: z.string().optional().describe("Show this block's Python, by name or id."),
   }),
   command: {
