@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/languages/spl/commands.ts";
@@ -20,6 +21,14 @@ function reasons(text: string, rules = STRICT, earliest = "-24h") {
 
 test.each(PASSING)("passes %s", (text) => expect(reasons(text)).toEqual([]));
 test.each(REFUSED)("refuses %s", (text, words) => expect(reasons(text).join("\n")).toContain(words));
+
+// Searches as analysts type them. Each verdict is model-labelled, from the rules and before any run.
+const everyday = readFileSync(new URL("everyday.txt", import.meta.url), "utf8").trim();
+test.each(everyday.split(/\r?\n/))("%s", (line) => {
+  const found = reasons(line.slice("refuse ".length));
+  if (line.startsWith("pass")) expect(found).toEqual([]);
+  else expect(found).not.toEqual([]);
+});
 
 test("the job's range counts at each level that sets none of its own", () => {
   const under = (text: string, earliest: string) => reasons(text, STRICT, earliest).length;

@@ -52,18 +52,29 @@ function follow({ command = "", tokens, opens }: Stage, fields: Set<string>, wer
       return argumentsOf(tokens).every(({ option = "count" }) => option === "count") && replace([]);
     case "fields":
     case "table":
-      if (command === "fields" && literalOf(tokens[0])?.startsWith("-")) return wereKnown;
+      if (command === "fields" && literalOf(tokens[0])?.startsWith("-")) {
+        if (isWord(tokens[0], "-")) for (const name of operandsIn(tokens.slice(1))) fields.delete(name ?? "");
+        return wereKnown;
+      }
       return tokens.length > 0 && replace(namesIn(tokens).filter((name) => name !== "+"));
     case "stats":
     case "top":
     case "rare":
       return replace(namesIn(tokens));
+    case "eventstats":
+    case "streamstats":
+    case "bin":
+    case "bucket":
+    case "fillnull":
+    case "makemv":
+    case "nomv":
+      return add(operandsIn(tokens)) && wereKnown;
     case "tstats":
       return opens && replace([...aliasesIn(tokens), ...clausesOf(tokens, "by", "groupby").flatMap(namesIn)]);
     case "return":
       return replace(argumentsOf(tokens).map(({ option, text }) => option ?? text));
     case "format":
-      return wereKnown && argumentsOf(tokens).every(({ option }) => option === "maxresults");
+      return wereKnown && hasPlainFormat(tokens);
     case "rename":
       for (const [at, token] of tokens.entries())
         if (isWord(token, "as")) fields.delete(literalOf(tokens[at - 1]) ?? "");
@@ -75,10 +86,26 @@ function follow({ command = "", tokens, opens }: Stage, fields: Set<string>, wer
   }
 }
 
-/** Every name that is not a function's. An option's value counts, since `countfield=x` makes a field. */
+/** The six strings of `format` are pasted in as they are, so they may only be its usual parentheses and operators. */
+function hasPlainFormat(tokens: Token[]): boolean {
+  const strings = argumentsOf(tokens).filter(({ option }) => option !== "maxresults");
+  const layout = strings.map(({ option, text }) => (option === undefined ? text : option)).join(" ");
+  return strings.length === 0 || (strings.length === 6 && /^\( \( (AND|OR) \) (AND|OR) \)$/.test(layout));
+}
+
+/** An option's value counts, since `countfield=x` makes a field. */
 function namesIn(tokens: Token[]): (string | undefined)[] {
-  const isCall = (at: number) => tokens[at]?.kind === "group" || tokens[at + 1]?.kind === "group";
-  return argumentsOf(tokens.filter((_, at) => !isCall(at))).map(({ text }) => text);
+  return argumentsOf(withoutCalls(tokens)).map(({ text }) => text);
+}
+
+function operandsIn(tokens: Token[]): (string | undefined)[] {
+  return argumentsOf(withoutCalls(tokens)).flatMap(({ option, text }) => (option === undefined ? [text] : []));
+}
+
+function withoutCalls(tokens: Token[]): Token[] {
+  return tokens.filter(
+    (token, at) => token.kind !== "group" && !(tokens[at + 1]?.kind === "group" && tokens[at + 1]?.glued),
+  );
 }
 
 function aliasesIn(tokens: Token[]): (string | undefined)[] {
