@@ -20,6 +20,7 @@ export class Audit {
   readonly file: AuditFile;
   private readonly copy?: HecCopy;
   private readonly denials: SlidingWindow;
+  private readonly alerts: SlidingWindow;
 
   constructor(
     private readonly settings: GateSettings,
@@ -28,6 +29,7 @@ export class Audit {
     this.file = new AuditFile(settings.audit_file, settings.audit_max_bytes);
     this.copy = settings.hec_url ? new HecCopy(settings.hec_url, settings, warn) : undefined;
     this.denials = new SlidingWindow(settings.alert_seconds * 1000);
+    this.alerts = new SlidingWindow(settings.alert_seconds * 1000);
   }
 
   /** For what must not happen unrecorded: the entry is on the disk when this returns, or it throws. */
@@ -46,14 +48,19 @@ export class Audit {
     } catch (error) {
       this.warn(`A record was lost, because ${this.describe(error)}`);
     }
-    const { alert_denials, alert_seconds } = this.settings;
-    if (entry.decision === "denied" && entry.caller && this.denials.reaches(entry.caller.id, alert_denials))
-      this.alert(`${entry.caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, entry.caller);
+    if (entry.decision === "denied" && entry.caller) this.countDenial(entry.caller);
   }
 
   alert(reason: string, caller?: Identity): void {
     this.warn(`Alert: ${reason}`);
     this.record({ event: "alert", caller, reason });
+  }
+
+  /** However long a burst is, it raises one alert in each window. */
+  private countDenial(caller: Identity): void {
+    const { alert_denials, alert_seconds } = this.settings;
+    if (this.denials.reaches(caller.id, alert_denials) && this.alerts.take(caller.id, 1) === 0)
+      this.alert(`${caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, caller);
   }
 
   private write(entry: Entry, sync: boolean): void {

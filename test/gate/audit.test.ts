@@ -67,15 +67,16 @@ test("the chain runs through rotated files, and the oldest can be archived", asy
   expect((await verifyAudit(log, Number(oldest.split(".").at(-1)) + 1)).status).toBe("intact");
 });
 
-test("repeated denials raise an alert, arguments are redacted, and HEC gets a copy", async () => {
+test("a burst of denials raises one alert, arguments are redacted, and HEC gets a copy", async () => {
   const team = await startTeam();
   const hec = await startServer(() => ({ json: { code: 0 } }));
   team.home.write("config.yaml", `gate: { hec_url: "${hec.url}", hec_index: security }`);
   const { call } = await team.mcp([], { SOARCTL_HEC_TOKEN: "hec-token" });
-  for (const _attempt of [1, 2, 3]) await call("soar_add_note", { ...NOTE, content: "password=Planted123" });
+  for (let attempt = 0; attempt < 10; attempt += 1)
+    await call("soar_add_note", { ...NOTE, content: "password=Planted123" });
 
   const records = team.audit();
-  expect(records.map(({ event, decision }) => decision ?? event)).toEqual(["denied", "denied", "denied", "alert"]);
+  expect(records.map(({ event, decision }) => decision ?? event)).toEqual(Array(11).fill("denied").with(3, "alert"));
   expect(records[0].arguments.content).toBe("password=«redacted»");
   const events = () => hec.requests.flatMap(({ body }) => String(body).split("\n")).map((line) => JSON.parse(line));
   await vi.waitFor(() => expect(events().map(({ event }) => event)).toEqual(records), 20_000);
@@ -85,6 +86,6 @@ test("repeated denials raise an alert, arguments are redacted, and HEC gets a co
     headers: { authorization: "Splunk hec-token" },
   });
   expect((await team.json(["audit", "show", "--decision", "denied", "--limit", "2"])).result.records).toEqual(
-    records.slice(1, 3),
+    records.slice(-2),
   );
 });

@@ -41,7 +41,13 @@ export async function attended(
       : { action: "accept", content: { decision } };
   });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp", ...args], cwd, env: env as any }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, "mcp", ...args],
+      cwd,
+      env: env as any,
+      stderr: "ignore",
+    }),
   );
   return { ...callerOf(client), asked };
 }
