@@ -82,9 +82,9 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
     operations.map(({ name }) => name),
   );
 
-  // Whoever raises the mode, or asks for another server's names, expects that server's whole set.
+  // Whoever names a mode, or asks for another server's names, expects that server's whole set.
   const isAlsoDefault = ({ name }: Operation) =>
-    aliases !== undefined || (mode !== "readonly" && name.startsWith("soar_"));
+    aliases !== undefined || ((options.mode ?? settings.mode) !== undefined && name.startsWith("soar_"));
   const files = options.workspace !== undefined ? "write" : options.transport === "stdio" ? "read" : "none";
   const root = options.workspace ?? ".";
   const own = [

@@ -65,7 +65,7 @@ export class Gate {
       return governed;
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
-    const context = contextOf(this, surface, govern, (text) => governed?.redact(text) ?? text);
+    const context = contextOf(this, surface, govern, () => governed);
     try {
       this.refuseHidden(operation, given, surface);
       const input = validate(operation.input, governed?.open() ?? given, surface.nameField);
@@ -91,7 +91,12 @@ export class Gate {
     this.refuseHidden(operation, given, surface);
     const governed = (await this.governance()).begin(this, operation, given, surface);
     const input = validate(operation.input, governed.open(), surface.nameField);
-    const context = contextOf(this, surface, async () => governed, governed.redact.bind(governed));
+    const context = contextOf(
+      this,
+      surface,
+      async () => governed,
+      () => governed,
+    );
     return governed.explain(input, (await operation.resolve?.(input, context)) ?? {});
   }
 
@@ -110,8 +115,9 @@ function contextOf(
   gate: Gate,
   surface: Surface,
   govern: () => Promise<GovernedCall>,
-  redact: (text: string) => string,
+  governedSoFar: () => GovernedCall | undefined,
 ): Context {
+  const redact = <Data>(data: Data) => governedSoFar()?.redact(data) ?? data;
   return {
     gate,
     shell: gate.caller.channel === "shell",
@@ -120,6 +126,8 @@ function contextOf(
     readStdin: surface.readStdin,
     outside: async () => (await govern()).outside(),
     askInPerson: async (lines) => surface.ask?.({ lines, inPerson: true }),
+    redact,
+    conceal: (data) => governedSoFar()?.conceal(data) ?? 0,
     remark: (text) => surface.remark(redact(text)),
     trace: (line) => surface.trace?.(redact(line)),
     progress: (done, total, message) => surface.progress(done, total, message && redact(message)),

@@ -73,7 +73,7 @@ export class GovernedCall {
     return {
       config: this.governance.config,
       scope: this.scope,
-      conceal: (data) => this.redactor.learn(data),
+      conceal: (data) => this.conceal(data),
       credential: gate.caller.credential,
       headers: gate.caller.headers,
     };
@@ -127,6 +127,10 @@ export class GovernedCall {
 
   redact<Data>(data: Data): Data {
     return this.redactor.data(data);
+  }
+
+  conceal(data: unknown): number {
+    return this.redactor.learn(data);
   }
 
   private redactBut(fields: string[], result: unknown): unknown {

@@ -53,6 +53,9 @@ export interface Context {
   readonly signal: AbortSignal;
   /** Asks on a terminal, where no flag can answer. Undefined if there is none. */
   askInPerson(lines: string[]): Promise<boolean | undefined>;
+  /** For data that an operation wraps or escapes, where the result's redaction would miss a secret. At a shell they leave local files' data alone. */
+  conceal: Outside["conceal"];
+  redact<Data>(data: Data): Data;
   /** A line for --verbose. The gate redacts it. */
   trace(line: string): void;
   /** The only way to an outside system. A file operation that takes it is judged, audited and redacted as a read. */
