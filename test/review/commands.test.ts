@@ -221,3 +221,42 @@ test("an assistant gets all four as tools, and nothing that touches git's own fi
   expect((await call("playbook_diff", { before: "..", after: "." })).isError).toBe(true);
   expect((await client.listTools()).tools.filter(({ name }) => /^(git|hook)_/.test(name))).toEqual([]);
 });
+
+test("no form of a local playbook shows an assistant its secrets", async () => {
+  const secrets = ["Xq7&<first>Zk91mW", `Xq7"second"${"Zk91mW".repeat(12)}`, "Xq7third-Zk91mW"];
+  const withSecret = (password: string) => (graph: any) => {
+    Object.assign(named(graph, "block_ip").data.parameters, { password });
+    named(graph, "is_bad").data.conditions[0].comparisons = [{ param: "a", op: "==", value: password }];
+  };
+  const scratch = versions({ a: withSecret(secrets[0]), b: withSecret(secrets[1]), c: withSecret(secrets[2]) });
+  const { call } = await connect(scratch.root, ["--workspace", "."]);
+  const edits = { op: "set", name: "block_ip", block: { parameters: { password: "container:name" } } };
+  const answers = [
+    ...["text", "markdown", "html", "svg"].flatMap((format) =>
+      ["base.json", "a.json"].map((before) => call("playbook_diff", { before, after: "b.json", format })),
+    ),
+    call("playbook_graph", { path: "b.json", format: "svg" }),
+    call("playbook_merge", { base: "a.json", ours: "b.json", theirs: "c.json" }),
+    call("playbook_edit", { path: "a.json", edits, dry_run: true }),
+    call("playbook_spec", { paths: ["a.json"] }),
+  ];
+  for (const { text, isError } of await Promise.all(answers)) {
+    expect([isError ?? false, text.includes("Xq7")], text).toEqual([false, false]);
+    expect(text).toContain("redacted");
+  }
+  expect(scratch.run(["diff", "a.json", "c.json"]).stdout).toContain(secrets[2]);
+});
+
+test("a merge names an error that only the two sides together have", () => {
+  const recode = (old: string, now: string) => (graph: any) => {
+    named(graph, "tally").userCode = named(graph, "tally").userCode.replace(old, now);
+  };
+  const defineC = recode("a = 1", "c = a = 1");
+  const scratch = versions({
+    base: defineC,
+    ours: () => {},
+    theirs: (graph) => [defineC(graph), recode("a + b", "a + c")(graph)],
+  });
+  const { stdout } = scratch.run(["merge", "base.json", "ours.json", "theirs.json"]);
+  expect(stdout).toContain("an error that neither side has, in tally: `c` is not defined");
+});

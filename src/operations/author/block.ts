@@ -94,15 +94,14 @@ const encode = defineOperation({
 
 const build = defineOperation({
   name: "block_build",
-  description:
-    "Make a payload to paste into SOAR's playbook editor, from blocks written as in a spec (see block_types).",
+  description: "Make a payload to paste into SOAR's playbook editor, from blocks written as in a spec.",
   toolset: "author",
   effect: "read-files",
   verbatim: true,
   input: z.object({
     blocks: z
       .union([z.string(), mapping])
-      .describe("{type, name, ...} or {NAME: {type, next, ...}}, as YAML, a file or -."),
+      .describe("One block, {type, name, ...}, or several, {NAME: {type, next, ...}}, as YAML, a file or -."),
     soar,
   }),
   command: {

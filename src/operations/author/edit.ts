@@ -9,6 +9,7 @@ import { isObject } from "../../playbook/checks.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { savePair } from "../../sources/save.ts";
 import { findingsFor } from "../lint/findings.ts";
+import { concealSecretsIn } from "../review/secrets.ts";
 import { editPair } from "./edit-pair.ts";
 import { refuseBroken } from "./findings.ts";
 import { mapping, textOf, typedOf } from "./given.ts";
@@ -49,6 +50,7 @@ export default defineOperation({
         edit.payload = (await textOf(edit.payload, "payload", context)).text;
 
     const { notes, ...edited } = editPair(loaded, (draft) => typed.byLine(() => applyEdits(draft, typed.value)));
+    concealSecretsIn([loaded, { ...loaded, ...edited }], context);
     const findings = await findingsFor({ ...loaded, ...edited }, { workspace });
     if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { workspace }));
     const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;

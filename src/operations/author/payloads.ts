@@ -49,17 +49,17 @@ export async function builtPayload(
 
 export async function copiedPayload(path: string, names: string[], context: Context) {
   const loaded = await loadOnePlaybook(path, context);
-  // Redaction cannot see into base64.
-  if (loaded.pair.holdsSecret)
-    throw new RefusedError(
-      `${path}: seems to hold a secret, which a payload would give away. Pull it, and copy from the file.`,
-    );
   const { playbook } = loaded;
   const draft = new Draft(playbook, { dialect: dialectOf(playbook) });
   const isCopyable = ({ type }: Block) => type !== "start" && type !== "end";
   const blocks = names.length > 0 ? mapAll(names, (name) => draft.named(name)) : draft.blocks.filter(isCopyable);
   if (blocks.length === 0 || !blocks.every(isCopyable))
     throw new InputError(`${path}: Start and End cannot be copied, as every playbook has its own. Name other blocks.`);
+  // Redaction cannot see into base64.
+  if (loaded.pair.holdsSecret || context.conceal(blocks) > 0)
+    throw new RefusedError(
+      `${path}: seems to hold a secret, which a payload would give away. Copy from a local file, at a shell.`,
+    );
   const isChosen = ({ block }: { block: string | null }) => blocks.some(({ data }) => data.functionName === block);
   const findings = (await findingsFor(loaded, { workspace: context.workspace })).filter(isChosen);
   return delivered(selectionOf(playbook, blocks), findings, context);

@@ -9,6 +9,7 @@ import type { LoadedPlaybook } from "../../sources/load.ts";
 import { holds, holdsOther } from "../../sources/save.ts";
 import { type Batch, batchExitCode, eachPlaybook, paths } from "../batch.ts";
 import { outputClaims } from "../overwrite.ts";
+import { concealSecretsIn } from "../review/secrets.ts";
 import { type Written, writtenText } from "../written.ts";
 
 type Verdict = Written | { status: "shown"; spec: string };
@@ -21,7 +22,7 @@ const input = z.object({
 
 export default defineOperation({
   name: "playbook_spec",
-  description: "Give playbooks as YAML specs, the form that playbook_new builds from.",
+  description: "Give playbooks as YAML specs, from which they can be built again.",
   toolset: "author",
   effect: "read-files",
   writingFields: ["out", "force"],
@@ -37,6 +38,7 @@ export default defineOperation({
     return eachPlaybook<Verdict>(options.paths, context, (loaded) => {
       if (loaded.kind !== "playbook")
         return { status: "refused", reason: "the .json is missing, so there is no graph" };
+      concealSecretsIn([loaded], context);
       try {
         return deliver(loaded, options, claim, context);
       } catch (error) {

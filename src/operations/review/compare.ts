@@ -1,18 +1,18 @@
 // What `diff` and `layout-only` share: which versions to compare, and comparing each couple.
-import { posix } from "node:path";
 import * as z from "zod";
 import type { Diff } from "../../diff/diff.ts";
 import type { Context } from "../../gate/operation.ts";
 import { tuneForBatch } from "../../platform/engine.ts";
-import { describeError, InputError, RefusedError, UserError } from "../../platform/errors.ts";
+import { InputError } from "../../platform/errors.ts";
 import { findPairs } from "../../sources/find.ts";
 import { type Loaded, loadPair } from "../../sources/load.ts";
 import type { Pair, SourceFile } from "../../sources/pair.ts";
-import type { Batch, Entry } from "../batch.ts";
+import { type Batch, type Entry, failureOf, identityOf } from "../batch.ts";
+import { concealSecretsIn } from "./secrets.ts";
 
 export const VERSIONS = {
   before: z.string().optional().describe("A playbook file, archive, folder or REV:path."),
-  after: z.string().optional(),
+  after: z.string().optional().describe("The later version."),
   since: z.string().optional().describe("Instead: all that changed since this git revision."),
   staged: z.boolean().optional().describe("Instead: what the next commit changes."),
 };
@@ -27,7 +27,6 @@ type Couple = [before: Pair | undefined, after: Pair | undefined];
 type Equality = (before: Loaded | undefined, after: Loaded | undefined) => boolean;
 
 const SAME: Omit<Compared, "path"> = { status: "same", changes: [], isClassic: false };
-const MANY_PAIRS = 50;
 
 /** One entry for each playbook, and for each custom function that changed. A bad file never stops the others. */
 export async function compareEach<Verdict>(
@@ -37,18 +36,15 @@ export async function compareEach<Verdict>(
   countsAsSame?: Equality,
 ): Promise<Batch<Verdict>> {
   const couples = await couplesOf(versions, context);
-  if (couples.length > MANY_PAIRS) await tuneForBatch();
+  await tuneForBatch(couples.length);
   const playbooks: Entry<Verdict>[] = [];
   for (const [before, after] of couples) {
-    const { path, stem } = (after ?? before) as Pair;
-    const name = posix.basename(stem);
+    const pair = (after ?? before) as Pair;
     try {
-      const compared = await compare([before, after], countsAsSame);
-      if (compared) playbooks.push({ path, name, ...(await judge({ ...compared, path })) });
+      const compared = await compare([before, after], context, countsAsSame);
+      if (compared) playbooks.push({ ...identityOf(pair), ...(await judge({ ...compared, path: pair.path })) });
     } catch (error) {
-      if (error instanceof RefusedError) throw error;
-      const message = error instanceof UserError ? error.message : `${path}: ${describeError(error)}`;
-      playbooks.push({ path, name, status: "error", message });
+      playbooks.push({ ...identityOf(pair), ...failureOf(pair, error) });
     }
   }
   if (playbooks.length === 0 && versions.before !== undefined)
@@ -82,7 +78,11 @@ function byStem(before: Pair[], after: Pair[]): Couple[] {
   return [...couples, ...[...waiting.values()].flat().map((pair): Couple => [pair, undefined])];
 }
 
-async function compare(couple: Couple, countsAsSame?: Equality): Promise<Omit<Compared, "path"> | undefined> {
+async function compare(
+  couple: Couple,
+  context: Context,
+  countsAsSame?: Equality,
+): Promise<Omit<Compared, "path"> | undefined> {
   const isNamed = couple.some((pair) => pair?.named);
   // Standard input holds only a graph, so there is no Python to compare.
   const graphsOnly = couple.some((pair) => pair?.origin === "stdin");
@@ -97,6 +97,7 @@ async function compare(couple: Couple, countsAsSame?: Equality): Promise<Omit<Co
     return loaded;
   });
   if (countsAsSame?.(before, after)) return SAME;
+  concealSecretsIn([before, after], context);
   const { diffVersions } = await import("../../diff/diff.ts");
   const diff = diffVersions(before, after);
   const kinds = [before?.kind, after?.kind];

@@ -21,7 +21,7 @@ export default defineOperation({
   effect: "read-files",
   input: z.object({
     ...VERSIONS,
-    format: z.enum(["text", "markdown", "html", "svg"]).optional(),
+    format: z.enum(["text", "markdown", "html", "svg"]).optional().describe("Default: text."),
     ...OUTPUT,
     exit_code: z.boolean().optional().describe("Exit with 1 if anything differs."),
   }),
@@ -48,7 +48,7 @@ export default defineOperation({
     });
     if (format === "text") return batch;
     const { reportOf } = await import("./report.ts");
-    return { ...batch, ...deliver(reportOf(compared, batch, format), input, context.workspace) };
+    return { ...batch, ...deliver(reportOf(compared, batch, format, context), input, context.workspace) };
   },
   text: (result, style) => result.document ?? (result.file ? `${result.file}: written` : diffText(result, style)),
   exitCode(batch, { exit_code }) {

@@ -14,7 +14,7 @@ const text = defineOperation({
   toolset: "review",
   effect: "read-files",
   shellOnly: true,
-  input: z.object({ file: z.string() }),
+  input: z.object({ file: z.string().describe("The .json.") }),
   command: { words: "git-driver text", positionals: ["file"], examples: ["fixtures/playbooks/Host_Isolation.json"] },
 
   async run({ file }, { workspace }) {
@@ -32,9 +32,9 @@ const merge = defineOperation({
   effect: "write-files",
   shellOnly: true,
   input: z.object({
-    base: z.string(),
-    ours: z.string(),
-    theirs: z.string(),
+    base: z.string().describe("The common ancestor."),
+    ours: z.string().describe("Our version, which the result replaces."),
+    theirs: z.string().describe("Their version."),
     path: z.string().describe("The file's name in the repository."),
     marker_size: z.number().int().default(7).describe("The length of conflict markers in other files."),
   }),

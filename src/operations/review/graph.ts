@@ -5,6 +5,7 @@ import { pictureOf } from "../../render/picture.ts";
 import { svgOf } from "../../render/svg.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
+import { concealSecretsIn } from "./secrets.ts";
 
 export default defineOperation({
   name: "playbook_graph",
@@ -27,13 +28,14 @@ export default defineOperation({
   },
 
   async run(input, context) {
-    const { pair, name, playbook } = await loadOnePlaybook(input.path, context);
+    const loaded = await loadOnePlaybook(input.path, context);
+    concealSecretsIn([loaded], context);
     // A model reads Mermaid, at a tenth of the size.
     const usual = context.shell || input.out !== undefined ? "svg" : "mermaid";
     const format = input.format ?? formatOf(input.out, ["svg", "mermaid"]) ?? usual;
-    const picture = pictureOf(name, playbook);
+    const picture = pictureOf(loaded.name, context.redact(loaded.playbook));
     const document = format === "svg" ? svgOf(picture) : mermaidOf(picture);
-    return { path: pair.path, format, ...deliver(document, input, context.workspace) };
+    return { path: loaded.pair.path, format, ...deliver(document, input, context.workspace) };
   },
   text: ({ document, file }) => document ?? `${file}: written`,
 });

@@ -33,7 +33,7 @@ const check = defineOperation({
   name: "hook_check",
   description: "Check the pairs that some files belong to or, with none, the staged ones. Other files are passed over.",
   input: z.object({
-    files: z.array(z.string()).default([]),
+    files: z.array(z.string()).default([]).describe("The files that the commit changes."),
     strict: z.boolean().optional().describe("Fail on warnings too."),
   }),
   command: {

@@ -15,12 +15,12 @@ import { holdsOther, pathsOf, savePair } from "../../sources/save.ts";
 import type { Batch, Entry } from "../batch.ts";
 import { assertChoicesUsed, type MergeVerdict, verdictOf } from "./merge-verdict.ts";
 
-export function resolveConflicts(
+export async function resolveConflicts(
   paths: string[],
   choices: Choices,
   force: boolean,
   { workspace }: Context,
-): Batch<MergeVerdict> {
+): Promise<Batch<MergeVerdict>> {
   const repository = new Repository(workspace);
   const wanted = paths.map((path) => withoutExtension(repository.fromRoot(path)));
   const isWanted = ({ stem }: ConflictedPair) =>
@@ -28,7 +28,7 @@ export function resolveConflicts(
 
   const playbooks: Entry<MergeVerdict>[] = [];
   const identityOf = (stem: string) => ({ path: repository.local(`${stem}.json`), name: posix.basename(stem) });
-  const merges: { stem: string; chosen: Merged; text: PairText }[] = [];
+  const merges: { stem: string; chosen: Merged; verdict: MergeVerdict; text: PairText }[] = [];
   for (const { stem, sides: pairs } of conflictedPairs(repository).filter(isWanted)) {
     try {
       const sides = loadSides(pairs, identityOf(stem).path);
@@ -37,7 +37,8 @@ export function resolveConflicts(
       const undecided = mergePairs(sides, new Map());
       const chosen = choices.size > 0 ? mergePairs(sides, choices) : undecided;
       if (!force) assertUntouched(stem, undecided.text, repository, workspace);
-      merges.push({ stem, chosen, text: (chosen.conflicts.length > 0 ? undecided : chosen).text });
+      const verdict = await verdictOf(chosen, sides);
+      merges.push({ stem, chosen, verdict, text: (chosen.conflicts.length > 0 ? undecided : chosen).text });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       playbooks.push({ ...identityOf(stem), status: "error", message: error.message });
@@ -49,11 +50,11 @@ export function resolveConflicts(
       merges.map(({ chosen }) => chosen),
     );
 
-  for (const { stem, chosen, text } of merges) {
+  for (const { stem, verdict, text } of merges) {
     const target = pathsOf(repository.local(stem));
     savePair(target, text, workspace);
-    if (chosen.conflicts.length === 0) git(repository.root, ["add", "--", ...Object.values(pathsOf(stem))]);
-    playbooks.push({ ...identityOf(stem), ...verdictOf(chosen), file: target.jsonPath });
+    if (verdict.status === "merged") git(repository.root, ["add", "--", ...Object.values(pathsOf(stem))]);
+    playbooks.push({ ...identityOf(stem), ...verdict, file: target.jsonPath });
   }
   return { playbooks };
 }

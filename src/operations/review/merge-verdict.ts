@@ -1,8 +1,9 @@
 // The outcome of a merge, as `merge`, `merge --resolve` and git's driver report it.
-import type { Choices, Conflict } from "../../diff/merge/conflict.ts";
-import type { Merged } from "../../diff/merge/merge.ts";
+import { type Choices, type Conflict, SIDES, type Three } from "../../diff/merge/conflict.ts";
+import type { Merged, MergeSide } from "../../diff/merge/merge.ts";
 import { InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
+import type { Playbook } from "../../playbook/schema.ts";
 
 export interface MergeVerdict {
   status: "merged" | "conflict";
@@ -13,8 +14,27 @@ export interface MergeVerdict {
   file?: string;
 }
 
-export function verdictOf({ conflicts, settled, remarks }: Merged): MergeVerdict {
-  return { status: conflicts.length > 0 ? "conflict" : "merged", conflicts, settled, remarks };
+export async function verdictOf(merged: Merged, sides: Three<MergeSide>): Promise<MergeVerdict> {
+  const { conflicts, settled, remarks } = merged;
+  if (conflicts.length > 0) return { status: "conflict", conflicts, settled, remarks };
+  return { status: "merged", conflicts, settled, remarks: [...remarks, ...(await newErrors(merged, sides))] };
+}
+
+/** Two sound changes can add up to a fault, such as a read of a block that no longer runs first. */
+async function newErrors({ text }: Merged, sides: Three<MergeSide>): Promise<string[]> {
+  if (SIDES.some((side) => sides[side].python === text.python)) return [];
+  const { findingsFor } = await import("../lint/findings.ts");
+  const errorsIn = async (playbook: Playbook) =>
+    (await findingsFor({ playbook })).filter(({ severity }) => severity === "error");
+  const errors = await errorsIn(JSON.parse(text.json));
+  if (errors.length === 0) return [];
+  const known = [...(await errorsIn(sides.ours.playbook)), ...(await errorsIn(sides.theirs.playbook))];
+  return errors
+    .filter(({ rule, block }) => !known.some((old) => old.rule === rule && old.block === block))
+    .map(
+      ({ rule, block, message }) =>
+        `an error that neither side has, in ${block ?? "the playbook"}: ${message} [${rule}]`,
+    );
 }
 
 /** A mistyped id must not pass for a decision. */

@@ -10,11 +10,12 @@ import { withoutExtension } from "../../sources/pair.ts";
 import { holdsOther, type PairPaths, pathsOf, savePair } from "../../sources/save.ts";
 import { type Batch, batchExitCode, batchText, type Entry } from "../batch.ts";
 import { assertChoicesUsed, type MergeVerdict, verdictLines, verdictOf } from "./merge-verdict.ts";
+import { concealSecretsIn } from "./secrets.ts";
 
 const input = z.object({
   base: z.string().optional().describe("The common ancestor: a playbook file, archive or REV:path."),
-  ours: z.string().optional(),
-  theirs: z.string().optional(),
+  ours: z.string().optional().describe("Our version."),
+  theirs: z.string().optional().describe("Their version."),
   out: z.string().optional().describe("The .json to write, with its .py. Without it, only report."),
   take: z
     .array(z.string().regex(/^(.+=)?(ours|theirs)$/s, "must be ID=ours, ID=theirs, ours or theirs"))
@@ -91,14 +92,16 @@ async function mergeThree(
     return { ...identity, status: "classic" };
   }
 
+  concealSecretsIn(Object.values(sides), context);
   const merged = mergePairs(sides, choices);
   assertChoicesUsed(choices, [merged]);
-  if (out === undefined) return { ...identity, ...verdictOf(merged) };
+  const verdict = await verdictOf(merged, sides);
+  if (out === undefined) return { ...identity, ...verdict };
   const target = { ...pathsOf(withoutExtension(out)), jsonPath: out };
   const reason = !force && reasonToKeep(target, merged, sides, choices, context.workspace);
   if (reason) throw new InputError(`${out}: ${reason}. Choose another file, or add --force.`);
   savePair(target, merged.text, context.workspace);
-  return { ...identity, ...verdictOf(merged), file: out };
+  return { ...identity, ...verdict, file: out };
 }
 
 /** The output may replace one of the sides, or what an earlier try at this same merge wrote. */

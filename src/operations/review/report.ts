@@ -1,6 +1,7 @@
 // A diff as a document: the changes in words beside a picture that marks them.
 import { overlayOf } from "../../diff/overlay.ts";
 import { statementsOf } from "../../diff/text.ts";
+import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { htmlOf } from "../../render/html.ts";
 import { markdownOf } from "../../render/markdown.ts";
@@ -14,6 +15,7 @@ export function reportOf(
   changed: Compared[],
   { playbooks }: Batch<{ status: string }>,
   format: "markdown" | "html" | "svg",
+  context: Context,
 ): string {
   const unreadable = playbooks.flatMap((entry): Chapter[] =>
     "message" in entry
@@ -26,7 +28,7 @@ export function reportOf(
         ]
       : [],
   );
-  const chapters = [...unreadable, ...changed.map(chapterOf)];
+  const chapters = [...unreadable, ...changed.map((compared) => chapterOf(compared, context))];
   if (format !== "svg") return (format === "html" ? htmlOf : markdownOf)(chapters);
   const [first, second] = chapters;
   if (first?.picture && !second) return svgOf(first.picture);
@@ -35,13 +37,16 @@ export function reportOf(
   throw new InputError(`An SVG shows one changed playbook's graph: ${cause} For any number, use --format html.`);
 }
 
-function chapterOf({ path, status, changes, before, after }: Compared): Chapter {
-  const [old, now] = [before, after].map((loaded) => (loaded?.kind === "playbook" ? loaded.playbook : undefined));
+/** Redacted first, since a secret that has been escaped or wrapped can no longer be found. */
+function chapterOf({ path, status, changes, before, after }: Compared, { redact }: Context): Chapter {
+  const [old, now] = [before, after].map((loaded) =>
+    loaded?.kind === "playbook" ? redact(loaded.playbook) : undefined,
+  );
   const overlay = overlayOf(old, now, changes);
   const picture = overlay && pictureOf((after ?? before)?.name ?? "", overlay.playbook, overlay);
   // A removed block may be drawn under another id than it had.
   const drawn = changes.map((change) =>
     change.kind === "removed" ? { ...change, id: overlay?.idOfRemoved(change.id) } : change,
   );
-  return { title: path, status, picture, statements: statementsOf(drawn) };
+  return { title: path, status, picture, statements: redact(statementsOf(drawn)) };
 }
