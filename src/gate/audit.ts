@@ -21,6 +21,7 @@ export class Audit {
   private readonly copy?: HecCopy;
   private readonly denials: SlidingWindow;
   private readonly alerts: SlidingWindow;
+  private readonly postponed: (() => Entry)[] = [];
 
   constructor(
     private readonly settings: GateSettings,
@@ -34,6 +35,7 @@ export class Audit {
 
   /** For what must not happen unrecorded: the entry is on the disk when this returns, or it throws. */
   require(entry: Entry): void {
+    this.catchUp();
     try {
       this.write(entry, true);
     } catch (error) {
@@ -43,12 +45,16 @@ export class Audit {
 
   /** For what has already happened or been refused. A log that cannot be written is reported to the operator. */
   record(entry: Entry): void {
-    try {
-      this.write(entry, false);
-    } catch (error) {
-      this.warn(`A record was lost, because ${this.describe(error)}`);
-    }
+    this.catchUp();
+    this.attempt(() => entry);
     if (entry.decision === "denied" && entry.caller) this.countDenial(entry.caller);
+  }
+
+  /** For a read that went well, whose answer need not wait: it is recorded as soon as that has been sent. */
+  recordNext(entry: () => Entry): void {
+    if (this.postponed.push(entry) > 1) return;
+    setImmediate(this.catchUp);
+    process.on("exit", this.catchUp);
   }
 
   alert(reason: string, caller?: Identity): void {
@@ -61,6 +67,21 @@ export class Audit {
     const { alert_denials, alert_seconds } = this.settings;
     if (this.denials.reaches(caller.id, alert_denials) && this.alerts.take(caller.id, 1) === 0)
       this.alert(`${caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, caller);
+  }
+
+  /** Every other record waits for the postponed ones, so the log keeps the order of events. */
+  private readonly catchUp = (): void => {
+    if (this.postponed.length === 0) return;
+    process.off("exit", this.catchUp);
+    for (const entry of this.postponed.splice(0)) this.attempt(entry);
+  };
+
+  private attempt(entry: () => Entry): void {
+    try {
+      this.write(entry(), false);
+    } catch (error) {
+      this.warn(`A record was lost, because ${this.describe(error)}`);
+    }
   }
 
   private write(entry: Entry, sync: boolean): void {

@@ -10,6 +10,7 @@ import { PolicyFile } from "./policy.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
 import { PolicyManager } from "./policy-manager/service.ts";
 import { Redactor } from "./redact.ts";
+import { type NamePatterns, namePatterns } from "./secret-names.ts";
 import { type GateSettings, readGateSettings } from "./settings.ts";
 import { Tokens } from "./tokens.ts";
 import type { Arguments } from "./validate.ts";
@@ -35,12 +36,14 @@ export class Governance {
   readonly policyManager?: PolicyManager;
   readonly tokens = new Tokens();
   readonly evidence = new Evidence();
+  private readonly secretNames: NamePatterns;
 
   constructor({ settings, warn, config = new Config({ variables: [], files: [] }), host }: GovernanceOptions) {
     this.settings = settings;
     this.config = config;
     this.host = host;
     this.warn = warn;
+    this.secretNames = namePatterns(settings.redact_keys);
     this.audit = new Audit(settings, warn);
     this.approvals = new Approvals(settings.approvals_dir);
     this.policy = new PolicyFile(settings.policy_file);
@@ -49,10 +52,10 @@ export class Governance {
 
   /** Hides what looks secret, the configured credentials, and the given ones. */
   redactor(secrets: string[] = []): Redactor {
-    const { redact_keys: names, redact_cards: cards, hec_token } = this.settings;
+    const { redact_cards: cards, hec_token } = this.settings;
     return new Redactor({
       secrets: [this.config.secrets, hec_token ? [hec_token, ...secrets] : secrets],
-      names,
+      names: this.secretNames,
       cards,
     });
   }

@@ -181,8 +181,12 @@ export class GovernedCall {
 
   /** Calls on local files leave no record, unless they came over the network. */
   private record(fields: Fields): void {
-    if (!this.reachedOutside && this.gate.caller.channel !== "http") return;
-    this.governance.audit.record(this.entry(this.intent ? "outcome" : "call", fields));
+    const { audit } = this.governance;
+    const { channel } = this.gate.caller;
+    if (!this.reachedOutside && channel !== "http") return;
+    const entry = () => this.entry(this.intent ? "outcome" : "call", fields);
+    if (channel !== "shell" && fields.outcome === "ok" && this.gate.isReadOnly(this.operation)) audit.recordNext(entry);
+    else audit.record(entry());
   }
 
   private entry(event: string, fields: Fields): Entry {

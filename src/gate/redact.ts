@@ -1,11 +1,10 @@
-import { isSecretName, plainName, SECRET_HINT } from "./secret-names.ts";
+import { isSecretName, type NamePatterns, namePatterns } from "./secret-names.ts";
 import { holdsNoSecret, maskCards, maskNamedValues, maskShapes, REDACTED } from "./secret-text.ts";
 
 export interface RedactOptions {
   /** Values to hide wherever they stand, such as the credentials in use. */
   secrets?: Iterable<string>[];
-  /** More words that make a field's name a secret's. */
-  names?: string[];
+  names?: NamePatterns;
   /** Off by default, since one long id in ten passes for a card number. */
   cards?: boolean;
 }
@@ -24,18 +23,13 @@ export class Redactor {
   private readonly learnt = new Set<string>();
   private readonly secrets: Iterable<string>[];
   private readonly cards?: boolean;
-  /** Matches a name that ends in one of the further words, however it is cased or punctuated. */
-  private readonly ownNames?: RegExp;
-  private readonly hint: RegExp = SECRET_HINT;
+  private readonly names: NamePatterns;
   private hidden?: Set<string>;
 
-  constructor({ secrets = [], names = [], cards }: RedactOptions = {}) {
+  constructor({ secrets = [], names = namePatterns([]), cards }: RedactOptions = {}) {
     this.secrets = [...secrets, this.learnt];
     this.cards = cards;
-    const words = names.map((word) => [...plainName(word)].join("[^a-z0-9]?")).filter(Boolean);
-    if (words.length === 0) return;
-    this.ownNames = new RegExp(`(?:${words.join("|")})$`, "i");
-    this.hint = new RegExp([SECRET_HINT.source, ...words].join("|"), "gi");
+    this.names = names;
   }
 
   /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
@@ -58,7 +52,7 @@ export class Redactor {
         if (secret.length >= SHORTEST_KNOWN_SECRET) masked = masked.replaceAll(secret, this.mask);
     }
     if (this.cards) masked = maskCards(masked, this.mask);
-    masked = maskNamedValues(maskShapes(masked, this.mask), this.hint, this.isSecret, this.mask);
+    masked = maskNamedValues(maskShapes(masked, this.mask), this.names.hint, this.isSecret, this.mask);
     return /^\s*[{[]/.test(masked) ? (this.jsonText(masked) ?? this.jsonText(text) ?? masked) : masked;
   }
 
@@ -131,7 +125,7 @@ export class Redactor {
     return /key$/i.test(label) || this.isSecret(label.split(/[ _-]/).at(-1) as string);
   }
 
-  private readonly isSecret = (name: string): boolean => isSecretName(name) || this.ownNames?.test(name) === true;
+  private readonly isSecret = (name: string): boolean => isSecretName(name) || this.names.further?.test(name) === true;
 
   private readonly mask = (secret: string): string => {
     this.hidden?.add(secret);

@@ -4,7 +4,7 @@ const SECRET =
   /passw(or)?d|pwd|passphrase|passcode|secret|token|credential|bearer|certificate|authorization|cookie|authcode|connectionstring|(api|app|auth|access|session|private|priv|ssh|master|license|signing|encryption|shared)key|^(auth|pass|creds)$/;
 
 /** Every secret's name holds one of these. */
-export const SECRET_HINT = /pass|pwd|secret|token|cred|bearer|cert|auth|cookie|connection|key/gi;
+const SECRET_HINT = /pass|pwd|secret|token|cred|bearer|cert|auth|cookie|connection|key/gi;
 
 /** A word of its own, so that `monkey` and `hotkey` are left alone. */
 const ENDS_IN_KEY = /[\W_](key|Key|KEY|pass|PASS)$|[a-z0-9]Key$/;
@@ -22,6 +22,23 @@ const MAX_KNOWN_NAMES = 10_000;
 
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
+export interface NamePatterns {
+  /** Finds a part of every secret's name. */
+  hint: RegExp;
+  /** Matches a name that ends in one of the operator's words, however it is cased or punctuated. */
+  further?: RegExp;
+}
+
+/** `furtherWords` also make a field's name a secret's. */
+export function namePatterns(furtherWords: string[]): NamePatterns {
+  const words = furtherWords.map((word) => [...plainName(word)].join("[^a-z0-9]?")).filter(Boolean);
+  if (words.length === 0) return { hint: SECRET_HINT };
+  return {
+    hint: new RegExp([SECRET_HINT.source, ...words].join("|"), "gi"),
+    further: new RegExp(`(?:${words.join("|")})$`, "i"),
+  };
 }
 
 export function isSecretName(name: string): boolean {

@@ -53,9 +53,8 @@ function swapped<Value>(value: Value, swap: (bytes: string) => string): Value {
   if (typeof value !== "object" || value === null) return value;
   const { type } = value as { type?: string };
   const binaryKey = type === "image" || type === "audio" ? "data" : "uri" in value && "blob";
-  const entries = Object.entries(value).map(([key, item]) => {
-    if (key === binaryKey && typeof item === "string") return [key, swap(item)];
-    return [key, HOLDERS.includes(key) ? swapped(item, swap) : item];
-  });
-  return Object.fromEntries(entries);
+  const copy = { ...value } as Record<string, unknown>;
+  if (binaryKey && typeof copy[binaryKey] === "string") copy[binaryKey] = swap(copy[binaryKey]);
+  for (const key of HOLDERS) if (key in copy) copy[key] = swapped(copy[key], swap);
+  return copy as Value;
 }

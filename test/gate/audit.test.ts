@@ -1,8 +1,11 @@
 import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { Audit } from "../../src/gate/audit.ts";
 import { AuditFile } from "../../src/gate/audit-file.ts";
 import { verifyAudit } from "../../src/gate/audit-read.ts";
+import { gateSettings } from "../../src/gate/settings.ts";
 import { Scratch } from "../support/cli.ts";
+import { auditRecords } from "../support/gate.ts";
 import { startServer } from "../support/server.ts";
 import { NOTE, startTeam } from "../support/team.ts";
 
@@ -65,6 +68,18 @@ test("the chain runs through rotated files, and the oldest can be archived", asy
   rmSync(oldest);
   expect((await verifyAudit(log)).status).toBe("broken");
   expect((await verifyAudit(log, Number(oldest.split(".").at(-1)) + 1)).status).toBe("intact");
+});
+
+test("a read's record follows its answer, yet keeps its place and survives an exit", () => {
+  const scratch = new Scratch();
+  const audit = new Audit(gateSettings({ audit_file: scratch.path("audit.jsonl") }), () => {});
+  const events = () => auditRecords(scratch.root).map(({ event }) => event);
+  audit.recordNext(() => ({ event: "first read" }));
+  audit.require({ event: "intent" });
+  expect(events()).toEqual(["first read", "intent"]);
+  audit.recordNext(() => ({ event: "last read" }));
+  process.listeners("exit").at(-1)(0);
+  expect(events().at(-1)).toBe("last read");
 });
 
 test("a burst of denials raises one alert, arguments are redacted, and HEC gets a copy", async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holdsRedaction, Redactor } from "../../src/gate/redact.ts";
+import { namePatterns } from "../../src/gate/secret-names.ts";
 
 const S = "Zq7x41PlantedValue";
 const HIDDEN = "«redacted»";
@@ -124,7 +125,7 @@ test("a secret is found by the name beside it or above it", () => {
 });
 
 test("known credentials, further names and card numbers are hidden on request, and counted", () => {
-  const redactor = new Redactor({ secrets: [["plainwords"]], names: ["pin"], cards: true });
+  const redactor = new Redactor({ secrets: [["plainwords"]], names: namePatterns(["pin"]), cards: true });
   expect(
     redactor.data({ a: "use plainwords", cardPin: "12", b: "4111 1111 1111 1111", c: "4111111111111112" }),
   ).toEqual({

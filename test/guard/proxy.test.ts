@@ -29,10 +29,12 @@ test("a refused call never reaches the backend, and is audited", async () => {
 
   expect((await search("index=main")).isError).toBeUndefined();
   expect(calls()).toEqual([{ name: "run_oneshot_search", query: "index=main", earliest_time: "-15m" }]);
-  expect(audit().map(({ event, decision }) => `${event} ${decision ?? ""}`.trim())).toEqual([
-    "preflight ok",
-    ...["call denied", "call denied", "call denied", "alert", "call denied", "call allowed"],
-  ]);
+  await expect
+    .poll(() => audit().map(({ event, decision }) => `${event} ${decision ?? ""}`.trim()))
+    .toEqual([
+      "preflight ok",
+      ...["call denied", "call denied", "call denied", "alert", "call denied", "call allowed"],
+    ]);
   expect(audit().at(-1)).toMatchObject({ principal: "dana", role: "analyst", arguments: { query: "index=main" } });
 });
 
@@ -94,7 +96,7 @@ test("results and errors are marked, flagged and masked, and JSON stays JSON", a
   expect(content[1].data).toBe("AA+4111111111111111/AAAA");
   expect(content[2].text).toMatch(/untrusted.*prompt injection/);
   expect(structuredContent).toEqual({ ...expected, _guard: { notice: content[2].text } });
-  expect(audit().at(-1).injections).toEqual(["an order to ignore instructions"]);
+  await expect.poll(() => audit().at(-1).injections).toEqual(["an order to ignore instructions"]);
 
   const failed = await search("index=main throw");
   expect([failed.isError, failed.text]).toEqual([

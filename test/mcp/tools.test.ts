@@ -70,7 +70,9 @@ test("results are redacted, marked, and cut with a word about it; a redacted val
   const notes = await call("soar_list_notes", { container_id: 9 });
   expect(notes.data).toContain("password=«redacted» «redacted»");
   expect(notes.text).toMatch(/untrusted data.*prompt injection/s);
-  expect(team.audit().at(-1)).toMatchObject({ redactions: 2, injections: ["an order to ignore instructions"] });
+  await expect
+    .poll(() => team.audit().at(-1))
+    .toMatchObject({ redactions: 2, injections: ["an order to ignore instructions"] });
   expect(await call("soar_add_note", { ...NOTE, content: notes.data })).toMatchObject({
     isError: true,
     text: expect.stringContaining("would overwrite"),
