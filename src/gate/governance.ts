@@ -1,12 +1,12 @@
 // The state that a process's calls share: settings, policy, tokens, approvals and the audit log.
 import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
-import { Approvals } from "./approvals.ts";
-import { Audit } from "./audit.ts";
+import { Audit } from "./audit/audit.ts";
+import { Approvals } from "./consent/approvals.ts";
+import { PolicyFile } from "./consent/policy.ts";
 import type { Gate, Surface } from "./gate.ts";
 import { GovernedCall } from "./governed-call.ts";
 import type { Host } from "./host.ts";
 import type { Operation } from "./operation.ts";
-import { PolicyFile } from "./policy.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
 import { PolicyManager } from "./policy-manager/service.ts";
 import { Redactor } from "./redact.ts";

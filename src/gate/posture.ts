@@ -1,7 +1,7 @@
 // What weakens the gate, or stops it working, for `doctor`.
 import { describeError } from "../platform/errors.ts";
+import { currentHalt } from "./consent/halt.ts";
 import type { Governance } from "./governance.ts";
-import { currentHalt } from "./halt.ts";
 import type { Mode } from "./operation.ts";
 import { statusOf } from "./tokens.ts";
 

@@ -1,5 +1,5 @@
 // The guard is a second line of defence. It does not start on an account that could do real harm if a search got past.
-import type { Audit } from "../gate/audit.ts";
+import type { Audit } from "../gate/audit/audit.ts";
 import type { GuardPolicy } from "../operations/guard/policy.ts";
 import type { Variables } from "../platform/config-files.ts";
 import { RefusedError } from "../platform/errors.ts";

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { Audit } from "../../src/gate/audit.ts";
-import { AuditFile } from "../../src/gate/audit-file.ts";
-import { verifyAudit } from "../../src/gate/audit-read.ts";
+import { Audit } from "../../src/gate/audit/audit.ts";
+import { AuditFile } from "../../src/gate/audit/file.ts";
+import { verifyAudit } from "../../src/gate/audit/read.ts";
 import { gateSettings } from "../../src/gate/settings.ts";
 import { Scratch } from "../support/cli.ts";
 import { auditRecords } from "../support/gate.ts";

@@ -1,9 +1,9 @@
 // A write's way through the Policy Manager: halt, evidence, decision, hold and redemption.
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { toTheirs } from "../alias.ts";
-import { closedApproval, type Hold, lacksSignatures, referenceOf } from "../approvals.ts";
-import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "../call.ts";
-import { type Decision, strictest } from "../decide.ts";
+import { closedApproval, type Hold, lacksSignatures, referenceOf } from "../consent/approvals.ts";
+import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "../consent/call.ts";
+import { type Decision, strictest } from "../consent/decide.ts";
 import { requireGrounds } from "./agent-context.ts";
 import { noticeOf, type Question, questionOf } from "./question.ts";
 import type { PolicyManager } from "./service.ts";

@@ -1,6 +1,7 @@
 // A call, in the Policy Manager's wire format.
-import type { Request } from "../approvals.ts";
+
 import { accountName, type Identity } from "../caller.ts";
+import type { Request } from "../consent/approvals.ts";
 import type { Facts } from "../facts.ts";
 import type { Arguments } from "../validate.ts";
 import { type AgentContext, evidenceIn } from "./agent-context.ts";

@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { HttpClient } from "../../platform/http.ts";
-import type { HoldStatus } from "../approvals.ts";
-import type { Decision } from "../decide.ts";
-import { GATES } from "../policy.ts";
+import type { HoldStatus } from "../consent/approvals.ts";
+import type { Decision } from "../consent/decide.ts";
+import { GATES } from "../consent/policy.ts";
 import type { GateSettings } from "../settings.ts";
 
 const text = z.string().nullish();

@@ -1,9 +1,9 @@
 // Approving over MCP, for people who hold human tokens.
 import * as z from "zod";
-import { type Hold, unknownApproval } from "../../gate/approvals.ts";
+import { type Hold, unknownApproval } from "../../gate/consent/approvals.ts";
+import { signHold } from "../../gate/consent/sign.ts";
 import { Gate } from "../../gate/gate.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
-import { signHold } from "../../gate/sign.ts";
 import { PLAIN } from "../../platform/terminal.ts";
 import { holdText, isWithinScope, shownHold, statusLine } from "./holds.ts";
 

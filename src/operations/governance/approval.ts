@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { Approvals, type Approver, holdLines } from "../../gate/approvals.ts";
 import { accountName } from "../../gate/caller.ts";
+import { Approvals, type Approver, holdLines } from "../../gate/consent/approvals.ts";
+import { refuseToSign, signHold } from "../../gate/consent/sign.ts";
 import type { Governance } from "../../gate/governance.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
-import { refuseToSign, signHold } from "../../gate/sign.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import approvalTools from "./approval-tools.ts";
 import { holdsTable, holdText, isWithinScope, shownHold, statusLine } from "./holds.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Entry } from "../../gate/audit.ts";
-import { AuditFile, linkOf } from "../../gate/audit-file.ts";
-import { auditLines, verifyAudit } from "../../gate/audit-read.ts";
+import type { Entry } from "../../gate/audit/audit.ts";
+import { AuditFile, linkOf } from "../../gate/audit/file.ts";
+import { auditLines, verifyAudit } from "../../gate/audit/read.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";

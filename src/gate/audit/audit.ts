@@ -1,9 +1,9 @@
-import { describeError, errorCode, RefusedError } from "../platform/errors.ts";
-import { AuditFile } from "./audit-file.ts";
-import { type Identity, identityOf } from "./caller.ts";
+import { describeError, errorCode, RefusedError } from "../../platform/errors.ts";
+import { type Identity, identityOf } from "../caller.ts";
+import { SlidingWindow } from "../rate-limit.ts";
+import type { GateSettings } from "../settings.ts";
+import { AuditFile } from "./file.ts";
 import { HecCopy } from "./hec.ts";
-import { SlidingWindow } from "./rate-limit.ts";
-import type { GateSettings } from "./settings.ts";
 
 /** Whoever makes an entry redacts it. */
 export interface Entry {

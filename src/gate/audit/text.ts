@@ -1,5 +1,5 @@
-import { referenceOf } from "./approvals.ts";
-import { sha256 } from "./store.ts";
+import { referenceOf } from "../consent/approvals.ts";
+import { sha256 } from "../store.ts";
 
 const LONGEST_AUDITED_TEXT = 20_000;
 

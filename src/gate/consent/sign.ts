@@ -1,7 +1,7 @@
 // A person's yes or no to a held call, by whichever way it arrives.
-import { RefusedError } from "../platform/errors.ts";
+import { RefusedError } from "../../platform/errors.ts";
+import type { Governance } from "../governance.ts";
 import { type Approver, closedApproval, type Hold, isSamePerson, lacksSignatures, referenceOf } from "./approvals.ts";
-import type { Governance } from "./governance.ts";
 
 type Verb = "approve" | "reject";
 

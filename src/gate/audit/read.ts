@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { type AuditFile, BEFORE_FIRST, type Link, linkOf } from "./audit-file.ts";
+import { type AuditFile, BEFORE_FIRST, type Link, linkOf } from "./file.ts";
 
 export interface Verdict {
   status: "intact" | "broken";

@@ -4,9 +4,9 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { errorCode, InputError, RefusedError } from "../platform/errors.ts";
-import { PRINCIPALS } from "./caller.ts";
-import { OWNER_ONLY, readStored, sha256, storedText, writeStored } from "./store.ts";
+import { errorCode, InputError, RefusedError } from "../../platform/errors.ts";
+import { PRINCIPALS } from "../caller.ts";
+import { OWNER_ONLY, readStored, sha256, storedText, writeStored } from "../store.ts";
 
 const data = z.record(z.string(), z.unknown());
 const requestSchema = z.object({

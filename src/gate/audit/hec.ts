@@ -1,8 +1,8 @@
 // A copy of the audit log in Splunk's HTTP Event Collector. It never delays or fails a call.
-import { describeError } from "../platform/errors.ts";
-import { HttpClient } from "../platform/http.ts";
-import { count } from "../platform/text.ts";
-import type { GateSettings } from "./settings.ts";
+import { describeError } from "../../platform/errors.ts";
+import { HttpClient } from "../../platform/http.ts";
+import { count } from "../../platform/text.ts";
+import type { GateSettings } from "../settings.ts";
 
 const MAX_QUEUED = 10_000;
 const BATCH = 200;

@@ -1,10 +1,10 @@
 // The policy file. Every key is optional, and a table adds to the default one.
 import { join } from "node:path";
 import * as z from "zod";
-import { homeFolder, readYaml } from "../platform/config-files.ts";
-import { describeError, RefusedError } from "../platform/errors.ts";
-import { ACTS } from "./facts.ts";
-import { stampOf } from "./store.ts";
+import { homeFolder, readYaml } from "../../platform/config-files.ts";
+import { describeError, RefusedError } from "../../platform/errors.ts";
+import { ACTS } from "../facts.ts";
+import { stampOf } from "../store.ts";
 
 /** Mildest first. */
 export const GATES = ["ALLOW", "APPROVE_1CLICK", "APPROVE_2PERSON", "DENY"] as const;

@@ -1,6 +1,6 @@
 // From the facts of a call to its gate. Each rule gives a gate, and the strictest holds, so no fact can lower another.
-import type { Facts } from "./facts.ts";
-import type { Operation } from "./operation.ts";
+import type { Facts } from "../facts.ts";
+import type { Operation } from "../operation.ts";
 import { GATES, type GateName, type Policy } from "./policy.ts";
 
 export interface Reason {

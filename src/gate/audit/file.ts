@@ -12,9 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errorCode } from "../platform/errors.ts";
-import { Lock } from "./lock.ts";
-import { OWNER_ONLY, sha256 } from "./store.ts";
+import { errorCode } from "../../platform/errors.ts";
+import { Lock } from "../lock.ts";
+import { OWNER_ONLY, sha256 } from "../store.ts";
 
 export interface Link {
   seq: number;

@@ -1,15 +1,15 @@
 // Whose agreement a call needs, and getting it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError, RefusedError } from "../platform/errors.ts";
+import { InputError, RefusedError } from "../../platform/errors.ts";
+import { accountName } from "../caller.ts";
+import { changesOutside } from "../operation.ts";
+import { confidenceIn } from "../policy-manager/agent-context.ts";
+import { consult } from "../policy-manager/consult.ts";
 import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approvals.ts";
 import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "./call.ts";
-import { accountName } from "./caller.ts";
 import { type Decision, decide, decisionOf, kindReasons, kindsIn, type Reason, standingReasons } from "./decide.ts";
 import { refuseIfHalted } from "./halt.ts";
-import { changesOutside } from "./operation.ts";
 import { type Policy, policyOf } from "./policy.ts";
-import { confidenceIn } from "./policy-manager/agent-context.ts";
-import { consult } from "./policy-manager/consult.ts";
 import { signHold } from "./sign.ts";
 
 const POLL_MS = 200;

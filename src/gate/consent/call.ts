@@ -1,16 +1,16 @@
-import { RefusedError } from "../platform/errors.ts";
-import { count } from "../platform/text.ts";
+import { RefusedError } from "../../platform/errors.ts";
+import { count } from "../../platform/text.ts";
+import { type Caller, identityOf } from "../caller.ts";
+import type { Envelope } from "../envelope.ts";
+import type { Facts } from "../facts.ts";
+import type { Surface } from "../gate.ts";
+import type { Governance } from "../governance.ts";
+import type { Operation, Outside } from "../operation.ts";
+import type { Redactor } from "../redact.ts";
+import { sha256 } from "../store.ts";
+import type { Arguments } from "../validate.ts";
 import type { Hold, Request } from "./approvals.ts";
-import { type Caller, identityOf } from "./caller.ts";
 import type { Decision } from "./decide.ts";
-import type { Envelope } from "./envelope.ts";
-import type { Facts } from "./facts.ts";
-import type { Surface } from "./gate.ts";
-import type { Governance } from "./governance.ts";
-import type { Operation, Outside } from "./operation.ts";
-import type { Redactor } from "./redact.ts";
-import { sha256 } from "./store.ts";
-import type { Arguments } from "./validate.ts";
 
 /** A call that waits for consent. */
 export interface Call {
