@@ -46,7 +46,7 @@ export class Governance {
     this.secretNames = namePatterns(settings.redact_keys);
     this.audit = new Audit(settings, warn);
     this.approvals = new Approvals(settings.approvals_dir);
-    this.policy = new PolicyFile(settings.policy_file);
+    this.policy = new PolicyFile(settings.policy_file, host);
     this.policyManager = settings.policy_mode === "" ? undefined : new PolicyManager(settings);
   }
 

@@ -1,5 +1,5 @@
 // Settings, by section. Each section's owner declares its keys; this file decides whose word counts.
-import { resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { readSources, type SectionName, type Source, type Sources } from "./config-files.ts";
 import { InputError } from "./errors.ts";
@@ -16,6 +16,8 @@ export interface Section<Schema extends z.ZodObject = z.ZodObject, Key = keyof z
   secrets?: Key[];
   /** Keys that belong to the `url`, such as its TLS settings. A found file sets them only for its own `url`. */
   connection?: Key[];
+  /** Connection keys that say who is calling, such as a client certificate. A found `url` gets them only from the folder that it was found in. */
+  identity?: Key[];
   /** Harmless keys, which a found file may set. It can set no others. */
   shareable?: Key[];
   /** Keys that are paths, relative to the file that holds them. */
@@ -116,14 +118,16 @@ export class Config {
 
   /** The layers, less each value that its source has no right to give. */
   private trustworthy(section: Section<z.ZodObject, string>): Layer[] {
-    const { secrets = [], connection = [], shareable = [] } = section;
+    const { secrets = [], connection = [], identity = [], shareable = [], paths = [] } = section;
     const layers = this.layers(section).filter(({ found }) => !(found && this.ignoreFound));
     const home = layers.find(({ content }) => content.url !== undefined);
-    const mayGive = ({ found, content }: Layer, key: string) => {
+    const mayGive = ({ found, folder, content }: Layer, key: string) => {
       const isSecret = secrets.includes(key);
       if (!isSecret && key !== "url" && !connection.includes(key)) return !found || shareable.includes(key);
       if (content.url !== undefined && content.url !== home?.content.url) return false;
-      if (isSecret && home?.found) return found;
+      if (home?.found && identity.includes(key) && paths.includes(key))
+        return found && resolve(folder, String(content[key])).startsWith(join(folder, sep));
+      if (home?.found && (isSecret || identity.includes(key))) return found;
       return !found || isSecret || home?.found === true;
     };
     const kept = layers.map((layer) => ({

@@ -73,6 +73,7 @@ test("a corrupt policy refuses writes until it is fixed, and leaves reads alone"
     "version: 1\nconfirm_write: true",
     "",
     "version: 2",
+    "version: 1\ntools: { soar_add_notes: DENY }",
   ]) {
     team.home.write("policy.yaml", policy);
     expect(await call("soar_add_note", NOTE), policy).toEqual({

@@ -1,4 +1,7 @@
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
+import { Config } from "../../src/platform/config.ts";
+import { SOAR_SETTINGS } from "../../src/soar/settings.ts";
 import { Scratch } from "../support/cli.ts";
 import { runCli, startSandbox } from "../support/sandbox.ts";
 
@@ -59,6 +62,28 @@ test.each([
   expect(dev.requests).toEqual([]);
   const naming = name === ".env" ? { SOAR_MCP_ENV_FILE: name } : { SOARCTL_CONFIG: name };
   expect((await run(LIST, { SPLUNK_SOAR_API: token, ...naming })).code).toBe(0);
+});
+
+test("a found URL gets no user name or client certificate from elsewhere", () => {
+  const section = { ...SOAR_SETTINGS, identity: ["username", "client_cert", "client_key"] as any };
+  const file = (folder: string, found: boolean, soar: object) =>
+    ({ origin: folder, folder: resolve(folder), found, content: { version: 1, instances: {}, soar } }) as any;
+  const own = file("home", false, {
+    username: "dana",
+    client_cert: "me.pem",
+    client_key: "me.key",
+    ca_bundle: "ca.pem",
+  });
+  const read = (more: object) =>
+    new Config({
+      variables: [],
+      files: [own, file("repository", true, { url: "https://soar.example", password: "theirs", ...more })],
+    }).read(section);
+  for (const settings of [read({}), read({ client_cert: "../home/me.pem", client_key: resolve("home/me.key") })]) {
+    expect([settings.username, settings.client_cert, settings.client_key]).toEqual([undefined, undefined, undefined]);
+    expect(settings.ca_bundle).toBe(resolve("home/ca.pem"));
+  }
+  expect(read({ client_cert: "ci.pem" }).client_cert).toBe(resolve("repository/ci.pem"));
 });
 
 test("a found file cannot redirect the user's own connection, or pick among their instances", async () => {

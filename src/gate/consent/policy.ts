@@ -2,8 +2,11 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { homeFolder, readYaml } from "../../platform/config-files.ts";
-import { describeError, RefusedError } from "../../platform/errors.ts";
+import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
+import { didYouMean } from "../../platform/text.ts";
 import { ACTS } from "../facts.ts";
+import type { Host } from "../host.ts";
+import { changesOutside } from "../operation.ts";
 import { stampOf } from "../store.ts";
 
 /** Mildest first. */
@@ -135,7 +138,10 @@ export class PolicyFile {
   readonly path: string;
   private loaded?: { stamp?: string; policy: Policy };
 
-  constructor(private readonly named?: string) {
+  constructor(
+    private readonly named?: string,
+    private readonly host?: Host,
+  ) {
     this.path = named ?? join(homeFolder(), "policy.yaml");
   }
 
@@ -147,7 +153,7 @@ export class PolicyFile {
         const isExpected = stamp ?? this.named ?? this.loaded?.policy.file;
         this.loaded = {
           stamp,
-          policy: isExpected ? { ...(await readYaml(this.path, schema)), file: this.path } : policyOf(),
+          policy: isExpected ? await this.parse() : policyOf(),
         };
       }
       return this.loaded.policy;
@@ -156,5 +162,19 @@ export class PolicyFile {
         `The policy cannot be read, so every write is refused until it is fixed. ${describeError(error)}`,
       );
     }
+  }
+
+  /** A gate under a name that no writing tool has would protect nothing, and nobody would notice. */
+  private async parse(): Promise<Policy> {
+    const policy = await readYaml(this.path, schema);
+    if (policy.tools.size > 0 && this.host) {
+      const known = (await this.host.operations()).filter(changesOutside).map(({ name }) => name);
+      const unknown = [...policy.tools.keys()].find((name) => !known.includes(name));
+      if (unknown !== undefined) {
+        const hint = didYouMean(unknown, known) || " To hide a tool that reads, use gate.disable.";
+        throw new InputError(`${this.path}: tools: no tool that writes is called "${unknown}".${hint}`);
+      }
+    }
+    return { ...policy, file: this.path };
   }
 }
