@@ -51,12 +51,15 @@ function parserOf(field: Field): (text: string, previous: unknown) => unknown {
   };
 }
 
-function helpOf(schema: z.ZodType, { choices, item, fallback }: Field): string {
-  const values = choices ?? item?.choices;
+function helpOf(schema: z.ZodType, { fallback }: Field): string {
   const showsFallback = fallback !== undefined && typeof fallback !== "boolean" && typeof fallback !== "object";
-  return [schema.description, values && `(${values.join(", ")})`, showsFallback && `(default: ${fallback})`]
-    .filter(Boolean)
-    .join(" ");
+  return [schema.description, showsFallback && `(default: ${fallback})`].filter(Boolean).join(" ");
+}
+
+/** For help and completion only: the operation's own input refuses a wrong value. */
+function withChoices<Target extends Argument | Option>(target: Target, field: Field): Target {
+  target.argChoices = (field.item ?? field).choices;
+  return target;
 }
 
 export function flagOf(name: string): string {
@@ -66,7 +69,8 @@ export function flagOf(name: string): string {
 export function argumentFor(name: string, schema: z.ZodType): Argument {
   const field = inspect(schema);
   const label = `${flagOf(name)}${field.item ? "..." : ""}`;
-  return new Argument(field.required ? `<${label}>` : `[${label}]`, helpOf(schema, field)).argParser(parserOf(field));
+  const argument = new Argument(field.required ? `<${label}>` : `[${label}]`, helpOf(schema, field));
+  return withChoices(argument, field).argParser(parserOf(field));
 }
 
 export function optionFor(name: string, schema: z.ZodType): Option {
@@ -79,7 +83,8 @@ export function optionFor(name: string, schema: z.ZodType): Option {
     );
   const { type } = field.item ?? field;
   const placeholder = type === "string" ? "value" : type === "number" ? "n" : "json";
-  return new Option(`--${flagOf(name)} <${placeholder}>`, field.item ? `${help} (repeatable)` : help)
+  const notes = [help, field.required && "(required)", field.item && "(repeatable)"].filter(Boolean);
+  return withChoices(new Option(`--${flagOf(name)} <${placeholder}>`, notes.join(" ")), field)
     .argParser(parserOf(field))
     .makeOptionMandatory(field.required);
 }

@@ -3,6 +3,7 @@ import type * as z from "zod";
 import { changesOutside, isLocal, type Operation, summaryOf } from "../gate/operation.ts";
 import { printable } from "../platform/terminal.ts";
 import { argumentFor, flagOf, optionFor } from "./fields.ts";
+import { GROUPS } from "./outline.ts";
 import { print, stdoutStyle } from "./output.ts";
 import { addConnectionOptions, shellOf } from "./shell.ts";
 
@@ -47,12 +48,13 @@ export function addOperation(program: Command, operation: Operation): void {
 
 /** Finds or makes the command at some words. A new group borrows its first member's examples. */
 function commandAt(program: Command, words: string[], examples: string[]): Command {
-  return words.reduce((parent, word) => {
+  return words.reduce((parent, word, at) => {
     const existing = parent.commands.find((command) => command.name() === word);
     if (existing) return existing;
-    const created = parent.command(word).addHelpText("after", examplesHelp(examples));
-    if (parent !== program && !parent.description())
-      parent.summary(parent.commands.map((command) => command.name()).join(", "));
-    return created;
+    const path = words.slice(0, at + 1).join(" ");
+    return parent
+      .command(word)
+      .description(GROUPS[path] ?? "")
+      .addHelpText("after", examplesHelp(examples));
   }, program);
 }

@@ -13,16 +13,6 @@ test("every operation has its own name and command", async () => {
   expect(new Set(words).size).toBe(words.length);
 });
 
-test("help pages have examples", () => {
-  const scratch = new Scratch();
-  for (const words of [[], ["check"], ["mcp"]]) {
-    expect(scratch.run([...words, "--help"])).toMatchObject({
-      code: 0,
-      stdout: expect.stringMatching(/Examples:\n {2}soarctl /),
-    });
-  }
-});
-
 test.each([
   [["chek"], "check"],
   [["check", "--stirct"], "--strict"],

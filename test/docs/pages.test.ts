@@ -1,13 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { describe, expect, test } from "vitest";
-import { programFor } from "../../src/cli/program.ts";
 import { ROOT } from "../support/cli.ts";
+import { misuseOf } from "../support/usage.ts";
 import { commandsShown, PAGES, proseOf, read, shellBlocks } from "./pages.ts";
 import { runSession } from "./session.ts";
-import { misuseOf } from "./usage.ts";
-
-const program = await programFor();
 
 /** These are run once their blocks are marked. */
 const NOT_READY = /README|deployment|guard\.md|sentinelone-gateway|sandbox\.md/;
@@ -34,7 +31,7 @@ function brokenLinks(page: string): string[] {
 
 describe.each(PAGES)("%s", (page) => {
   test("has links that lead somewhere, and commands and options that exist", () => {
-    const misuses = commandsShown(read(page)).flatMap((words) => misuseOf(program, words) ?? []);
+    const misuses = commandsShown(read(page)).flatMap((words) => misuseOf(words) ?? []);
     expect([...brokenLinks(page), ...misuses]).toEqual([]);
   });
 
@@ -49,7 +46,7 @@ describe.each(PAGES)("%s", (page) => {
 
 test("a wrong command, option or exit code is noticed", async () => {
   const page = "`soarctl soar box list`\n\n```sh\nA=1 soarctl show x | soarctl check --fast # exits 1\n```\n";
-  expect(commandsShown(page).flatMap((words) => misuseOf(program, words) ?? [])).toEqual([
+  expect(commandsShown(page).flatMap((words) => misuseOf(words) ?? [])).toEqual([
     "soarctl check --fast: there is no option --fast",
     "soarctl soar box list: there is no command box",
   ]);

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../support/cli.ts";
+import { commandsIn } from "../support/usage.ts";
 
 export const PAGES = [
   ...readdirSync(ROOT),
@@ -42,18 +43,4 @@ export function shellBlocks(text: string): ShellBlock[] {
 export function commandsShown(text: string): string[][] {
   const spans = [...proseOf(text).matchAll(/`(soarctl [^`]+)`/g)].map(([, span]) => span);
   return [...shellBlocks(text).flatMap(({ lines }) => lines), ...spans].flatMap(commandsIn);
-}
-
-export function commandsIn(line: string): string[][] {
-  const words = line.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
-  const commands: string[][] = [[]];
-  for (const word of words) {
-    if (word.startsWith("#")) break;
-    if (/^(\\?\||&&?|\|\||;|\d?>>?|<)$/.test(word)) commands.push([]);
-    else commands.at(-1)?.push(word);
-  }
-  return commands
-    .map((command) => command.slice(command.findIndex((word) => !/^(\w+=.*|node|npx)$/.test(word))))
-    .filter(([program]) => program === "soarctl" || program === "bin/soarctl.js")
-    .map((command) => command.slice(1));
 }

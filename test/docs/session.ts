@@ -1,11 +1,12 @@
 // Runs a page's commands as a reader would: in order, in one shell, from the root of a fresh clone.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, mkdirSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { createServer } from "node:net";
-import { delimiter, dirname, join } from "node:path";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { BIN, ROOT, Scratch } from "../support/cli.ts";
+import { ROOT, Scratch } from "../support/cli.ts";
+import { shellEnvironment } from "../support/shell.ts";
 import type { ShellBlock } from "./pages.ts";
 
 const PRELUDE = `
@@ -55,13 +56,10 @@ export async function runSession(blocks: ShellBlock[]): Promise<{ code: number; 
   const home = new Scratch();
   mkdirSync(home.path("tmp"));
   home.write(".gitconfig", "[user]\nname = test\nemail = test@example.com\n");
-  home.write("bin/soarctl", `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`);
-  chmodSync(home.path("bin/soarctl"), 0o755);
-  const PATH = [home.path("bin"), dirname(process.execPath), process.env.PATH].join(delimiter);
 
   const shell = spawn("bash", ["-c", await scriptOf(blocks, home.path("tmp"))], {
     cwd: clone.root,
-    env: { PATH, HOME: home.root, GIT_EDITOR: "true" },
+    env: { ...shellEnvironment(home), GIT_EDITOR: "true" },
     stdio: ["ignore", "pipe", "inherit"],
     detached: true,
   });

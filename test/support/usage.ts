@@ -1,9 +1,24 @@
-import type { Command } from "commander";
+import { program } from "./commands.ts";
 
 const PLACEHOLDER = /^([A-Z_]+|<.*>|\.\.\.|…|.*\|.*)$/;
 
+/** The words after each `soarctl` that starts a command. */
+export function commandsIn(line: string): string[][] {
+  const words = line.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
+  const commands: string[][] = [[]];
+  for (const word of words) {
+    if (word.startsWith("#")) break;
+    if (/^(\\?\||&&?|\|\||;|\d?>>?|<)$/.test(word)) commands.push([]);
+    else commands.at(-1)?.push(word);
+  }
+  return commands
+    .map((command) => command.slice(command.findIndex((word) => !/^(\w+=.*|node|npx)$/.test(word))))
+    .filter(([program]) => program === "soarctl" || program === "bin/soarctl.js")
+    .map((command) => command.slice(1));
+}
+
 /** Says what a command line names that the program does not have. */
-export function misuseOf(program: Command, words: string[]): string | undefined {
+export function misuseOf(words: string[]): string | undefined {
   let command = program;
   let at = 0;
   for (; command.commands.length > 0 && /^[^-]/.test(words[at] ?? ""); at++) {
