@@ -6,7 +6,7 @@ branding:
 
 inputs:
   path:
-    description: The folder that holds the playbooks.
+    description: The folder whose playbooks are checked. The diff covers the whole repository.
     default: .
   comment:
     description: Post the diff as a comment, which needs `pull-requests` write permission. It is in the job summary either way.
@@ -20,15 +20,18 @@ runs:
   steps:
     - name: Build soarctl
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && npm ci
+      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev
 
     - name: Describe the change
       if: github.event_name == 'pull_request'
       shell: bash
-      working-directory: ${{ inputs.path }}
       env:
         BASE: ${{ github.event.pull_request.base.sha }}
       run: |
+        if ! git cat-file -e "$BASE^{commit}" 2> /dev/null; then
+          echo "::error::The pull request's base is not in this checkout. Give actions/checkout 'fetch-depth: 0'."
+          exit 1
+        fi
         # An unreadable playbook is named in the diff, and fails the check below.
         node "$GITHUB_ACTION_PATH/bin/soarctl.js" diff --since "$BASE" --format markdown > "$RUNNER_TEMP/soarctl-diff.md" || test -s "$RUNNER_TEMP/soarctl-diff.md"
         cat "$RUNNER_TEMP/soarctl-diff.md" >> "$GITHUB_STEP_SUMMARY"
@@ -42,12 +45,21 @@ runs:
         NUMBER: ${{ github.event.pull_request.number }}
       run: |
         mark='<!-- soarctl diff -->'
-        { echo "$mark"; head -c 65000 "$RUNNER_TEMP/soarctl-diff.md"; } > "$RUNNER_TEMP/soarctl-comment.md"
+        diff="$RUNNER_TEMP/soarctl-diff.md"
+        # GitHub refuses a comment of more than 65,536 characters.
+        if [ "$(wc -c < "$diff")" -le 65000 ]; then
+          echo "$mark"
+          cat "$diff"
+        else
+          echo "$mark"
+          grep -m 1 '^## ' "$diff"
+          echo "It is too long for a comment. See the [job summary]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID)."
+        fi > "$RUNNER_TEMP/soarctl-comment.md"
         issues="repos/$GITHUB_REPOSITORY/issues"
         earlier=$(gh api --paginate "$issues/$NUMBER/comments" --jq ".[] | select(.user.type == \"Bot\" and (.body | startswith(\"$mark\"))) | .id" | tail -n 1)
         if [ -n "$earlier" ]; then
           gh api --silent --method PATCH "$issues/comments/$earlier" --field "body=@$RUNNER_TEMP/soarctl-comment.md"
-        else
+        elif grep -q '^### ' "$diff"; then
           gh api --silent "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/soarctl-comment.md"
         fi
 

@@ -11,6 +11,8 @@ const SHARED_OPTIONS = ["--instance", "--config", "--verbose", "--yes", "--json"
 const code = (text: string) => `\`${text}\``;
 /** Outside code spans, Markdown would take these for tags and emphasis. */
 const prose = (text: string) => text.replace(/`[^`]*`|[<*]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+/** A description of several lines holds an example, whose indentation matters. */
+const described = (text: string) => (text.includes("\n") ? ["```text", text, "```"].join("\n") : prose(text));
 const page = (...parts: (string | false | undefined)[]) => `${[NOTICE, ...parts].filter(Boolean).join("\n\n")}\n`;
 
 function table(head: string[], rows: string[][]): string | undefined {
@@ -34,7 +36,7 @@ function commandSection(command: Command) {
       .filter(({ long }) => !shared.includes(`${long}`))
       .map((option) => [code(option.flags), help.optionDescription(option)]),
   ];
-  const heading = [`${command.parent === program ? "#" : "##"} ${wordsOf(command)}`, prose(command.description())];
+  const heading = [`${command.parent === program ? "#" : "##"} ${wordsOf(command)}`, described(command.description())];
   if (isGroup) return heading;
   return [
     ...heading,
@@ -103,7 +105,7 @@ function toolSection({ name, description, inputSchema }: any, operation: Operati
     });
   return [
     `## ${name}`,
-    prose(description),
+    described(description),
     facts.filter(Boolean).join(" "),
     table(["Argument", "Type", "Default", "Meaning"], rows),
   ];

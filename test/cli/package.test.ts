@@ -1,0 +1,54 @@
+// What ships is what is tested: the packed tarball, installed away from the checkout with no network.
+import { execSync, spawnSync } from "node:child_process";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { ROOT, Scratch } from "../support/cli.ts";
+import { code, playbook } from "../support/graphs.ts";
+
+test("the tarball holds only what it needs, checks Python and serves its resources", async () => {
+  const [project, sources] = [new Scratch(), new Scratch()];
+  const npm = (words: string) =>
+    execSync(`npm ${words} --offline --ignore-scripts --no-audit --cache cache`, {
+      cwd: project.root,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  // Some versions of npm run `prepare` regardless, which would rebuild dist under the other tests. So pack a copy.
+  for (const name of [...manifest.files, "README.md", "LICENSE"])
+    cpSync(join(ROOT, name), sources.path(name), { recursive: true });
+  sources.write("package.json", JSON.stringify({ ...manifest, scripts: {} }));
+  const folders = [sources.root, ...Object.keys(manifest.dependencies).map((name) => join(ROOT, "node_modules", name))];
+  const packed = JSON.parse(npm(`pack --json ${folders.map((folder) => `"${folder}"`).join(" ")}`));
+  const expected = /^(README\.md|LICENSE|package\.json|bin\/.*|schemas\/.*\.json|dist\/.*\.(js|js\.bin|txt))$/;
+  expect(packed[0].files.map(({ path }: any) => path).filter((path: string) => !expected.test(path))).toEqual([]);
+
+  project.write("package.json", "{}");
+  npm(`install ${packed.map(({ filename }: any) => `./${filename}`).join(" ")}`);
+  project.add("Broken", playbook([code("work", [], [], "    phantom.debug(no_such_name)\n")]));
+  const check = spawnSync(`"${project.path("node_modules/.bin/soarctl")}" check Broken.json`, {
+    cwd: project.root,
+    shell: true,
+    encoding: "utf8",
+  });
+  expect(check.stdout).toContain("[undefined-name]");
+
+  const client = new Client({ name: "test", version: "1" });
+  const args = [project.path("node_modules/soarctl/bin/soarctl.js"), "mcp"];
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args,
+      cwd: project.root,
+      env: { SOARCTL_HOME: project.path("home") },
+    }),
+  );
+  onTestFinished(() => client.close());
+  const resources = (await client.listResources()).resources.filter(({ uri }) => !uri.includes("instance"));
+  expect(resources.length).toBeGreaterThanOrEqual(3);
+  for (const { uri } of resources)
+    expect((await client.readResource({ uri })).contents[0]).toMatchObject({ text: expect.stringMatching(/.{20}/) });
+}, 120_000);
