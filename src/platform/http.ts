@@ -40,6 +40,8 @@ export interface HttpRequest {
   body?: string | Uint8Array;
   /** Changes nothing, so it may be sent again. By default, true of GET alone. */
   isRead?: boolean;
+  /** A write to a server that is known to start nothing when it answers 429. */
+  repeatsIfThrottled?: boolean;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** In place of the client's own. */
@@ -106,10 +108,11 @@ export class HttpClient {
   }
 
   private async persist(first: URL, request: HttpRequest, isRead: boolean): Promise<HttpResponse> {
-    const retries = isRead ? (this.options.retries ?? HTTP_DEFAULTS.retries) : 0;
+    const { retries = HTTP_DEFAULTS.retries } = this.options;
+    const retried = isRead ? RETRIED_STATUSES : request.repeatsIfThrottled ? [429] : [];
     for (let url = first, attempt = 0, redirects = 0; ; ) {
       const response = await this.exchange(url, request, isRead).catch((error) => {
-        if (attempt < retries && wasDropped(error) && !request.signal?.aborted) return undefined;
+        if (isRead && attempt < retries && wasDropped(error) && !request.signal?.aborted) return undefined;
         throw error;
       });
       if (response?.headers.location && response.status >= 300 && response.status < 400) {
@@ -118,7 +121,7 @@ export class HttpClient {
         continue;
       }
       const pause = retryAfterMs(response) ?? FIRST_PAUSE_MS * 2 ** attempt;
-      if (response && (attempt >= retries || !RETRIED_STATUSES.includes(response.status) || pause > LONGEST_PAUSE_MS))
+      if (response && (attempt >= retries || !retried.includes(response.status) || pause > LONGEST_PAUSE_MS))
         return response;
       attempt += 1;
       await sleep(pause, undefined, { signal: request.signal });

@@ -1,7 +1,7 @@
 // The CVE service's replies are passed on as they are.
 import { InputError } from "../platform/errors.ts";
+import { isObject, type JsonObject } from "../platform/json.ts";
 import { ServiceError } from "./errors.ts";
-import { isObject, type JsonObject } from "./json.ts";
 import { type Services, segment } from "./service.ts";
 
 async function lookUp(services: Services, path: string, what: string): Promise<JsonObject> {

@@ -1,8 +1,8 @@
 // Callers' filters, as the console's `FilterInput`.
 import * as z from "zod";
 import { InputError } from "../platform/errors.ts";
+import type { JsonObject } from "../platform/json.ts";
 import { didYouMean } from "../platform/text.ts";
-import type { JsonObject } from "./json.ts";
 import { typedTime } from "./time.ts";
 
 const MAX_FILTERS = 50;

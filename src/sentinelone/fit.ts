@@ -1,6 +1,7 @@
 // Cuts a result to size by its structure, so that it stays JSON and says what is missing.
+
+import { isObject, type JsonObject } from "../platform/json.ts";
 import { shorten } from "../platform/text.ts";
-import { isObject, type JsonObject } from "./json.ts";
 
 export const MAX_RESULT_CHARACTERS = 20_000;
 

@@ -1,5 +1,5 @@
+import { isObject, type JsonObject, valueAt } from "../platform/json.ts";
 import { type ErrorCode, ServiceError } from "./errors.ts";
-import { isObject, type JsonObject, valueAt } from "./json.ts";
 import { reasonIn } from "./reply.ts";
 import type { Services } from "./service.ts";
 

@@ -1,7 +1,7 @@
 import type { HttpRequest } from "../platform/http.ts";
+import { isObject, type JsonObject, objectsIn } from "../platform/json.ts";
 import { didYouMean } from "../platform/text.ts";
 import { ServiceError } from "./errors.ts";
-import { isObject, type JsonObject, objectsIn } from "./json.ts";
 import type { Services } from "./service.ts";
 
 const PATH = "/web/api/v2.1/xdr/assets";

@@ -1,12 +1,6 @@
 // JSON whose integers may not fit a JavaScript number: ids and nanosecond times have 19 digits.
 import { randomUUID } from "node:crypto";
 
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 const ESCAPE_QUOTE_OR_NUMBER = /\\["\\]|"|-?\d[\d.eE+-]*/g;
 
 /** An integer that a number would round becomes a string of its digits. */
@@ -26,12 +20,4 @@ export function stringifyExact(value: unknown): string {
   const mark = randomUUID();
   const marked = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? `${mark}${item}${mark}` : item));
   return marked.replaceAll(`"${mark}`, "").replaceAll(`${mark}"`, "");
-}
-
-export function valueAt(value: unknown, path: string): unknown {
-  return path.split(".").reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), value);
-}
-
-export function objectsIn(list: unknown): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
 }

@@ -1,7 +1,7 @@
 // A Data Lake query: submitted, polled until it is done, and deleted whatever happens.
 import { InputError } from "../platform/errors.ts";
+import { isObject, type JsonObject, objectsIn } from "../platform/json.ts";
 import { ServiceError } from "./errors.ts";
-import { isObject, type JsonObject, objectsIn } from "./json.ts";
 import { type Reply, reasonIn } from "./reply.ts";
 import { type Services, segment } from "./service.ts";
 
@@ -58,7 +58,7 @@ async function submit(services: Services, json: JsonObject): Promise<Reply> {
   if (services.signal.aborted) later.abort();
   services.signal.addEventListener("abort", startGrace);
   try {
-    return await services.console({ method: "POST", path: PATH, json, isRead: false, signal: later.signal });
+    return await services.console({ method: "POST", path: PATH, json, repeatsIfThrottled: true, signal: later.signal });
   } finally {
     services.signal.removeEventListener("abort", startGrace);
   }

@@ -1,9 +1,9 @@
 // Purple AI's input types have no known names, so all but the question is written into the document.
 import { randomBytes } from "node:crypto";
+import { isObject, type JsonObject, valueAt } from "../platform/json.ts";
 import { VERSION } from "../platform/version.ts";
 import { ServiceError } from "./errors.ts";
 import { graphql, SchemaError } from "./graphql.ts";
-import { isObject, type JsonObject, valueAt } from "./json.ts";
 import type { Services } from "./service.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,8 +1,8 @@
 // Reading alerts, misconfigurations and vulnerabilities, with their notes and history.
 import { InputError } from "../platform/errors.ts";
+import { isObject, type JsonObject, objectsIn } from "../platform/json.ts";
 import { ServiceError } from "./errors.ts";
 import { graphql, SchemaError } from "./graphql.ts";
-import { isObject, type JsonObject, objectsIn } from "./json.ts";
 import { ALERTS, type Kind } from "./kinds.ts";
 import { choose, parseSelection, printSelection, type Selection } from "./selection.ts";
 import type { Services } from "./service.ts";

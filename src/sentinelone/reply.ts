@@ -1,8 +1,9 @@
 import { type HttpResponse, retryAfterMs } from "../platform/http.ts";
+import { isObject, type JsonObject } from "../platform/json.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { shorten } from "../platform/text.ts";
 import { errorForStatus, ServiceError } from "./errors.ts";
-import { isObject, type JsonObject, parseExact } from "./json.ts";
+import { parseExact } from "./json.ts";
 
 const ADVICE: Record<number, string> = {
   401: "Check that the credential is current.",

@@ -1,14 +1,7 @@
 // One call's way to the console, VirusTotal and the CVE service.
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../platform/errors.ts";
-import {
-  HTTP_DEFAULTS,
-  HttpClient,
-  HttpError,
-  type HttpRequest,
-  type HttpResponse,
-  retryAfterMs,
-} from "../platform/http.ts";
+import { HTTP_DEFAULTS, HttpClient, HttpError, type HttpRequest } from "../platform/http.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
 import { Credentials } from "./credentials.ts";
 import { ServiceError } from "./errors.ts";
@@ -18,8 +11,6 @@ import type { Settings } from "./settings.ts";
 
 const MAX_REPLY_BYTES = 16 * MEBIBYTE;
 const MAX_CLIENTS = 256;
-const THROTTLED_ATTEMPTS = 3;
-const LONGEST_WAIT_MS = 30_000;
 
 /** They hold connections and never a credential, so tenants can share them. */
 const clients = new Map<string, HttpClient>();
@@ -106,21 +97,10 @@ export class Services {
       headers: { ...headers, ...request.headers, ...credential },
       body,
     };
-    for (let attempt = 1; ; attempt += 1) {
-      const response = await this.exchange(clientFor(name, baseUrl, caFile), complete);
-      const wait = retryAfterMs(response) ?? attempt * 500;
-      // The client repeats reads alone, but a throttled request was never started, so it is safe to repeat too.
-      const isRepeated = request.isRead === false && response.status === 429 && wait <= LONGEST_WAIT_MS;
-      if (!isRepeated || attempt === THROTTLED_ATTEMPTS) return new Reply(name, response);
-      await this.pause(wait);
-    }
-  }
-
-  private async exchange(client: HttpClient, request: HttpRequest): Promise<HttpResponse> {
     try {
-      const response = await client.request(request);
+      const response = await clientFor(name, baseUrl, caFile).request(complete);
       this.caller.trace(`${request.method ?? "GET"} ${request.path} ${response.status}`);
-      return response;
+      return new Reply(name, response);
     } catch (error) {
       if (!(error instanceof HttpError)) throw error;
       if (error.kind === "cancelled") throw this.stopped();

@@ -2,8 +2,8 @@ import { isIP } from "node:net";
 import { domainToASCII } from "node:url";
 import { InputError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
+import { isObject, type JsonObject, objectsIn, valueAt } from "../platform/json.ts";
 import { ServiceError } from "./errors.ts";
-import { isObject, type JsonObject, objectsIn, valueAt } from "./json.ts";
 import type { Services } from "./service.ts";
 
 export const RELATIONSHIPS = [

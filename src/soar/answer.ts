@@ -1,7 +1,7 @@
 // From SOAR's response to its data, or to an error with a next step.
 import { type FailureKind, HttpError, type HttpResponse, kindOfStatus } from "../platform/http.ts";
 import { UNKNOWN_OUTCOME } from "../platform/http-failure.ts";
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 
 export interface Asked {
   method: string;

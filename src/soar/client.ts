@@ -9,17 +9,22 @@ import {
   type HttpResponse,
   type Query,
 } from "../platform/http.ts";
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 import { dataOf, unexpected } from "./answer.ts";
 import { SOAR_SETTINGS, type SoarSettings } from "./settings.ts";
 
 export type Fields = Record<string, unknown>;
 export type Row = Fields & { id: number };
 
-export interface Page {
+export interface Page<Item = Row> {
   /** Of all matches, not of this page. */
   count: number;
-  rows: Row[];
+  rows: Item[];
+}
+
+/** As SOAR would page them. A size of 0 is all. */
+export function pageOf<Item>(rows: Item[], size: number, page: number): Page<Item> {
+  return { count: rows.length, rows: size === 0 ? rows : rows.slice(page * size, (page + 1) * size) };
 }
 
 /** The containers that the caller may know of. */
@@ -134,7 +139,7 @@ export class SoarClient {
 
   async all(path: string, query: Query = {}): Promise<Row[]> {
     const { count, rows } = await this.page(path, query, PAGE_OF_ALL);
-    if (count > MAX_ROWS) throw new InputError(`${path} has ${count} rows, past the limit of ${MAX_ROWS}. Filter it.`);
+    if (count > MAX_ROWS) throw new InputError(`${path} has more than the limit of ${MAX_ROWS} rows. Filter it.`);
     const further = rows.length === 0 ? 0 : Math.ceil(count / rows.length) - 1;
     const pages = await Promise.all(
       Array.from({ length: further }, (_, at) => this.page(path, query, PAGE_OF_ALL, at + 1)),

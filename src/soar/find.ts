@@ -1,7 +1,7 @@
 // From an id or a name to the one record that has it.
 import { InputError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 import { unlessStatus } from "./answer.ts";
 import type { Row, SoarClient } from "./client.ts";
 import { PRETTY, where, whereNot } from "./filters.ts";
@@ -105,13 +105,23 @@ export function pickByName<Item>(items: Item[], nameOf: (item: Item) => string, 
   );
 }
 
+/** Whether this release filters on a text field. One that it does not know may be refused, or ignored. */
+export async function obeys(soar: SoarClient, type: string, field: string): Promise<boolean> {
+  const none = await soar.page(type, where({ [field]: "soarctl: no such value" }), 1).catch(unlessStatus(400));
+  return none?.count === 0;
+}
+
 export function actionsOf(soar: SoarClient, appId: number): Promise<Row[]> {
   return soar.all("app_action", where({ app: appId }));
 }
 
 /** An asset's app is an id, a name or an object, depending on the release. */
-export async function appOf(soar: SoarClient, { app, name }: Row): Promise<Row> {
-  const reference = isObject(app) ? (app.id ?? app.name) : app;
-  if (!reference) throw new InputError(`The asset ${name} has no app. Install its app, or choose another asset.`);
-  return findOne(soar, "app", String(reference));
+export function appReferenceOf({ app }: Row): string {
+  return String((isObject(app) ? (app.id ?? app.name) : app) ?? "");
+}
+
+export async function appOf(soar: SoarClient, asset: Row): Promise<Row> {
+  const reference = appReferenceOf(asset);
+  if (!reference) throw new InputError(`The asset ${asset.name} has no app. Install its app, or choose another asset.`);
+  return findOne(soar, "app", reference);
 }

@@ -1,9 +1,9 @@
 // Containers and what belongs to them. A record outside the caller's scope looks like one that does not exist.
 import type { Query } from "../platform/http.ts";
 import { unlessStatus } from "./answer.ts";
-import type { Fields, Page, Row, SoarClient } from "./client.ts";
+import { type Fields, type Page, pageOf, type Row, type SoarClient } from "./client.ts";
 import { where } from "./filters.ts";
-import { missing } from "./find.ts";
+import { missing, obeys } from "./find.ts";
 
 export const SCOPED_TYPES = [
   "container",
@@ -29,12 +29,14 @@ export async function readScoped(soar: SoarClient, type: ScopedType, id: number,
   return allowed;
 }
 
+const containerPath = (type: ScopedType) => (type === "container" ? "" : "container__");
+
 export function scopeFilters({ scope }: SoarClient, type: ScopedType): Query {
-  const path = type === "container" ? "" : "container__";
+  const path = containerPath(type);
   return where({ [`${path}label__in`]: scope.labels, [`${path}severity__in`]: scope.severities });
 }
 
-/** SOAR filters, so that counts and pages are right. Each row is checked too, since a release may ignore a filter. */
+/** SOAR filters if it can. A release may ignore or refuse the scope's filter, and then every row is read and judged here. */
 export async function pageScoped(
   soar: SoarClient,
   type: ScopedType,
@@ -42,13 +44,12 @@ export async function pageScoped(
   size: number,
   page = 0,
 ): Promise<Page> {
-  const found = await soar.page(type, { ...query, ...scopeFilters(soar, type) }, size, page);
-  return narrowed(found, await withinScope(soar, type, found.rows));
-}
-
-/** If SOAR gave rows that it should have left out, its count holds them too. */
-export function narrowed(found: Page, rows: Row[]): Page {
-  return { count: rows.length === found.rows.length ? found.count : rows.length, rows };
+  const asking = soar.page(type, { ...query, ...scopeFilters(soar, type) }, size, page);
+  const [found, isFiltered] = soar.scope.isLimited
+    ? await Promise.all([asking.catch(unlessStatus(400)), obeys(soar, type, `${containerPath(type)}label`)])
+    : [await asking, true];
+  if (found && isFiltered && (await withinScope(soar, type, found.rows)).length === found.rows.length) return found;
+  return pageOf(await withinScope(soar, type, await soar.all(type, query)), size, page);
 }
 
 async function withinScope(soar: SoarClient, type: ScopedType, rows: Row[]): Promise<Row[]> {

@@ -1,15 +1,15 @@
 // Reads an instance's catalogue. Fields are copied by name, so no setting of an asset and no row of a list can get in.
 import { type Action, CATALOGUE_VERSION, type Callable, type Catalogue, type Port } from "../lint/live/catalogue.ts";
-import { isObject } from "../playbook/checks.ts";
+import { isObject, objectsIn } from "../platform/json.ts";
 import { unlessStatus } from "../soar/answer.ts";
 import type { Fields, Row, SoarClient } from "../soar/client.ts";
-import { actionsOf, listCurrent } from "../soar/find.ts";
+import { actionsOf, appReferenceOf, listCurrent } from "../soar/find.ts";
 import { identityOf } from "./instance.ts";
 
 /** A part that the account may not read is left out, with a remark. */
 export async function fetchCatalogue(soar: SoarClient, remark: (text: string) => void): Promise<Catalogue> {
   const part = async <Part>(what: string, reading: Promise<Part>) => {
-    const found = await reading.catch(unlessStatus(403));
+    const found = await reading.catch(unlessStatus(403, 404));
     if (!found)
       remark(`This account may not read the ${what} of ${identityOf(soar).instance}, so they are not checked.`);
     return found;
@@ -25,9 +25,9 @@ export async function fetchCatalogue(soar: SoarClient, remark: (text: string) =>
     part("custom lists", listCurrent(soar, "decided_list")),
     part("labels", soar.get("container_options")),
   ]);
-  const appOf = ({ app }: Row) => {
-    const reference = isObject(app) ? (app.id ?? app.name) : app;
-    return apps?.find(({ id, name }) => String(id) === String(reference) || name === reference);
+  const appOf = (asset: Row) => {
+    const reference = appReferenceOf(asset);
+    return apps?.find(({ id, name }) => String(id) === reference || name === reference);
   };
   // An app with no asset cannot run, and a stock instance has a hundred of them.
   const used = [...new Set(assets?.flatMap((asset) => appOf(asset) ?? []))];
@@ -62,8 +62,8 @@ async function functionsOf(soar: SoarClient): Promise<Row[]> {
 export function functionOf({ name, inputs, outputs }: Fields, repository: unknown): Callable {
   return {
     name: `${repository}/${name}`,
-    parameters: objects(inputs).map((input) => ({ name: String(input.name), contains: texts(input.contains_type) })),
-    outputs: objects(outputs).map((output) => ({
+    parameters: objectsIn(inputs).map((input) => ({ name: String(input.name), contains: texts(input.contains_type) })),
+    outputs: objectsIn(outputs).map((output) => ({
       name: String(output.data_path).replace(/^\*\./, ""),
       contains: texts(output.contains_type),
     })),
@@ -83,11 +83,10 @@ export function actionOf({ action, type, parameters, output }: Row): Action {
       // One with a default need not be given.
       isObject(spec) ? { ...port(name, spec), required: spec.required === true && spec.default === undefined } : [],
     ),
-    outputs: objects(output).map((spec) => port(String(spec.data_path).replace(/^action_result\./, ""), spec)),
+    outputs: objectsIn(output).map((spec) => port(String(spec.data_path).replace(/^action_result\./, ""), spec)),
   };
 }
 
-const objects = (list: unknown) => (Array.isArray(list) ? list.filter(isObject) : []);
 const texts = (list: unknown) => (Array.isArray(list) ? list.map(String) : []);
 
 function byName<Named extends { name: string }>(items: Named[]): Named[] {

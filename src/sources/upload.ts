@@ -39,7 +39,9 @@ export async function upload(
     throw new OutsideError(`${item.name} was saved on the instance a moment ago, so it was not replaced. Try again.`);
 
   const type = typeOf(item);
-  const body = { [type]: archiveOf(item).toString("base64"), scm_id: repository.id, force: replaced !== undefined };
+  // The two endpoints are known to take the repository in different forms.
+  const target = type === "playbook" ? { scm_id: repository.id } : { scm: repository.name };
+  const body = { [type]: archiveOf(item).toString("base64"), ...target, force: replaced !== undefined };
   const lost = await soar.post(`import_${type}`, body).then(() => undefined, unlessRefused);
   // After a lost answer too: reading back tells whether the write landed, without sending it twice.
   const stored = await storedAs(soar, repository, item).catch((error) => {

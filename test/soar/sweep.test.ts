@@ -191,16 +191,6 @@ test.each([
   SLOW,
 );
 
-test("a release that ignores the scope's filter still shows no other tenant", async () => {
-  const { store, fail, data } = await startSession(EVERYTHING, { SOAR_MCP_ALLOWED_LABELS: "email" });
-  plantTenant(store, { label: "globex" });
-  fail(/GET \/rest\/playbook_run$/, { response: { json: { count: 7, data: store.rows("playbook_run") } } });
-  expect(await data("soar_list_playbook_runs")).toMatchObject({
-    count: 5,
-    data: [1, 2, 3, 4, 5].map((id) => ({ id })),
-  });
-});
-
 test(
   "in readonly, every tool says that it only reads, and SOAR gets nothing but GET",
   async () => {

@@ -3,10 +3,10 @@
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
+import { valueAt } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { fitted } from "../../sentinelone/fit.ts";
-import { valueAt } from "../../sentinelone/json.ts";
 import { powerQuery, type Table } from "../../sentinelone/powerquery.ts";
 import { askPurpleAi } from "../../sentinelone/purple-ai.ts";
 import type { Services } from "../../sentinelone/service.ts";

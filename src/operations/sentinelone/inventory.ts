@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Records } from "../../sentinelone/fit.ts";
 import { fitted } from "../../sentinelone/fit.ts";
@@ -12,7 +13,6 @@ import {
   SURFACES,
   trimmed,
 } from "../../sentinelone/inventory.ts";
-import { isObject, type JsonObject } from "../../sentinelone/json.ts";
 import type { Services } from "../../sentinelone/service.ts";
 import { typedTime } from "../../sentinelone/time.ts";
 import { all, conditionOf, everyPage, since, until, where } from "./shell.ts";

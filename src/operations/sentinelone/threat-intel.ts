@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { fitted, MAX_RESULT_CHARACTERS } from "../../sentinelone/fit.ts";
-import { isObject, type JsonObject } from "../../sentinelone/json.ts";
 import {
   addressPath,
   collection,

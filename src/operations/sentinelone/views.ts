@@ -1,7 +1,8 @@
 // Results as a person reads them.
+
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
-import { isObject, type JsonObject } from "../../sentinelone/json.ts";
 
 const MAX_CELL_CHARACTERS = 100;
 

@@ -1,20 +1,20 @@
 // Which of the endpoints that releases disagree on work here. The probes only read.
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
+import { isObject } from "../../platform/json.ts";
 import { table } from "../../platform/terminal.ts";
-import { isObject } from "../../playbook/checks.ts";
 import { unlessStatus } from "../../soar/answer.ts";
 import { connectSoar, type Fields, type Row, type SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST } from "../../soar/filters.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
-import { idOrName } from "./revision.ts";
+import { reference } from "../soar/fields.ts";
 
 /** An answer of any kind tells something. Only bad credentials and a dead connection are failures. */
 const unlessAbsent = unlessStatus(200, 400, 403, 404, 405, 500, 501);
 
-export async function playbookCapabilities(soar: SoarClient, reference: string | number) {
-  const remote = await findRemote(soar, "playbook", reference);
+export async function playbookCapabilities(soar: SoarClient, wanted: string | number) {
+  const remote = await findRemote(soar, "playbook", wanted);
   const [editor, item] = await Promise.all([
     soar.editorRecord(remote.id).catch(unlessAbsent),
     fetchItem(soar, remote).catch(unlessAbsent),
@@ -54,14 +54,14 @@ const forPlaybooks = defineOperation({
   description: "Probe, on one playbook, where this instance gives a graph, Python and a verdict on validity.",
   toolset: "graph",
   effect: "read",
-  input: z.object({ playbook_id: idOrName.optional().describe("Default: the one saved last.") }),
+  input: z.object({ playbook_id: reference.optional().describe("Default: the one saved last.") }),
   command: { words: "soar playbook capabilities", positionals: ["playbook_id"], examples: ["", "4"] },
   async run({ playbook_id }, context) {
     const soar = await connectSoar(context);
-    const reference = playbook_id ?? (await newest(soar, "playbook"))?.id;
-    return reference === undefined
+    const wanted = playbook_id ?? (await newest(soar, "playbook"))?.id;
+    return wanted === undefined
       ? { playbook_id: null, note: "There is no playbook to probe with." }
-      : playbookCapabilities(soar, reference);
+      : playbookCapabilities(soar, wanted);
   },
   text: (result) => factLines(result).join("\n"),
 });

@@ -4,7 +4,8 @@ import { defineOperation, type Operation } from "../../gate/operation.ts";
 import drift from "../playbook/drift.ts";
 import diff from "../review/diff.ts";
 import layoutOnly from "../review/layout-only.ts";
-import { idOrName, playbook_id } from "./revision.ts";
+import { reference } from "../soar/fields.ts";
+import { playbook_id } from "./revision.ts";
 
 type Declaration<Input extends z.ZodObject> = Pick<Operation<Input>, "name" | "description" | "input" | "command">;
 
@@ -23,8 +24,8 @@ function onInstance<Input extends z.ZodObject>(
   });
 }
 
-const older = idOrName.describe("A revision's id. It is never resolved to the current one.");
-const newer = idOrName.describe("Another id, or repo/name for the current revision.");
+const older = reference.describe("A revision's id. It is never resolved to the current one.");
+const newer = reference.describe("Another id, or repo/name for the current revision.");
 
 export default [
   onInstance(

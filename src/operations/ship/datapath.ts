@@ -6,7 +6,7 @@ import { didYouMean } from "../../platform/text.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { actionsOf, findOne, pickByName } from "../../soar/find.ts";
 import { actionOf } from "../../sources/catalogue.ts";
-import { idOrName } from "./revision.ts";
+import { reference } from "../soar/fields.ts";
 
 const typesOf = ({ contains }: Port) => contains.join(" or ") || "no stated type";
 
@@ -16,9 +16,9 @@ export default defineOperation({
   toolset: "graph",
   effect: "read",
   input: z.object({
-    producer_app_id: idOrName.describe("The app that gives the value."),
+    producer_app_id: reference.describe("The app that gives the value."),
     producer_action: z.string().describe("Its action."),
-    consumer_app_id: idOrName.describe("The app that takes it."),
+    consumer_app_id: reference.describe("The app that takes it."),
     consumer_action: z.string().describe("Its action."),
     consumer_parameter: z.string().describe("That action's parameter."),
     datapath: z.string().optional().describe("Such as action_result.data.*.ip. Default: any output."),

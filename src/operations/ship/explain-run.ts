@@ -13,7 +13,7 @@ import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { blockPython } from "../playbook/show.ts";
 import { type Explanation, explanationText } from "./explain-text.ts";
 import { instanceFindings } from "./instance-findings.ts";
-import { openRevision, type Revision, stalenessOf } from "./revision.ts";
+import { openRevision, type Revision } from "./revision.ts";
 
 /** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
 const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
@@ -99,7 +99,7 @@ async function explain(id: number, context: Context): Promise<Explanation> {
       ...(problems.length === 0 && run.status === "failed" && run.message ? [String(run.message)] : []),
     ]),
     notes: [
-      stalenessOf(revision),
+      revision.staleness,
       !trace && "it is a classic playbook, so there is no graph to follow",
       trace?.path.every(({ evidence }) => evidence !== "log") &&
         "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",

@@ -1,25 +1,20 @@
 // Each save of a playbook makes a new id.
+
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
-import { currentIdAmong, idOrName, playbook_id, revisionsOf } from "./revision.ts";
+import { historyOf } from "../../soar/revisions.ts";
+import { reference } from "../soar/fields.ts";
+import { playbook_id } from "./revision.ts";
 
-async function historyOf(reference: string | number, context: Context) {
+async function identify(wanted: string | number, context: Context) {
   const soar = await connectSoar(context);
-  const row = await findOne(soar, "playbook", reference);
-  const listed = await revisionsOf(soar, row);
-  // Some releases may list only the current revision.
-  const revisions = listed.some(({ id }) => id === row.id) ? listed : [row, ...listed];
-  return {
-    row,
-    revisions,
-    name: String(row.name),
-    repository: String(row._pretty_scm ?? row.scm),
-    current_id: currentIdAmong(listed),
-  };
+  const row = await findOne(soar, "playbook", wanted);
+  const { revisions, currentId: current_id } = await historyOf(soar, row);
+  return { row, revisions, name: String(row.name), repository: String(row._pretty_scm ?? row.scm), current_id };
 }
 
 const resolveCurrent = defineOperation({
@@ -30,7 +25,7 @@ const resolveCurrent = defineOperation({
   input: z.object({ playbook_id }),
   command: { words: "soar playbook current", positionals: ["playbook_id"], examples: ["4"] },
   async run({ playbook_id }, context) {
-    const { row, name, repository, current_id } = await historyOf(playbook_id, context);
+    const { row, name, repository, current_id } = await identify(playbook_id, context);
     return { id: row.id, name, repository, current_id, is_current: current_id === row.id };
   },
   text: ({ id, name, repository, current_id, is_current }) =>
@@ -43,14 +38,14 @@ const listVersions = defineOperation({
   toolset: "graph",
   effect: "read",
   input: z.object({
-    playbook: idOrName.optional().describe("Its name, repo/name or any of its ids."),
-    playbook_id: idOrName.optional().describe("The same."),
+    playbook: reference.optional().describe("Its name, repo/name or any of its ids."),
+    playbook_id: reference.optional().describe("The same."),
   }),
   command: { words: "soar playbook versions", positionals: ["playbook"], examples: ["local/Phishing_Triage"] },
   async run({ playbook, playbook_id }, context) {
-    const reference = playbook_id ?? playbook;
-    if (reference === undefined) throw new InputError("Name the playbook, or give one of its ids.");
-    const { revisions, name, repository, current_id } = await historyOf(reference, context);
+    const wanted = playbook_id ?? playbook;
+    if (wanted === undefined) throw new InputError("Name the playbook, or give one of its ids.");
+    const { revisions, name, repository, current_id } = await identify(wanted, context);
     const versions = revisions.map(({ id, version, create_time }) => ({
       id,
       version,

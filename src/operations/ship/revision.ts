@@ -1,41 +1,25 @@
 // What the tools for one playbook on the instance share.
 
-import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
-import { connectSoar, type Row, type SoarClient } from "../../soar/client.ts";
-import { where } from "../../soar/filters.ts";
+import { connectSoar } from "../../soar/client.ts";
+import { historyOf, stalenessOf } from "../../soar/revisions.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
 import { type LoadedPlaybook, notAPlaybook } from "../../sources/load.ts";
+import { reference } from "../soar/fields.ts";
 import { concealSecrets } from "./conceal.ts";
 
-export const idOrName = z.union([z.int().positive(), z.string().min(1)]);
-export const playbook_id = idOrName.describe("An id means that revision; repo/name means the current one.");
+export const playbook_id = reference.describe("An id means that revision; repo/name means the current one.");
 
-/** Oldest first. Names are unique only within a repository. */
-export function revisionsOf(soar: SoarClient, { name, scm }: Row): Promise<Row[]> {
-  return soar.all("playbook", where({ name: String(name), scm: Number(scm) }));
-}
-
-/** Null if the playbook was deleted. */
-export function currentIdAmong(revisions: Row[]): number | null {
-  return revisions.findLast(({ disabled }) => !disabled)?.id ?? null;
-}
-
-export async function openRevision(reference: string | number, context: Context) {
+export async function openRevision(wanted: string | number, context: Context) {
   const soar = await connectSoar(context);
-  const remote = await findRemote(soar, "playbook", reference);
-  const [item, revisions] = await Promise.all([fetchItem(soar, remote), revisionsOf(soar, remote.row)]);
+  const remote = await findRemote(soar, "playbook", wanted);
+  const [item, { currentId }] = await Promise.all([fetchItem(soar, remote), historyOf(soar, remote.row)]);
   await concealSecrets([item], context);
-  return { soar, row: remote.row, item, currentId: currentIdAmong(revisions) };
+  return { soar, row: remote.row, item, currentId, staleness: stalenessOf(remote.row, currentId) };
 }
 
 export type Revision = Awaited<ReturnType<typeof openRevision>>;
-
-export function stalenessOf({ row, currentId }: Revision): string | undefined {
-  if (currentId === row.id) return undefined;
-  return `${row.id} is an old revision of ${row.name}; ${currentId ? `the current one is ${currentId}` : "there is no current one"}`;
-}
 
 export function graphOf({ item }: Revision): LoadedPlaybook & { python: string } {
   if (item.kind !== "playbook") throw notAPlaybook(item.pair.path, item.kind);
@@ -43,9 +27,8 @@ export function graphOf({ item }: Revision): LoadedPlaybook & { python: string }
 }
 
 /** The revision that was asked for, with a remark if a later one exists. */
-export async function openGraph(reference: string | number, context: Context) {
-  const revision = await openRevision(reference, context);
-  const staleness = stalenessOf(revision);
-  if (staleness) context.remark(`${staleness}.`);
+export async function openGraph(wanted: string | number, context: Context) {
+  const revision = await openRevision(wanted, context);
+  if (revision.staleness) context.remark(`${revision.staleness}.`);
   return { ...revision, item: graphOf(revision) };
 }

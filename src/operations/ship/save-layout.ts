@@ -8,7 +8,7 @@ import { Graph } from "../../playbook/graph.ts";
 import { findOne } from "../../soar/find.ts";
 import { assertWritable } from "../../sources/upload.ts";
 import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
-import { graphOf, openRevision, playbook_id, stalenessOf } from "./revision.ts";
+import { graphOf, openRevision, playbook_id } from "./revision.ts";
 
 export default defineOperation({
   name: "soar_save_playbook_layout",
@@ -31,7 +31,7 @@ export default defineOperation({
 
   async resolve({ playbook_id, node_positions, expected_hash, dry_run }, context) {
     const revision = await openRevision(playbook_id, context);
-    const [before, staleness] = [graphOf(revision), stalenessOf(revision)];
+    const [before, staleness] = [graphOf(revision), revision.staleness];
     if (staleness) throw new InputError(`${staleness}. Saving this one would undo what came after it.`);
     if (expected_hash !== undefined && expected_hash !== before.playbook.coa.data.hash)
       throw new InputError(`The hash of ${before.name} is not the expected one, so it was changed. Read it again.`);

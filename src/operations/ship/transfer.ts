@@ -11,9 +11,9 @@ import { findRemote, type ItemType } from "../../sources/instance.ts";
 import { fetchItem, itemInArchive, typeOf } from "../../sources/item.ts";
 import { holdsOther } from "../../sources/save.ts";
 import { assertWritable, storedAs } from "../../sources/upload.ts";
+import { reference } from "../soar/fields.ts";
 import { concealSecrets } from "./conceal.ts";
 import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
-import { idOrName } from "./revision.ts";
 
 const KINDS = {
   playbook: { noun: "playbook", word: "playbook", field: "playbook_id", example: "Phishing_Triage" },
@@ -27,7 +27,7 @@ function exporting(type: ItemType) {
     force: z.boolean().optional().describe("Replace that file."),
   };
   // The two tools name their first argument differently.
-  const subject = { [field]: idOrName.describe("An id, a name or repo/name.") } as { subject: typeof idOrName };
+  const subject = { [field]: reference.describe("An id, a name or repo/name.") } as { subject: typeof reference };
   return defineOperation({
     name: `soar_export_${type}`,
     description: `Give a ${noun}'s export archive, in base64.`,
@@ -76,7 +76,7 @@ function importing(type: ItemType) {
     input: z.object({
       archive: z.string().optional().describe("The .tgz file."),
       archive_b64: z.string().optional().describe("Instead: its content in base64."),
-      scm: idOrName.default("local").describe("The repository."),
+      scm: reference.default("local").describe("The repository."),
       force: z.boolean().optional().describe(`Replace the ${noun} of the same name.`),
     }),
     command: { words: `soar ${word} import`, positionals: ["archive"], examples: [`${example}.tgz --scm team`] },

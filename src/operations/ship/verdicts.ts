@@ -10,7 +10,7 @@ import { editorMarks } from "../../playbook/editor-marks.ts";
 import { factLines, playbookCapabilities } from "./capabilities.ts";
 import { graphSummary, summaryLines } from "./graph-views.ts";
 import { instanceFindings } from "./instance-findings.ts";
-import { openRevision, playbook_id, type Revision, stalenessOf } from "./revision.ts";
+import { openRevision, playbook_id, type Revision } from "./revision.ts";
 
 interface Verdict {
   id: number;
@@ -34,7 +34,7 @@ function recordedFindings(revision: Revision): Finding[] {
     message ? [{ rule, severity, message, file: item.jsonPath, line: 1, block }] : [];
   const blocks = item.kind === "playbook" ? Object.values(item.playbook.coa.data.nodes) : [];
   return [
-    ...found("stale-id", "warning", stalenessOf(revision)),
+    ...found("stale-id", "warning", revision.staleness),
     ...found(
       "classic",
       "warning",

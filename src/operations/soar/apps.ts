@@ -1,14 +1,14 @@
 // Apps, their actions, and the assets that they are configured as.
 import { InputError } from "../../platform/errors.ts";
+import { isObject, objectsIn } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { isObject } from "../../playbook/checks.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
 import { actionsOf, findOne, listCurrent, pickByName } from "../../soar/find.ts";
 import { withoutPasswords } from "./asset-secrets.ts";
 import { lister, reader } from "./define.ts";
 import { filter, id, query, reference, words } from "./fields.ts";
-import { cellOf, objectsIn, rowLines } from "./text.ts";
+import { cellOf, rowLines } from "./text.ts";
 
 const listApps = lister({
   name: "soar_list_apps",

@@ -1,5 +1,5 @@
 import { REDACTED } from "../../gate/secret-text.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
 import { appOf } from "../../soar/find.ts";
 

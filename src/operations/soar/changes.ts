@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError, OutsideError } from "../../platform/errors.ts";
 import { HttpError } from "../../platform/http.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import { unlessStatus } from "../../soar/answer.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import type { Plan } from "./define.ts";

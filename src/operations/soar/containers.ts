@@ -1,7 +1,9 @@
 // Events and cases.
+
 import * as z from "zod";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
+import { unlessStatus } from "../../soar/answer.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
@@ -50,7 +52,8 @@ const get = reader({
   positionals: ["container_id"],
   async read(soar, { container_id }) {
     const container = await readScoped(soar, "container", container_id);
-    return { ...container, note_count: (await soar.page("note", where({ container_id }), 1)).count };
+    const notes = await soar.page("note", where({ container_id }), 1).catch(unlessStatus(403));
+    return { ...container, note_count: notes?.count };
   },
 });
 

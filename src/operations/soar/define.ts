@@ -5,7 +5,7 @@ import type { Context, Operation } from "../../gate/operation.ts";
 import { type ExitCode, OutsideError } from "../../platform/errors.ts";
 import { HttpError } from "../../platform/http.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { connectSoar, type Fields, type Page, type SoarClient } from "../../soar/client.ts";
+import { connectSoar, type Fields, type Page, pageOf, type SoarClient } from "../../soar/client.ts";
 import { paging } from "./fields.ts";
 import { type Listing, listingText, recordText, rowLines } from "./text.ts";
 
@@ -84,9 +84,7 @@ export function lister<Shape extends z.ZodRawShape>({ show, pageSize, list, ...t
       const { page, page_size = pageSize ?? default_page_size } = input as Input<typeof paging>;
       const size = Math.max(1, Math.min(page_size, max_page_size));
       const found = await list(soar, input as Input<Shape>, size, page);
-      const { count, rows } = Array.isArray(found)
-        ? { count: found.length, rows: found.slice(page * size, (page + 1) * size) }
-        : found;
+      const { count, rows } = Array.isArray(found) ? pageOf(found, size, page) : found;
       return { count, ...((page + 1) * size < count && { next_page: page + 1 }), data: rows };
     },
     text: (listing, style) =>

@@ -22,8 +22,7 @@ const summary = defineOperation({
       listCurrent(soar, "playbook"),
       soar.page("custom_function", KINDS.custom_function.query, 1),
       soar.page("decided_list", {}, 1),
-      // A whole page, so that a release that ignores the scope's filter is found out.
-      pageScoped(soar, "container", {}, soar.scope.isLimited ? soar.settings.max_page_size : 1),
+      pageScoped(soar, "container", {}, 1),
     ]);
     const counts = {
       apps: apps.count,

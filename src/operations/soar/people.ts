@@ -1,6 +1,7 @@
 // Users and roles.
 import * as z from "zod";
 import { InputError } from "../../platform/errors.ts";
+import { objectsIn } from "../../platform/json.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, KINDS } from "../../soar/find.ts";
@@ -8,7 +9,7 @@ import { PERMISSION_AREAS, PERMISSION_VERBS, permission } from "../../soar/permi
 import { assertApplied, assertNamed, changesIn, deletionOf, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
 import { confirmName, filter, query, reference, words } from "./fields.ts";
-import { objectsIn, recordText, rowLines } from "./text.ts";
+import { recordText, rowLines } from "./text.ts";
 
 const listUsers = lister({
   name: "soar_list_users",

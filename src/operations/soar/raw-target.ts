@@ -1,7 +1,7 @@
 // What a raw request may be aimed at.
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import type { Query } from "../../platform/http.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { type Literal, literal } from "../../soar/filters.ts";
 import { isInScope, readScoped, SCOPED_TYPES, type ScopedType, scopeFilters } from "../../soar/scoped.ts";

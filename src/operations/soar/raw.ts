@@ -1,7 +1,7 @@
 // Requests to endpoints that have no tool of their own.
 import { isSecretName } from "../../gate/secret-names.ts";
 import { InputError } from "../../platform/errors.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { pageScoped } from "../../soar/scoped.ts";
 import { withoutPasswords } from "./asset-secrets.ts";

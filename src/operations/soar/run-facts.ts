@@ -1,22 +1,18 @@
 // What the policy must know before something runs. All of it is read from SOAR.
+
 import type { Facts } from "../../gate/facts.ts";
 import { InputError } from "../../platform/errors.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne, listCurrent } from "../../soar/find.ts";
+import { findOne } from "../../soar/find.ts";
+import { historyOf, stalenessOf } from "../../soar/revisions.ts";
 
 /** An old revision's id is refused, since what SOAR would run for it is not known. */
 export async function currentPlaybook(soar: SoarClient, reference: string | number): Promise<Row> {
   const playbook = await findOne(soar, "playbook", reference);
-  const [current] = await listCurrent(
-    soar,
-    "playbook",
-    where({ name: String(playbook.name), scm: Number(playbook.scm) }),
-  );
-  if (!current || current.id === playbook.id) return playbook;
-  throw new InputError(
-    `Playbook ${playbook.id} is an old revision of ${playbook.name}. The current one is ${current.id}.`,
-  );
+  const staleness = stalenessOf(playbook, (await historyOf(soar, playbook)).currentId);
+  if (staleness) throw new InputError(`Playbook ${staleness}.`);
+  return playbook;
 }
 
 export async function playbookFacts(soar: SoarClient, playbook: Row): Promise<Facts> {

@@ -2,8 +2,8 @@
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { describeError, InputError } from "../../platform/errors.ts";
+import { isObject, objectsIn } from "../../platform/json.ts";
 import { didYouMean } from "../../platform/text.ts";
-import { isObject } from "../../playbook/checks.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { actionsOf, appOf, findOne } from "../../soar/find.ts";
 import { readScoped } from "../../soar/scoped.ts";
@@ -12,7 +12,6 @@ import { changer, type Done } from "./define.ts";
 import { filter, id, object, reference, repositoryReference, words } from "./fields.ts";
 import { exitCode, nounOf, type RunType, seconds, stateOf, waitFor } from "./run-control.ts";
 import { currentPlaybook, playbookFacts, targetsOf } from "./run-facts.ts";
-import { objectsIn } from "./text.ts";
 
 const wait = seconds.optional().describe("Seconds to wait for the end. By default it is only started.");
 
@@ -61,11 +60,8 @@ const runPlaybook = changer({
   async plan(soar, { playbook_ref, container_id, scope, inputs, wait }, context) {
     const container = await readScoped(soar, "container", container_id);
     const playbook = await currentPlaybook(soar, playbook_ref);
-    assertKnown(
-      inputs ?? {},
-      objectsIn(playbook.input_spec).map(({ name }) => String(name)),
-      String(playbook.name),
-    );
+    const takes = objectsIn(playbook.input_spec).map(({ name }) => String(name));
+    if (inputs && "input_spec" in playbook) assertKnown(inputs, takes, String(playbook.name));
     const [facts, targets] = await Promise.all([playbookFacts(soar, playbook), targetsOf(soar, container, inputs)]);
     return {
       ...facts,

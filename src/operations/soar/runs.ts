@@ -1,12 +1,14 @@
 // Reading runs of playbooks and actions.
-import { isObject } from "../../playbook/checks.ts";
+import * as z from "zod";
+import { isObject } from "../../platform/json.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
 import { type Conditions, NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
-import { findOne } from "../../soar/find.ts";
+import { findOne, obeys } from "../../soar/find.ts";
+import { historyOf } from "../../soar/revisions.ts";
 import { appRunsOf, isFinished, logOf } from "../../soar/runs.ts";
 import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { lister, reader } from "./define.ts";
-import { filter, id, repositoryReference } from "./fields.ts";
+import { filter, id } from "./fields.ts";
 import { indented, recordText } from "./text.ts";
 
 const status = filter.describe("pending, running, success or failed.");
@@ -24,11 +26,13 @@ function withMessageParsed(run: Row): Row {
 
 /** A name means every revision, since a run keeps the id that the playbook had then. */
 async function playbookConditions(soar: SoarClient, reference?: string | number): Promise<Conditions> {
-  if (reference === undefined) return {};
-  const { id, name, scm } = await findOne(soar, "playbook", reference);
-  return String(id) === String(reference)
-    ? { playbook: id }
-    : { playbook__name: String(name), playbook__scm: Number(scm) };
+  if (!reference) return {};
+  const playbook = await findOne(soar, "playbook", reference);
+  if (String(playbook.id) === String(reference)) return { playbook: playbook.id };
+  // The list of playbooks may hide old revisions, so the runs are asked by name where SOAR can answer that.
+  if (await obeys(soar, "playbook_run", "playbook__name"))
+    return { playbook__name: String(playbook.name), playbook__scm: Number(playbook.scm) };
+  return { playbook__in: (await historyOf(soar, playbook)).revisions.map(({ id }) => id) };
 }
 
 const listPlaybookRuns = lister({
@@ -36,7 +40,11 @@ const listPlaybookRuns = lister({
   example: "run list --status failed",
   description: "List playbook runs, newest first.",
   byDefault: true,
-  input: { playbook_ref: repositoryReference.optional(), container_id: id.optional(), status },
+  input: {
+    playbook_ref: z.union([z.string().trim(), id]).optional().describe("A name, repo/name or id."),
+    container_id: id.optional(),
+    status,
+  },
   show: "id playbook container status start_time update_time cancelled",
   async list(soar, { playbook_ref, container_id, status }, size, page) {
     if (container_id) await readScoped(soar, "container", container_id);

@@ -1,10 +1,9 @@
 // The instance itself: its version, settings, licence and health.
 import { describeError, ExitCode } from "../../platform/errors.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
 import { KINDS, pickByName } from "../../soar/find.ts";
-import { narrowed } from "../../soar/scoped.ts";
 import { lister, reader } from "./define.ts";
 import { filter, id } from "./fields.ts";
 import { recordText, rowLines } from "./text.ts";
@@ -125,12 +124,10 @@ const ingestion = lister({
   show: "id asset status container_label start_time end_time message",
   async list(soar, { asset_id }, size, page) {
     const { labels } = soar.scope;
-    const filters = where({ asset: asset_id, container_label__in: labels });
-    const found = await soar.page("ingestion_status", { ...filters, ...NEWEST_FIRST, ...PRETTY }, size, page);
-    return narrowed(
-      found,
-      found.rows.filter(({ container_label }) => labels?.includes(String(container_label)) ?? true),
-    );
+    const query = { ...where({ asset: asset_id }), ...NEWEST_FIRST, ...PRETTY };
+    if (!labels) return soar.page("ingestion_status", query, size, page);
+    const polls = await soar.all("ingestion_status", { ...query, ...where({ container_label__in: labels }) });
+    return polls.filter(({ container_label }) => labels.includes(String(container_label)));
   },
 });
 

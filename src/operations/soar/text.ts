@@ -1,7 +1,6 @@
 // How SOAR's records read as text. It runs after redaction, so cutting a cell cannot hide a secret from it.
 import { type Style, table } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
-import { isObject } from "../../playbook/checks.ts";
 import type { Fields } from "../../soar/client.ts";
 
 export interface Listing {
@@ -59,8 +58,4 @@ export function recordText(record: Fields, style: Style): string {
 
 export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
-}
-
-export function objectsIn(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isObject) : [];
 }

@@ -1,7 +1,8 @@
 // The stand-in Data Lake: the life of a query, and a small part of the PowerQuery language.
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { type JsonObject, stringifyExact } from "../../sentinelone/json.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { stringifyExact } from "../../sentinelone/json.ts";
 import type { SandboxRequest, SandboxResponse } from "../server.ts";
 
 const FORWARD_TAG = "x-dataset-query-forward-tag";

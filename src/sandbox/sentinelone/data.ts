@@ -1,5 +1,5 @@
 // What one tenant's console holds: the endpoint's side of the stand-in SOAR's cases, and some routine noise.
-import type { JsonObject } from "../../sentinelone/json.ts";
+import type { JsonObject } from "../../platform/json.ts";
 
 export const INCIDENT = {
   host: "fin-laptop-07",

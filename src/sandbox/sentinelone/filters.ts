@@ -1,5 +1,5 @@
 // How the stand-in console applies a `FilterInput`.
-import { type JsonObject, valueAt } from "../../sentinelone/json.ts";
+import { type JsonObject, valueAt } from "../../platform/json.ts";
 
 type Comparison = { value?: unknown; values?: unknown[] } & Partial<Record<"start" | "end", number | string>> &
   Partial<Record<"startInclusive" | "endInclusive", boolean>>;

@@ -1,6 +1,6 @@
 // The stand-in console's GraphQL endpoints. Each document is parsed, validated against its schema and then run.
 import { buildSchema, type GraphQLSchema, graphql } from "graphql";
-import { isObject, type JsonObject } from "../../sentinelone/json.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { SandboxResponse } from "../server.ts";
 import { ANALYST, type ConsoleData, INCIDENT } from "./data.ts";
 import { FILTER_FIELDS, type Filter, predicateOf } from "./filters.ts";

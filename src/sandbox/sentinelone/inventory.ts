@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../sentinelone/json.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import type { SandboxRequest, SandboxResponse } from "../server.ts";
 
 const PATH = /^\/web\/api\/v2\.1\/xdr\/assets(?:\/surface\/(endpoint|cloud|identity|network_discovery))?$/;

@@ -1,6 +1,6 @@
 // `_filter_` and `_exclude_` parameters.
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Row } from "../../soar/client.ts";
 import { Refusal, type Store } from "./store.ts";
 import { TABLES, type TableName, words } from "./tables.ts";

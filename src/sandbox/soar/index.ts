@@ -1,5 +1,5 @@
 // A stand-in for Splunk SOAR. It keeps the API's quirks, and refuses what it does not know.
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { Row } from "../../soar/client.ts";
 import type { SandboxRequest, SandboxResponse, StandIn } from "../server.ts";
 import { addRevision, type Content } from "./content.ts";

@@ -37,9 +37,10 @@ function transfers(kind: Content["kind"]): Routes {
       return packPair(String(row.name), pairOf(store, row));
     },
     [`POST import_${kind}`]({ store, body }) {
-      requireFields({ ...body, scm: body.scm_id ?? body.scm }, `${kind} scm`);
+      const scm = (kind === "playbook" && body.scm_id) || body.scm;
+      requireFields({ ...body, scm }, `${kind} scm`);
       if ("scm_id" in body && !Number.isInteger(body.scm_id)) throw new Refusal(400, "scm_id must be an integer.");
-      const repository = writable(store, body.scm_id ?? body.scm);
+      const repository = writable(store, scm);
       const content = contentOf(String(body[kind]), kind);
       if (currentIn(store, repository, content) && body.force !== true)
         throw new Refusal(400, `"${content.name}" already exists in this repository. Use force to overwrite it.`);

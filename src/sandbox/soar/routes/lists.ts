@@ -1,5 +1,5 @@
 // Custom lists.
-import { isObject } from "../../../playbook/checks.ts";
+import { isObject } from "../../../platform/json.ts";
 import { type Routes, readable, removal, requireFields, saved } from "../route.ts";
 import { Refusal } from "../store.ts";
 

@@ -1,5 +1,5 @@
 // Runs of playbooks and actions.
-import { isObject } from "../../../playbook/checks.ts";
+import { isObject } from "../../../platform/json.ts";
 import type { Fields, Row } from "../../../soar/client.ts";
 import { isFinished } from "../../../soar/runs.ts";
 import { finishAction, playOut } from "../canned-run.ts";
