@@ -48,6 +48,8 @@ function inPunctuation(datapath: Datapath): Misspelling | undefined {
     return { problem: "has a space after its colon", meant: withPath(datapath, path.trim()), uncertain: true };
   if (/\s$/.test(path))
     return { problem: "ends in a space", meant: text.trimEnd(), isOnlyAnswer: true, uncertain: true };
+  const blank = /\{\w+\}/.exec(path)?.[0];
+  if (blank) return { problem: `still has the editor's ${blank}, which stands for a field to fill in` };
   if (/(artifact|container|playbook_input):|:(action_result|custom_function|formatted_data)/.test(path))
     return { problem: "holds a second datapath" };
   const steps = path

@@ -28,6 +28,8 @@ export class Flow {
     this.findCalls(code);
     this.order = this.walk(graph.blocks.filter(({ type }) => type === "start"));
     for (const [at, block] of this.order.entries()) this.bits.set(block, 1n << BigInt(at));
+    // For the cycles among blocks that never run.
+    if (this.order.length < graph.blocks.length) this.walk([...graph.blocks]);
     this.findAncestors();
     const joins = new Joins(graph, habits);
     for (const block of this.order)
@@ -90,10 +92,10 @@ export class Flow {
       if (!block) {
         pending.pop();
         finished.push(...trail.splice(-1));
-      } else if (depth === undefined) {
+      } else if (depth === undefined && !this.isReachable(block)) {
         depths.set(block, trail.push(block) - 1);
         pending.push(this.next(block).reverse());
-      } else if (trail[depth] === block) {
+      } else if (depth !== undefined && trail[depth] === block) {
         this.cycles.push(trail.slice(depth));
       }
     }

@@ -6,7 +6,6 @@ import { normalisePython } from "../playbook/seal.ts";
 import type { Snippet } from "./code.ts";
 import { indentedLines } from "./indented-lines.ts";
 import { Lines } from "./lines.ts";
-import { once } from "./once.ts";
 import type { Files, Report } from "./rule.ts";
 
 export interface Location {
@@ -44,7 +43,8 @@ export function locate(reports: Pick<Report, "at" | "block">[], files: Files): L
 /** Gives the line at which the `.py` holds a snippet or, if it does not, the snippet's place in the JSON. */
 function snippetFinder(python: string, lines: Lines): (snippet: Snippet) => number | JsonPath {
   let definitions: Map<string | undefined, number> | undefined;
-  return once(({ text, before, source }: Snippet) => {
+  const found = new Map<Snippet, number | JsonPath>();
+  const find = ({ text, before, source }: Snippet) => {
     if ("pythonLine" in source) return source.pythonLine;
     definitions ??= new Map([...python.matchAll(/\ndef (\w+)\(/g)].map((match) => [match[1], match.index]));
     // Two blocks can have the same code, so it is sought in the right function.
@@ -52,7 +52,12 @@ function snippetFinder(python: string, lines: Lines): (snippet: Snippet) => numb
     const start = python.indexOf(text.trimEnd(), from);
     const isInOtherFunction = before !== "" && python.slice(from + 1, start).includes("\ndef ");
     return start < 0 || isInOtherFunction ? source.jsonPath : lines.numberAt(start);
-  });
+  };
+  return (snippet) => {
+    const place = found.get(snippet) ?? find(snippet);
+    found.set(snippet, place);
+    return place;
+  };
 }
 
 function excerptOf(line: string): string | undefined {

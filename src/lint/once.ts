@@ -1,8 +1,11 @@
-/** Remembers what several rules work out from the same thing, for as long as that thing lives. */
+/**
+ * Remembers what several rules work out from the playbook in hand. Only the last is kept: a WeakMap would carry every
+ * playbook into the old heap before letting go of it.
+ */
 export function once<Input extends object, Output>(work: (input: Input) => Output): (input: Input) => Output {
-  const known = new WeakMap<Input, Output>();
+  let last: { input: Input; output: Output } | undefined;
   return (input) => {
-    if (!known.has(input)) known.set(input, work(input));
-    return known.get(input) as Output;
+    if (last?.input !== input) last = { input, output: work(input) };
+    return last.output;
   };
 }

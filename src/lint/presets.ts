@@ -1,4 +1,5 @@
 // Rules do not choose their own severity; a preset does.
+
 import { LIVE_RULES } from "./live/rules.ts";
 import type { Rule, RuleSet } from "./rule.ts";
 import { assetName } from "./rules/asset-name.ts";
@@ -27,6 +28,7 @@ import { joinBehindFilter } from "./rules/join-behind-filter.ts";
 import { joinNeverOpens } from "./rules/join-never-opens.ts";
 import { joinedWildcard } from "./rules/joined-wildcard.ts";
 import { malformedDatapath } from "./rules/malformed-datapath.ts";
+import { missingArgument } from "./rules/missing-argument.ts";
 import { missingCallee } from "./rules/missing-callee.ts";
 import { missingHalf } from "./rules/missing-half.ts";
 import { mistakenForContainer } from "./rules/mistaken-for-container.ts";
@@ -35,6 +37,7 @@ import { otherCondition } from "./rules/other-condition.ts";
 import { playbookDescription } from "./rules/playbook-description.ts";
 import { playbookName } from "./rules/playbook-name.ts";
 import { playbookNotes } from "./rules/playbook-notes.ts";
+import { printsNone } from "./rules/prints-none.ts";
 import { python313 } from "./rules/python-3-13.ts";
 import { pythonSyntax } from "./rules/python-syntax.ts";
 import { recursion } from "./rules/recursion.ts";
@@ -124,12 +127,14 @@ export const RECOMMENDED: RuleSet = [
   [untestedPrompt, "warning"],
   [scopeMismatch, "warning"],
   [joinedWildcard, "warning"],
+  [printsNone, "warning"],
   [unescapedData, "warning"],
   [unsoundSpl, "error"],
 
   // Code and secrets
   [pythonSyntax, "error"],
   [undefinedName, "error"],
+  [missingArgument, "error"],
   [unknownApi, "warning"],
   [unsetOutput, "warning"],
   [python313, "warning"],

@@ -14,7 +14,8 @@ export interface Secret {
 }
 
 const SHORTEST = 6;
-const SECRET_NAME = "(?:passw(?:or)?d|passphrase|pwd|secret|token|api[-_ ]?key|(?:access|secret|private|auth)[-_]?key)";
+const SECRET_NAME =
+  "(?:passw(?:or)?d|passphrase|_pass|pwd|secret|token|api[-_ ]?key|(?:access|secret|private|auth)[-_]?key)";
 const NAMES_A_SECRET = new RegExp(`${SECRET_NAME}$`, "i");
 
 /** Each pattern's first group, or else its whole match, is the secret. */
@@ -27,12 +28,12 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
   ["a GitLab token", /\bglpat-[\w-]{20,}/g],
   ["a Google API key", /\bAIza[\w-]{35}/g],
   ["a JSON web token", /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g],
-  ["an authorization header", /\b(?:Bearer|Basic|Splunk) ((?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{20,})/g],
+  ["an authorization header", /\b(?:Bearer|Basic|Splunk) ((?=[\w.~+/=-]{0,200}(?:\d|[a-z][A-Z]{2}))[\w.~+/=-]{20,})/g],
 ];
 /** These show only by their surroundings, so the value must look like a secret too. */
 const GUESSES: [kind: string, pattern: RegExp][] = [
   ["a password in a URL", /:\/\/[^\s:/@"']{1,100}:([^\s/@"']{4,200})@/g],
-  ["a password or key", new RegExp(`${SECRET_NAME}["']?\\]? ?[:=] ?[bur]?["']([^"'\\n]{6,200})["']`, "gi")],
+  ["a password or key", new RegExp(`${SECRET_NAME}["']?\\]? {0,20}[:=] {0,20}[bur]?["']([^"'\\n]{6,200})["']`, "gi")],
   ["a password or key", new RegExp(`${SECRET_NAME}", "value": "([^"\\n]{6,200})"`, "gi")],
   ["a password or key", new RegExp(`[?&]\\w{0,20}${SECRET_NAME}=([\\w.~+/%-]{12,})`, "gi")],
 ];

@@ -1,8 +1,7 @@
-import { filledComparisons, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
+import { filledComparisons, isAction, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
 import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { Block, Comparison } from "../../playbook/schema.ts";
-import { changesSomething } from "../actions.ts";
 import { readsByBlock, sourceOf } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { about } from "../subject.ts";
@@ -48,7 +47,7 @@ function isSameRows(tested: Datapath, read: Datapath): boolean {
   return isPerRow && sourceOf(tested) === sourceOf(read) && tested.filter?.block === read.filter?.block;
 }
 
-/** The actions that change something, up to the next test or asynchronous call. */
+/** The actions, up to the next test or asynchronous call. */
 function actionsBehind(graph: Graph, first: Block[]): Block[] {
   const found = new Set(first);
   for (const block of found) {
@@ -56,5 +55,5 @@ function actionsBehind(graph: Graph, first: Block[]): Block[] {
       block.type === "format" || block.type === "prompt" || (block.type === "utility" && !isAsynchronous(block));
     if (passesOn) for (const next of graph.successors(block)) found.add(next);
   }
-  return [...found].filter(changesSomething);
+  return [...found].filter(isAction);
 }

@@ -1,4 +1,5 @@
 import { calleeOf, filledComparisons, isAction, isInlineTemplate } from "../../playbook/blocks.ts";
+import type { Graph } from "../../playbook/graph.ts";
 import type { JsonPath } from "../../playbook/json.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { ActionBlock, Block, Condition } from "../../playbook/schema.ts";
@@ -9,9 +10,15 @@ export const emptyField: Rule = {
   name: "empty-field",
   summary: "A block lacks something that it cannot run without.",
   why: "The editor saves half-finished blocks. They fail or do nothing when a run reaches them.",
-  *check({ graph }) {
+  *check({ graph, compiled }) {
+    for (const { block, text } of compiled.sections) {
+      if (!block || !isAction(block) || block.customCode || !text.includes('"undefined": "",')) continue;
+      const message =
+        "the editor sends `undefined` in place of a required parameter that is empty; choose the action again";
+      yield { message, block, at: { jsonPath: blockPath(block, "data", "requiredParameters") }, uncertain: true };
+    }
     for (const block of graph.blocks) {
-      for (const { what, path, uncertain } of gapsIn(block)) {
+      for (const { what, path, uncertain } of gapsIn(block, graph)) {
         // Custom code can fill in what the form left out.
         const key = String(path.at(-1));
         const code = block.customCode ?? block.userCode?.replace(/#.*/g, "") ?? "";
@@ -35,11 +42,12 @@ interface Gap {
 
 const isBlank = (value: unknown) => (Array.isArray(value) ? value.length === 0 : String(value ?? "").trim() === "");
 
-function* gapsIn(block: Block): Iterable<Gap> {
+function* gapsIn(block: Block, graph: Graph): Iterable<Gap> {
   if (isAction(block)) yield* gapsInAction(block);
   else if (block.type === "utility") yield* gapsInUtility(block);
   else if (block.type === "prompt") yield* gapsInPrompt(block);
-  else if (block.type === "filter" || block.type === "decision") yield* gapsInConditions(block.data.conditions ?? []);
+  else if (block.type === "filter" || block.type === "decision")
+    yield* gapsInConditions(block.data.conditions ?? [], (index) => graph.successors(block, index).length > 0);
   else if (block.type === "format" && isBlank(block.data.template))
     yield { what: "the template is empty", path: ["template"] };
   else if (block.type === "playbook" && isBlank(block.data.playbookName))
@@ -85,13 +93,14 @@ function* gapsInPrompt({ data: { approver, message } }: Block<"prompt">): Iterab
   if (isBlank(message)) yield { what: "the message is empty", path: ["message"], uncertain: true };
 }
 
-function* gapsInConditions(conditions: Condition[]): Iterable<Gap> {
+function* gapsInConditions(conditions: Condition[], leadsOn: (index: number) => boolean): Iterable<Gap> {
   if (conditions.length === 0) yield { what: "there is no condition", path: ["conditions"] };
   for (const [index, condition] of conditions.entries()) {
     if (condition.type === "else") continue;
     const filled = filledComparisons(condition);
     const path = ["conditions", index];
-    if (filled.length === 0) yield { what: `condition ${index + 1} is empty, so its branch never runs`, path };
+    if (filled.length === 0)
+      yield { what: `condition ${index + 1} is empty, so its branch never runs`, path, uncertain: !leadsOn(index) };
     else if (filled.some(({ op }) => isBlank(op))) yield { what: `condition ${index + 1} lacks an operator`, path };
     else if (filled.some(({ param }) => isBlank(param)))
       yield { what: `condition ${index + 1} has nothing on its left side`, path, uncertain: true };

@@ -1,4 +1,5 @@
 import { nearest } from "../../platform/text.ts";
+import type { Snippet } from "../code.ts";
 import { faultsIn } from "../python-faults.ts";
 import type { Rule } from "../rule.ts";
 import { listed, MAX_SUGGESTIONS, quoted } from "../wording.ts";
@@ -16,11 +17,22 @@ export const undefinedName: Rule = {
       reported.add(`${snippet.block?.id} ${name}`);
       const isWorthASearch = name.length > 3 && reported.size <= MAX_SUGGESTIONS;
       const assigned = (isWorthASearch && `${snippet.before}${snippet.bare}`.match(/\b\w+(?= ?=[^=])/g)) || [];
-      const meant = nearest(name, new Set(assigned.filter((other) => other !== name)));
-      const generated = [...new Set(snippet.before.match(/(?<=^ {4})\w+(?= = )/gm))];
-      const offer = generated.length > 0 ? `, or use what the block has: ${listed(generated)}` : "";
-      const remedy = meant ? `did you mean ${quoted(meant)}?` : `define or import it first${offer}`;
-      yield { message: `${quoted(name)} is not defined; ${remedy}`, block: snippet.block, at: { snippet, line } };
+      const sameButForCase = code.defined.has(name.toLowerCase()) ? name.toLowerCase() : undefined;
+      const meant = sameButForCase ?? nearest(name, new Set(assigned.filter((other) => other !== name)));
+      const remedy = meant ? `did you mean ${quoted(meant)}?` : "define or import it first";
+      const given = variablesGivenTo(snippet);
+      const offer = given.length > 0 && !sameButForCase ? ` (the block has ${listed(given)})` : "";
+      yield {
+        message: `${quoted(name)} is not defined; ${remedy}${offer}`,
+        block: snippet.block,
+        at: { snippet, line },
+      };
     }
   },
 };
+
+/** What the editor's code hands to the custom code, without the rows that it only collects them from. */
+function variablesGivenTo({ before }: Snippet): string[] {
+  const names = new Set(before.match(/(?<=^ {4})\w+(?= = )/gm));
+  return [...names].filter((name) => !before.includes(` in ${name}]`));
+}

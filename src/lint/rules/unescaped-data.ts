@@ -19,11 +19,12 @@ export const unescapedData: Rule = {
   *check(subject) {
     for (const template of templatesOf(subject)) {
       const { block, path, slots, parameters } = template;
+      const language = slots.length > 0 && !template.isRewritten && languageOf(template, subject);
+      if (!language) continue;
       const pasted = slots
         .map(({ index }) => parseDatapath(parameters[index]))
-        .find((datapath) => datapath && isEventText(datapath));
-      const language = pasted && !template.isRewritten && languageOf(template, subject);
-      if (!language) continue;
+        .find((datapath) => datapath && isEventText(datapath, language));
+      if (!pasted) continue;
       const remedy =
         language === "JSON"
           ? "build the JSON with `json.dumps` in a code block"
@@ -37,10 +38,11 @@ export const unescapedData: Rule = {
   },
 };
 
-function isEventText({ kind, path }: Datapath): boolean {
+/** Nothing holds a CEF field to its type, and in SPL a crafted one does harm. */
+function isEventText({ kind, path }: Datapath, language: string): boolean {
   return (
     ["artifact", "container", "finding", "playbook_input"].includes(kind) &&
-    !PLAIN_FIELD.test(path) &&
+    (!PLAIN_FIELD.test(path) || (language === "SPL" && path.includes("cef."))) &&
     !(kind === "container" && path === "url")
   );
 }

@@ -1,7 +1,6 @@
-import { filledComparisons, functionName } from "../../playbook/blocks.ts";
+import { filledComparisons, functionName, isAction } from "../../playbook/blocks.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { Block, Comparison } from "../../playbook/schema.ts";
-import { changesSomething } from "../actions.ts";
 import { codeOf, type Snippet } from "../code.ts";
 import { readsByBlock } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
@@ -17,21 +16,22 @@ export const untestedPrompt: Rule = {
     const reads = prompts.length > 0 ? readsByBlock(subject) : undefined;
     for (const prompt of prompts) {
       const name = functionName(prompt);
-      const tests = (block: Block) =>
-        reads
-          ?.get(block)
-          ?.some(({ datapath, use }) => datapath.block === name && (use === "condition" || use === "code-input")) ||
-        looksAt(name, codeOf(block, code));
+      // The prompt, and the code blocks whose outputs may carry its answer on to a test.
+      const informed = new Set([name]);
       const untested = new Set(graph.successors(prompt));
       for (const block of untested) {
         if (block.type === "prompt") continue;
-        const isTest = tests(block);
-        if (!isTest && changesSomething(block)) {
+        const uses = (reads?.get(block) ?? []).filter(({ datapath }) => informed.has(datapath.block ?? ""));
+        const snippet = codeOf(block, code);
+        const sees = uses.some(({ use }) => use === "code-input") || looksAt(name, snippet);
+        if (sees && block.type === "code") informed.add(functionName(block));
+        const isTest = uses.some(({ use }) => use === "condition") || (sees && canStop(block, snippet));
+        if (!isTest && (asksConsent(prompt) ? isAction(block) : changesSomething(block))) {
           yield {
             message: `it runs even if the prompt ${nameOf(prompt)} is cancelled or times out; first test that \`${name}:action_result.status\` is success, or that the answer is the one you need`,
             block,
           };
-          break;
+          continue;
         }
         for (const next of isTest ? openToSilence(block, name, graph) : graph.successors(block)) untested.add(next);
       }
@@ -53,4 +53,26 @@ function openToSilence(block: Block, prompt: string, graph: Graph): Block[] {
 /** Custom code can read the answer by its datapath, or from the arguments of the callback. */
 function looksAt(prompt: string, snippet: Snippet | undefined): boolean {
   return !!snippet && (snippet.text.includes(`${prompt}:`) || /\b(success|results)\b[^=]/.test(snippet.bare));
+}
+
+/** Code that only passes the answer on tests nothing. In an action's own code, any branch may empty its parameters. */
+function canStop(block: Block, snippet: Snippet | undefined): boolean {
+  const stops =
+    block.type === "code" && !block.customCode ? /\b(return|raise|assert|discontinue|exit)\b/ : /\b(if|raise|assert)\b/;
+  return stops.test(snippet?.bare ?? "");
+}
+
+/** After a yes-or-no question even a look-up needs the answer; after any other, only what changes something. */
+function asksConsent(prompt: Block): boolean {
+  return (
+    prompt.type === "prompt" && (prompt.data.responses ?? []).some(({ responseType }) => responseType === "yes/no")
+  );
+}
+
+/** Apps file some of their writes under `investigate` or `generic`, so the name counts too. */
+const ONLY_LOOKS =
+  /^(get|list|look ?up|search|hunt|whois|geolocate|detonate|describe|check|find|refresh)\b|\b(query|reputation)$/;
+
+function changesSomething(block: Block): boolean {
+  return isAction(block) && !ONLY_LOOKS.test(block.data.action ?? "get");
 }
