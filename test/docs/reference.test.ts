@@ -14,3 +14,9 @@ test("docs/reference is current; `npx vitest run test/docs --update` writes it",
   const leftOver = PAGES.filter((page) => page.startsWith("docs/reference/") && !written.includes(page));
   expect(leftOver).toEqual([]);
 });
+
+test("docs/diff.svg is what `diff` draws today", async () => {
+  const scratch = new Scratch(".");
+  scratch.run(["diff", "playbooks/Phishing_Triage.json", "edited/Phishing_Triage.json", "--out", "diff.svg"]);
+  await expect(scratch.read("diff.svg")).toMatchFileSnapshot("../../docs/diff.svg");
+});
