@@ -1,4 +1,5 @@
 // The operations under the names by which a server offers them.
+import type * as z from "zod";
 import { type Alias, toOurs } from "../gate/alias.ts";
 import { isEnvelopeField } from "../gate/envelope.ts";
 import type { Gate } from "../gate/gate.ts";
@@ -24,24 +25,41 @@ export function toolOffers(operations: Operation[], aliases?: Alias[]): Map<stri
   return new Map(offers.map((offer) => [offer.name, offer]));
 }
 
-/** A tool call's arguments as the gate takes them. Some clients send null for what they leave out. */
+/** A tool call's arguments as the gate takes them. */
 export function argumentsOf(
   { operation, alias }: Offer,
   sent: Arguments,
   gate: Gate,
 ): { given: Arguments; asJson: boolean } {
-  const format = alias ? "output_format" : "as_json";
-  const isNullable = (field: string) => operation.input.shape[field]?.safeParse(null).success;
-  const entries = Object.entries(sent).filter(
-    ([field, value]) => field !== format && (value !== null || isNullable(field)),
-  );
-  const asJson = operation.answersJson === true || sent[format] === (alias ? "json" : true);
+  const { [alias ? "output_format" : "as_json"]: format, ...rest } = sent;
+  const asJson = operation.answersJson === true || (alias ? format === "json" : String(format) === "true");
+  const entries = Object.entries(rest).flatMap(([name, value]) => {
+    const field = alias?.arguments[name] ?? name;
+    const meant = meaningOf(
+      value,
+      Object.hasOwn(operation.input.shape, field) ? operation.input.shape[field] : undefined,
+    );
+    return meant === undefined ? [] : [[name, meant] as const];
+  });
   if (!alias) return { given: Object.fromEntries(entries), asJson };
   refuseUnknown(
     Object.fromEntries(entries.filter(([field]) => !isEnvelopeField(field, operation, gate.caller))),
     Object.keys(alias.arguments),
   );
   return { given: toOurs(alias, Object.fromEntries(entries)), asJson };
+}
+
+/** Some clients send null for what they leave out, and JSON text for a number, a flag, a list or an object. */
+function meaningOf(value: unknown, schema: z.ZodType | undefined): unknown {
+  const takes = (candidate: unknown) => schema?.safeParse(candidate).success;
+  if (value === null) return takes(null) ? null : undefined;
+  if (typeof value !== "string" || !/^\s*([-\d[{]|true$|false$)/.test(value) || takes(value)) return value;
+  try {
+    const parsed = JSON.parse(value);
+    return takes(parsed) ? parsed : value;
+  } catch {
+    return value;
+  }
 }
 
 export function nameFieldOf({ alias }: Offer): ((field: string) => string) | undefined {

@@ -12,7 +12,7 @@ import { SlidingWindow } from "../gate/rate-limit.ts";
 import { describeError, errorCode, InputError } from "../platform/errors.ts";
 import { readBytes, readStream, TooLargeError } from "../platform/files.ts";
 import { type Door, HttpRefusal } from "./door.ts";
-import { isLoopback, refuseForeign } from "./origin.ts";
+import { isThisMachine, refuseForeign } from "./origin.ts";
 
 export interface HttpOptions {
   host: string;
@@ -41,7 +41,7 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; cl
     const cause = errorCode(error) === "EADDRINUSE" ? "it is in use" : (error as Error).message;
     throw new InputError(`Cannot listen on ${host}, port ${port}: ${cause}. Choose another --host or --port.`);
   }
-  if (!tls && !isLoopback(host))
+  if (!tls && !isThisMachine(host))
     governance.warn(
       "Credentials cross the network in the clear. Add --tls-cert and --tls-key, or put a TLS proxy in front.",
     );

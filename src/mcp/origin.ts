@@ -1,14 +1,21 @@
 // A web page must not reach the server through its visitor's browser, by its own origin or by rebinding a name.
-import { isIP } from "node:net";
+import { isIP, isIPv6 } from "node:net";
 import type { GateSettings } from "../gate/settings.ts";
+import { isLoopback } from "../platform/http-proxy.ts";
 import { HttpRefusal } from "./door.ts";
 
-function hostnameOf(authority: string): string {
-  return URL.canParse(`http://${authority}`) ? new URL(`http://${authority}`).hostname : "";
+function urlOf(authority: string): URL | undefined {
+  const url = `http://${isIPv6(authority) ? `[${authority}]` : authority}`;
+  return URL.canParse(url) ? new URL(url) : undefined;
 }
 
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(hostname);
+function hostnameOf(authority: string): string {
+  return urlOf(authority)?.hostname ?? "";
+}
+
+export function isThisMachine(host: string): boolean {
+  const url = urlOf(host);
+  return url !== undefined && isLoopback(url);
 }
 
 export function refuseForeign(
@@ -19,7 +26,7 @@ export function refuseForeign(
   const hostname = hostnameOf(headers.get("host") ?? "");
   // An address cannot be rebound; only a name can.
   const isKnown =
-    isLoopback(hostname) ||
+    hostname === "localhost" ||
     isIP(hostname.replace(/^\[|\]$/g, "")) !== 0 ||
     [boundTo, ...allowed_hosts].some((host) => hostname !== "" && hostnameOf(host) === hostname);
   if (!isKnown)
@@ -29,7 +36,7 @@ export function refuseForeign(
     );
   const origin = headers.get("origin");
   if (origin === null || allowed_origins.includes(origin)) return;
-  if (!URL.canParse(origin) || !isLoopback(hostname) || new URL(origin).host !== headers.get("host"))
+  if (!URL.canParse(origin) || !isThisMachine(hostname) || new URL(origin).host !== headers.get("host"))
     throw new HttpRefusal(
       403,
       "This server takes no requests from that origin. Its operator can list it in gate.allowed_origins.",

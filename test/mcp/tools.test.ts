@@ -123,3 +123,17 @@ test("mcp config gives a set-up that starts the server, and never a secret", asy
     expect(JSON.stringify(result)).not.toContain("planted-secret");
   }
 });
+
+test("JSON text stands for a number, a flag or an object, and text stays text", async () => {
+  const team = await startTeam();
+  const { call } = await team.mcp(["--mode", "standard"]);
+  const artifact = { container_id: "1", name: "42", cef: '{"port": 22}', run_automation: "false" };
+  expect((await call("soar_add_artifact", artifact)).isError).toBe(false);
+  expect(team.audit().find(({ event }) => event === "intent").arguments).toEqual({
+    container_id: 1,
+    name: "42",
+    cef: { port: 22 },
+    run_automation: false,
+  });
+  expect((await call("soar_get_container", { container_id: "1x" })).text).toContain("expected number");
+});

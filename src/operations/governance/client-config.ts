@@ -108,8 +108,10 @@ function remoteConfig(client: Client, url: string): object {
       };
     case "claude-desktop": {
       // Its config file starts local programs only, so a bridge carries the requests.
-      const args = ["-y", "mcp-remote", url, "--header", `ph-auth-token:\${SOARCTL_TOKEN}`];
-      return { mcpServers: { soarctl: { command: "npx", args, env: { SOARCTL_TOKEN: "YOUR-TOKEN-HERE" } } } };
+      const bridge = ["npx", "-y", "mcp-remote", url, "--header", `ph-auth-token:\${SOARCTL_TOKEN}`];
+      // On Windows npx is a batch file, which only a shell can start.
+      const [command, ...args] = process.platform === "win32" ? ["cmd", "/c", ...bridge] : bridge;
+      return { mcpServers: { soarctl: { command, args, env: { SOARCTL_TOKEN: "YOUR-TOKEN-HERE" } } } };
     }
   }
 }
