@@ -1,10 +1,9 @@
 // The gate's approvals, audit log, alerts and redaction, set up from the guard's policy.
 import { closeSync, existsSync, openSync, readSync, renameSync } from "node:fs";
-import { resolve } from "node:path";
 import { Governance } from "../gate/governance.ts";
 import { gateSettings } from "../gate/settings.ts";
 import type { GuardPolicy } from "../operations/guard/policy.ts";
-import type { Variables } from "../platform/config-files.ts";
+import { settingPath, type Variables } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 
 const OWN_SECRETS = /^(GUARD_)?SPLUNK_(TOKEN|PASSWORD)$/;
@@ -14,16 +13,16 @@ export function governanceFor({ approval, audit }: GuardPolicy, variables: Varia
   if (audit.hec_url && !hecToken)
     throw new InputError(`audit.hec_url is set, so set ${audit.hec_token_env} to its token.`);
   const settings = gateSettings({
-    approvals_dir: resolve(variables.GUARD_APPROVAL_DIR || approval.dir),
+    approvals_dir: settingPath(".", variables.GUARD_APPROVAL_DIR || approval.dir),
     approval_channel: approval.mode,
     approval_wait_seconds: approval.timeout_seconds,
-    audit_file: resolve(variables.GUARD_AUDIT_PATH || audit.path),
+    audit_file: settingPath(".", variables.GUARD_AUDIT_PATH || audit.path),
     alert_denials: audit.alert_on_denied ? audit.denied_threshold : 0,
     alert_seconds: audit.window_seconds,
     hec_url: audit.hec_url,
     hec_token: hecToken,
     hec_index: audit.hec_index,
-    hec_ca_file: audit.hec_ca_bundle,
+    hec_ca_file: audit.hec_ca_bundle && settingPath(".", audit.hec_ca_bundle),
     hec_verify_tls: audit.hec_verify_tls,
     redact_keys: audit.redact_arg_keys,
     redact_cards: true,

@@ -41,6 +41,11 @@ export function homeFolder(): string {
   return resolve(process.env.SOARCTL_HOME || join(homedir(), ".soarctl"));
 }
 
+/** A path from a settings file, where no shell has expanded a leading `~`. */
+export function settingPath(folder: string, path: string): string {
+  return resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
 /** `file` is from --config. Each list has the strongest source first. */
 export async function readSources(file = process.env.SOARCTL_CONFIG): Promise<Sources> {
   const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
@@ -86,7 +91,7 @@ export async function readYaml<Schema extends z.ZodType>(path: string, schema: S
   const text = readText(path);
   let content: unknown;
   try {
-    content = yaml.parse(text, { logLevel: "error" });
+    content = yaml.parse(text, { logLevel: "error", merge: true });
   } catch (error) {
     // The lines after the first quote the file, which may hold a secret.
     throw new InputError(`${path}: is not valid YAML: ${(error as Error).message.split(/:?\n/)[0]}.`);

@@ -1,7 +1,7 @@
 // Settings, by section. Each section's owner declares its keys; this file decides whose word counts.
-import { join, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import * as z from "zod";
-import { readSources, type SectionName, type Source, type Sources } from "./config-files.ts";
+import { readSources, type SectionName, type Source, type Sources, settingPath } from "./config-files.ts";
 import { InputError } from "./errors.ts";
 import { didYouMean } from "./text.ts";
 
@@ -126,7 +126,7 @@ export class Config {
       if (!isSecret && key !== "url" && !connection.includes(key)) return !found || shareable.includes(key);
       if (content.url !== undefined && content.url !== home?.content.url) return false;
       if (home?.found && identity.includes(key) && paths.includes(key))
-        return found && resolve(folder, String(content[key])).startsWith(join(folder, sep));
+        return found && settingPath(folder, String(content[key])).startsWith(join(folder, sep));
       if (home?.found && (isSecret || identity.includes(key))) return found;
       return !found || isSecret || home?.found === true;
     };
@@ -191,7 +191,7 @@ function parse<Schema extends z.ZodObject>(section: Section<Schema, string>, lay
     for (const [key, value] of Object.entries(content)) {
       if (!keys.includes(key))
         throw new InputError(`${origin}: ${section.name} has no key "${key}".${didYouMean(key, keys)}`);
-      merged[key] ??= section.paths?.includes(key) && typeof value === "string" ? resolve(folder, value) : value;
+      merged[key] ??= section.paths?.includes(key) && typeof value === "string" ? settingPath(folder, value) : value;
     }
   }
   const { data, error } = section.schema.safeParse(merged);

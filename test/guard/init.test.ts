@@ -76,6 +76,27 @@ test("it takes over splunk-mcp-guard's files, and moves the secret out of the cl
   ]);
 });
 
+test("an earlier guard's own policy and backend stay in force, wherever they are", async () => {
+  const { run, scratch, connect, audit } = await rig();
+  scratch.write(
+    "team/mine.yaml",
+    [
+      "audit: { path: ~/logs/guard.jsonl }",
+      "roles:",
+      "  base: &base { tools: { inspect: [run_oneshot_search] } }",
+      "  analyst: { <<: *base, indexes: [os] }",
+    ].join("\n"),
+  );
+  const args = ["--policy", scratch.path("team/mine.yaml"), `--backend=${scratch.path("backend.json")}`];
+  scratch.write("client.json", JSON.stringify({ mcpServers: { "splunk-guarded": { command: "old", args } } }));
+  expect((await run(INIT)).code).toBe(0);
+
+  const { search } = await connect({ args: JSON.parse(scratch.read("client.json")).mcpServers["splunk-guarded"].args });
+  expect((await search("index=os")).isError).toBeUndefined();
+  expect((await search("index=main")).text).toContain("out of scope");
+  expect(audit("logs/guard.jsonl")).toHaveLength(3);
+});
+
 test("--print, a strong account and a broken config each change nothing", async () => {
   const { run, scratch, env, before, splunk } = await withClient();
   const printed = await run([...INIT, "--print", "--profile", "engineer"]);

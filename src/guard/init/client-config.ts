@@ -1,7 +1,7 @@
 // An MCP client's config file: where it is, which servers it has, and its text with ours among them.
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
 import { readText } from "../../platform/config-files.ts";
 import { InputError } from "../../platform/errors.ts";
@@ -49,6 +49,19 @@ export class ClientConfig {
     }
     this.key = this.document.servers && !this.document.mcpServers ? "servers" : "mcpServers";
     this.servers = this.document[this.key] ?? {};
+  }
+
+  /** The file that the guard's present entry gives for a flag, such as `--policy`. */
+  guardFile(flag: string): string | undefined {
+    const words = [this.servers[GUARDED_SERVER]?.args ?? []]
+      .flat()
+      .flatMap((word) => String(word).split(/(?<=^--\w+)=/));
+    const path = words.includes(flag) ? words[words.indexOf(flag) + 1] : undefined;
+    if (path === undefined || existsSync(path)) return path && resolve(path);
+    if (isAbsolute(path)) return undefined;
+    throw new InputError(
+      `${this.path}: ${GUARDED_SERVER} has ${flag} ${path}, which is not found from here. Give its full path there, or remove that entry.`,
+    );
   }
 
   /** The servers through which an assistant could still reach Splunk unguarded. */

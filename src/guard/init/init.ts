@@ -6,7 +6,7 @@ import { stringify } from "yaml";
 import { accountName } from "../../gate/caller.ts";
 import { makePrivateFolder, OWNER_ONLY, storedText } from "../../gate/store.ts";
 import { readPolicy } from "../../operations/guard/policy.ts";
-import { profileDocument, profilePolicy } from "../../operations/guard/profiles.ts";
+import { PROFILES, type Profile, profileDocument, profilePolicy } from "../../operations/guard/profiles.ts";
 import { readText, type Variables } from "../../platform/config-files.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
@@ -38,10 +38,12 @@ export async function init(options: InitOptions, person: Person): Promise<string
   const missing = client && options.remove?.find((name) => !Object.hasOwn(servers, name));
   if (missing) throw unknownServer(missing, servers);
 
-  const profile = await askProfile(options, person);
+  // A guard that is set up already keeps its files wherever they are, unless another profile is asked for.
+  const usedPolicy = options.profile ? undefined : client?.guardFile("--policy");
+  const profile = await (usedPolicy ? profileIn(usedPolicy) : askProfile(options, person));
   const paths = {
-    policy: join(home, `policy-${profile}.yaml`),
-    backend: join(home, "backend.json"),
+    policy: usedPolicy ?? join(home, `policy-${profile}.yaml`),
+    backend: client?.guardFile("--backend") ?? join(home, "backend.json"),
     credentials: join(home, "credentials.json"),
   };
   // splunk-mcp-guard kept its variables, secrets and all, in the client's config.
@@ -108,6 +110,11 @@ export async function init(options: InitOptions, person: Person): Promise<string
   for (const name of open) person.tell(`Warning: "${name}" may reach Splunk without the guard. Add --remove ${name}.`);
   person.tell(client ? "Restart the client to use the guard." : "Add this to your client's config:");
   return client ? "" : block;
+}
+
+async function profileIn(policyFile: string): Promise<Profile> {
+  const { profile } = await readPolicy(policyFile);
+  return PROFILES.find((name) => name === profile) ?? "strict";
 }
 
 /** A connection in the environment is taken whole, so that an old token never wins over a new password. */
