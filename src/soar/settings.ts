@@ -50,6 +50,7 @@ export const SOAR_SETTINGS = defineSection({
   },
   secrets: ["token", "password"],
   connection: ["username", "verify_ssl", "ca_bundle", "fingerprint", "client_cert", "client_key", "proxy"],
+  identity: ["username", "client_cert", "client_key"],
   shareable: ["timeout", "default_page_size", "max_page_size"],
   paths: ["ca_bundle", "client_cert", "client_key"],
 });

@@ -111,7 +111,7 @@ test("the existing gateway's headers, 401 and 400 hold", async () => {
   const others = { "X-S1-Console-URL": `${s1.url}/dashboard?x`, "X-S1-API-Token": "apitoken sandbox-s1-token-b" };
   expect(await accountFor({ ...others, "X-Purplemcp-Token": unfilled })).toBe("b");
   expect(await accountFor({ ...others, ...good, "X-Request-Id": "ticket-4711" })).toBe("a");
-  expect(s1.scratch.read("home/audit.jsonl")).toContain("ticket-4711");
+  await expect.poll(() => s1.scratch.read("home/audit.jsonl")).toContain("ticket-4711");
 });
 
 test("a request never falls back to the server's own credentials", async () => {

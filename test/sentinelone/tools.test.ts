@@ -114,9 +114,11 @@ test("a real client calls all 33 tools, and each passes the gate", async () => {
     expect({ name, json, isError }).toMatchObject({ name, json: answer, isError: false });
     expect(beside.includes("untrusted"), name).toBe(!isLocal(name));
   }
-  const audit = s1.scratch.read("home/audit.jsonl");
-  expect(Object.keys(TOOLS).filter((name) => !isLocal(name) && !audit.includes(`"${name}"`))).toEqual([]);
-  expect(audit).not.toContain(s1.env.SOARCTL_S1_TOKEN);
+  const audit = () => s1.scratch.read("home/audit.jsonl");
+  await expect
+    .poll(() => Object.keys(TOOLS).filter((name) => !isLocal(name) && !audit().includes(`"${name}"`)))
+    .toEqual([]);
+  expect(audit()).not.toContain(s1.env.SOARCTL_S1_TOKEN);
 });
 
 test("the list has the gateway's names and parameters, teaches the filters, and stays within 7,000 tokens", async () => {

@@ -27,7 +27,7 @@ const fetchFields = (preset: string) =>
 
 const paging = {
   limit: integer.min(1).max(MAX_PAGE).default(50).describe("Page size."),
-  skip: integer.min(0).default(0).describe("next_skip of the last page."),
+  skip: integer.min(0).default(0).describe("The next_skip of the last page."),
   fetch_fields: fetchFields("MINIMAL"),
   all,
 };

@@ -12,7 +12,7 @@ const MAX_PAGE = 100;
 
 export const paging = {
   first: integer.min(1).max(MAX_PAGE).default(10).describe("Page size."),
-  after: text.optional().describe("next_after of the last page."),
+  after: text.optional().describe("The next_after of the last page."),
   all,
 };
 

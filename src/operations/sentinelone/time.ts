@@ -4,7 +4,7 @@ import { isoOf, isoTime, shifted, zonedTime } from "../../sentinelone/time.ts";
 import { integer, TOOLSET, text } from "./tool.ts";
 import { recordText } from "./views.ts";
 
-const amount = integer.default(0);
+const amount = integer.default(0).describe("How many.");
 
 export const TIME_TOOLS = [
   defineOperation({
@@ -22,7 +22,7 @@ export const TIME_TOOLS = [
       hours: amount,
       minutes: amount,
       seconds: amount,
-      direction: z.enum(["past", "future"]).default("past"),
+      direction: z.enum(["past", "future"]).default("past").describe("Which way."),
     }),
     command: { words: "s1 time range", examples: ["--days 7"] },
     async run({ reference_time, direction, ...span }) {

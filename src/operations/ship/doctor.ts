@@ -18,7 +18,7 @@ async function diagnose(context: Context) {
   const raised = flags.map(
     ({ flag, severity, message, next }): Check => ({ area: "posture", code: flag, status: severity, message, next }),
   );
-  const state = `Assistants get the ${posture.mode} mode, and ${count(posture.held_actions, "call")} await approval.`;
+  const state = `Assistants get the ${posture.mode} mode, with ${count(posture.held_actions, "call")} held for approval.`;
   const all: Check[] = [...checks, { area: "posture", code: "mode", status: "ok", message: state }, ...raised];
   const tools = context.shell
     ? undefined

@@ -32,10 +32,11 @@ export async function checkAll(items: Item[], sync: Sync, live: boolean, { works
       place,
       home,
     );
-    findings.set(
-      item,
-      project.notInBaseline(all, path, place).filter(({ severity }) => severity !== "notice"),
-    );
+    // A folder may hold only part of a repository, and what the instance has is known better from the instance.
+    const isSettled = ({ rule }: Finding) =>
+      rule === "missing-callee" && catalogue && catalogue.playbooks && catalogue.functions;
+    const open = project.notInBaseline(all, path, place).filter((one) => one.severity !== "notice" && !isSettled(one));
+    findings.set(item, open);
   }
   return findings;
 }

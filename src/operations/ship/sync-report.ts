@@ -49,7 +49,10 @@ export function reportText({ instance, repository, playbooks }: Report, style: S
   const totals = new Map<string, number>();
   for (const { status } of playbooks) totals.set(status, (totals.get(status) ?? 0) + 1);
   const tally = [...totals].map(([status, total]) => `${total} ${status}`).join(", ") || "nothing to sync";
-  const told = playbooks.filter(({ status }) => status !== "same" && status !== "unchanged");
+  // What went wrong comes last, where a long list does not bury it.
+  const told = playbooks
+    .filter(({ status }) => status !== "same" && status !== "unchanged")
+    .toSorted((a, b) => (a.exitCode ?? 0) - (b.exitCode ?? 0));
   return [...told.flatMap((line) => linesOf(line, style)), style.bold(`${repository} on ${instance}: ${tally}`)].join(
     "\n",
   );

@@ -71,7 +71,7 @@ const findActions = lister({
   name: "soar_get_action_schema",
   example: 'action find "block url"',
   description: "Find actions by name in any app, or all of one app's, with their parameters and output datapaths.",
-  input: { action_name: query, app_ref: reference.optional() },
+  input: { action_name: query, app_ref: reference.optional().describe("Only this app's: a name or id.") },
   positionals: ["action_name"],
   show: (rows, style) => rows.flatMap((action) => actionLines(action, style)),
   async list(soar, { action_name, app_ref }, size, page) {
@@ -86,7 +86,7 @@ const listAssets = lister({
   example: "asset list",
   description: "List the assets, each with its app.",
   byDefault: true,
-  input: { query, app_id: id.optional() },
+  input: { query, app_id: id.optional().describe("Only this app's.") },
   show: "id name app product_name disabled tags description",
   async list(soar, { query, app_id }, size, page) {
     const { count, rows } = await soar.page(

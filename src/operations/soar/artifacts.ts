@@ -5,7 +5,7 @@ import { readScoped } from "../../soar/scoped.ts";
 import { assertApplied, changesIn, deletionOf, fieldLines, knownName, laidOver, titleOf } from "./changes.ts";
 import { automationFacts } from "./containers.ts";
 import { changer, lister, reader } from "./define.ts";
-import { filter, id, object, words } from "./fields.ts";
+import { containerId, filter, id, newName, object, words } from "./fields.ts";
 import { plain, rowLines } from "./text.ts";
 
 const CEF_PREVIEW_LENGTH = 400;
@@ -16,7 +16,7 @@ const list = lister({
   description: "List a container's artifacts, with the start of their CEF fields.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: id, artifact_type: filter },
+  input: { container_id: containerId, artifact_type: filter.describe("The artifact's type, such as url.") },
   positionals: ["container_id"],
   show: (rows, style) =>
     rowLines(rows, "id name label type severity create_time", style).flatMap((line, at) => {
@@ -46,13 +46,13 @@ const add = changer({
   description: "Add an artifact to a container.",
   effect: "write",
   input: {
-    container_id: id,
+    container_id: containerId,
     name: words,
-    cef: object.optional(),
-    label: words.default("event"),
-    severity: words.default("medium"),
+    cef: object.optional().describe("Its CEF fields."),
+    label: words.default("event").describe("The artifact's label."),
+    severity: words.default("medium").describe("Such as high."),
     source_data_identifier: filter.describe("By default, the name."),
-    artifact_type: filter,
+    artifact_type: filter.describe("The artifact's type, such as url."),
     run_automation: z.boolean().default(false).describe("Start the label's active playbooks."),
   },
   positionals: ["container_id", "name"],
@@ -82,11 +82,11 @@ const update = changer({
   effect: "write",
   input: {
     artifact_id: id,
-    name: words.optional(),
-    description: z.string().optional(),
-    label: filter,
-    severity: filter,
-    artifact_type: filter,
+    name: newName,
+    description: z.string().optional().describe("What it is about."),
+    label: filter.describe("The artifact's label."),
+    severity: filter.describe("Such as high."),
+    artifact_type: filter.describe("The artifact's type, such as url."),
     cef: object.optional().describe("The fields to set; the others are kept. Null removes one."),
     tags: z.array(words).optional().describe("Replaces all tags."),
   },

@@ -19,7 +19,7 @@ import {
   titleOf,
 } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
-import { confirmName, filter, id, object, query, words } from "./fields.ts";
+import { confirmName, containerId, filter, newName, object, query, words } from "./fields.ts";
 
 const list = lister({
   name: "soar_list_containers",
@@ -27,7 +27,14 @@ const list = lister({
   description: "List SOAR events and cases, newest first.",
   byDefault: true,
   untrusted: true,
-  input: { query, label: filter, status: filter, severity: filter, owner: filter, tag: filter },
+  input: {
+    query,
+    label: filter.describe("Such as events."),
+    status: filter.describe("Such as new, open or closed."),
+    severity: filter.describe("Such as high."),
+    owner: filter.describe("A user name."),
+    tag: filter.describe("One of its tags."),
+  },
   show: "id name label status severity owner_name artifact_count create_time",
   async list(soar, { query, label, status, severity, owner, tag }, size, page) {
     const conditions = {
@@ -48,7 +55,7 @@ const get = reader({
   description: "Read one event or case, with its tags, custom fields and number of notes.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: id },
+  input: { container_id: containerId },
   positionals: ["container_id"],
   async read(soar, { container_id }) {
     const container = await readScoped(soar, "container", container_id);
@@ -70,13 +77,13 @@ const update = changer({
   description: "Change an event or case, and read the change back.",
   effect: "write",
   input: {
-    container_id: id,
-    status: filter,
-    severity: filter,
-    sensitivity: z.enum(["white", "green", "amber", "red"]).optional(),
+    container_id: containerId,
+    status: filter.describe("Such as new, open or closed."),
+    severity: filter.describe("Such as high."),
+    sensitivity: z.enum(["white", "green", "amber", "red"]).optional().describe("Its TLP colour."),
     owner: z.string().trim().optional().describe("A user name. Empty to unassign."),
-    name: words.optional(),
-    description: z.string().optional(),
+    name: newName,
+    description: z.string().optional().describe("What it is about."),
     tags: z.array(words).optional().describe("Replaces all tags."),
     custom_fields: object.optional().describe("The fields to set; the others are kept. Null clears one."),
   },
@@ -132,10 +139,10 @@ const create = changer({
   mode: "full",
   input: {
     name: words,
-    label: words,
-    description: z.string().optional(),
-    severity: words.default("medium"),
-    status: words.default("new"),
+    label: words.describe("Such as events."),
+    description: z.string().optional().describe("What it is about."),
+    severity: words.default("medium").describe("Such as high."),
+    status: words.default("new").describe("Such as open."),
     run_automation: z.boolean().default(false).describe("Start the label's active playbooks."),
   },
   positionals: ["name"],
@@ -171,7 +178,7 @@ const remove = changer({
   description: "Delete an event or case with all that it holds, for good.",
   effect: "act",
   destructive: true,
-  input: { container_id: id, confirm_name: confirmName },
+  input: { container_id: containerId, confirm_name: confirmName },
   positionals: ["container_id"],
   async plan(soar, { container_id, confirm_name }) {
     const container = await readScoped(soar, "container", container_id);
@@ -188,7 +195,7 @@ const removeTest = changer({
   effect: "act",
   destructive: true,
   input: {
-    container_id: id,
+    container_id: containerId,
     confirm: z.boolean().default(false).describe("Delete another container, if a person agrees."),
   },
   positionals: ["container_id"],

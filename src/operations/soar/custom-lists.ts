@@ -12,7 +12,7 @@ import { plain } from "./text.ts";
 
 const cell = z.union([z.string(), z.number(), z.null()]);
 const row = z.array(cell).min(1).describe("The cells.");
-const rows = z.array(z.array(cell));
+const rows = z.array(z.array(cell)).describe("Each a list of cells.");
 
 const rowsOf = ({ content }: Fields): unknown[][] => (Array.isArray(content) ? content : []);
 const findList = (soar: SoarClient, listReference: string | number) => findOne(soar, "decided_list", listReference);
@@ -46,7 +46,7 @@ const create = changer({
   example: `custom-list create vip_hosts --rows '["fin-laptop-07", "finance"]'`,
   description: "Create a custom list.",
   effect: "write",
-  input: { name: words, rows: rows.optional() },
+  input: { name: words, rows: rows.optional().describe("Its first rows, each a list of cells.") },
   positionals: ["name"],
   plan: async (soar, { name, rows: content = [] }) => ({
     preview: [`Create the custom list ${name}, with ${count(content.length, "row")}.`],

@@ -22,7 +22,7 @@ const list = lister({
   input: {
     query,
     scm_id: id.optional().describe("Only this repository's."),
-    include_drafts: z.boolean().default(true),
+    include_drafts: z.boolean().default(true).describe("List drafts too."),
   },
   show: "id name draft_mode commit_sha description",
   list(soar, { query, scm_id, include_drafts }, size, page) {
@@ -35,7 +35,10 @@ const get = reader({
   name: "soar_get_custom_function",
   example: "function get defang_url",
   description: "Read a custom function's inputs, outputs, revision and source.",
-  input: { function_ref: repositoryReference, include_source: z.boolean().default(true) },
+  input: {
+    function_ref: repositoryReference,
+    include_source: z.boolean().default(true).describe("Give its Python too."),
+  },
   positionals: ["function_ref"],
   async read(soar, { function_ref, include_source }, { remark }) {
     const { python, ...record } = await findOne(soar, "custom_function", function_ref);
@@ -51,8 +54,8 @@ const containsType = z.array(z.string()).default([]);
 const about = z.string().default("");
 const draft = {
   source: z.string().optional().describe("The whole Python. It needs a commit_message."),
-  commit_message: words.optional(),
-  description: z.string().optional(),
+  commit_message: words.optional().describe("Why it changes."),
+  description: z.string().optional().describe("What it is about."),
   inputs: z
     .array(
       z.strictObject({
@@ -63,8 +66,12 @@ const draft = {
         placeholder: about,
       }),
     )
-    .optional(),
-  outputs: z.array(z.strictObject({ data_path: words, description: about, contains_type: containsType })).optional(),
+    .optional()
+    .describe("What it takes."),
+  outputs: z
+    .array(z.strictObject({ data_path: words, description: about, contains_type: containsType }))
+    .optional()
+    .describe("What it gives."),
   dry_run: z.boolean().default(true).describe("Only show what would be saved."),
 };
 type Draft = z.output<z.ZodObject<typeof draft>>;

@@ -1,4 +1,5 @@
 // What people write on a container: notes and comments.
+
 import * as z from "zod";
 import type { Style } from "../../platform/terminal.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
@@ -6,7 +7,7 @@ import { PRETTY, where } from "../../soar/filters.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, type Plan } from "./define.ts";
-import { id, words } from "./fields.ts";
+import { containerId, words } from "./fields.ts";
 import { cellOf, indented } from "./text.ts";
 
 const PAGE_SIZE = 100;
@@ -25,7 +26,7 @@ const listNotes = lister({
   description: "Read a container's notes, those on its tasks included.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: id },
+  input: { container_id: containerId },
   positionals: ["container_id"],
   pageSize: PAGE_SIZE,
   show: inFull(["id", "create_time", "author", "title"], "content"),
@@ -41,7 +42,7 @@ const listComments = lister({
   description: "Read a container's comments.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: id },
+  input: { container_id: containerId },
   positionals: ["container_id"],
   pageSize: PAGE_SIZE,
   show: inFull(["id", "time", "user"], "comment"),
@@ -73,10 +74,10 @@ const addNote = changer({
   description: "Add a note to a container.",
   effect: "write",
   input: {
-    container_id: id,
-    title: words,
-    content: prose,
-    note_format: z.enum(["markdown", "html"]).default("markdown"),
+    container_id: containerId,
+    title: words.describe("Its heading."),
+    content: prose.describe("Its text."),
+    note_format: z.enum(["markdown", "html"]).default("markdown").describe("How the text is written."),
   },
   positionals: ["container_id"],
   plan: (soar, input) => addition(soar, "note", "note", { ...input, note_type: "general" }),
@@ -87,7 +88,7 @@ const addComment = changer({
   example: 'comment add 1 "Blocked at the proxy."',
   description: "Add a comment to a container. SOAR cannot delete comments.",
   effect: "write",
-  input: { container_id: id, comment: prose },
+  input: { container_id: containerId, comment: prose },
   positionals: ["container_id", "comment"],
   plan: (soar, input) => addition(soar, "comment", "container_comment", input),
 });

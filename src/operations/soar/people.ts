@@ -1,4 +1,5 @@
 // Users and roles.
+
 import * as z from "zod";
 import { InputError } from "../../platform/errors.ts";
 import { objectsIn } from "../../platform/json.ts";
@@ -8,7 +9,7 @@ import { findOne, KINDS } from "../../soar/find.ts";
 import { PERMISSION_AREAS, PERMISSION_VERBS, permission } from "../../soar/permissions.ts";
 import { assertApplied, assertNamed, changesIn, deletionOf, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
-import { confirmName, filter, query, reference, words } from "./fields.ts";
+import { confirmName, filter, newName, query, reference, words } from "./fields.ts";
 import { recordText, rowLines } from "./text.ts";
 
 const listUsers = lister({
@@ -57,10 +58,10 @@ const getRole = reader({
     ].join("\n"),
 });
 
-const matrix = z.partialRecord(
-  z.enum(PERMISSION_AREAS),
-  z.partialRecord(z.enum(PERMISSION_VERBS), z.enum(["allow", "deny"])),
-);
+const matrix = z
+  .partialRecord(z.enum(PERMISSION_AREAS), z.partialRecord(z.enum(PERMISSION_VERBS), z.enum(["allow", "deny"])))
+  .optional()
+  .describe("By area, then by verb.");
 
 function permissionsOf(given: z.output<typeof matrix> = {}): Fields[] {
   return Object.entries(given).map(([area, verbs]) => permission(area, verbs));
@@ -99,7 +100,7 @@ const createRole = changer({
   example: `role create Auditor --permissions '{"containers": {"view": "allow"}}'`,
   description: "Create a role. What is not allowed is denied.",
   effect: "act",
-  input: { name: words, description: z.string().default(""), permissions: matrix.optional() },
+  input: { name: words, description: z.string().default("").describe("What it is for."), permissions: matrix },
   positionals: ["name"],
   plan: async (soar, input) => ({
     acts: ["role"],
@@ -119,9 +120,9 @@ const updateRole = changer({
   effect: "act",
   input: {
     role_ref: reference,
-    name: words.optional(),
-    description: z.string().optional(),
-    permissions: matrix.optional(),
+    name: newName,
+    description: z.string().optional().describe("What it is about."),
+    permissions: matrix,
   },
   positionals: ["role_ref"],
   async plan(soar, { role_ref, name, description, permissions }) {

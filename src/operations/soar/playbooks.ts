@@ -29,7 +29,12 @@ const list = lister({
   example: "playbook list --label email",
   description: "List the playbooks on SOAR. File tools read one as soar:ID.",
   byDefault: true,
-  input: { query, label: filter, category: filter, active_only: z.boolean().default(false) },
+  input: {
+    query,
+    label: filter.describe("A label that it runs on."),
+    category: filter.describe("Its whole category."),
+    active_only: z.boolean().default(false).describe("Only those that run on new events."),
+  },
   show: "id scm name playbook_type category labels active",
   async list(soar, { query, label, category, active_only }) {
     const filters = where({ name__icontains: query, category__iexact: category, active: active_only || undefined });

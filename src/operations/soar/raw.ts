@@ -43,7 +43,7 @@ const get = reader({
   example: `rest get container --params '{"_filter_status": "\\"open\\"", "page_size": 3}'`,
   description: "GET any path under /rest. A filter's value is a Python literal, so text needs its own quotes.",
   untrusted: true,
-  input: { path, params: object.optional() },
+  input: { path, params: object.optional().describe("The query string.") },
   positionals: ["path"],
   async read(soar, { path, params }) {
     const target = targetOf(path, params);
@@ -79,7 +79,7 @@ const post = changer({
   description: "POST JSON to any path under /rest.",
   effect: "act",
   destructive: true,
-  input: { path, payload: object },
+  input: { path, payload: object.describe("The JSON body.") },
   positionals: ["path"],
   plan: (soar, { path, payload }) => rawWrite(soar, "POST", path, payload),
   text: withAnswer,

@@ -1,4 +1,5 @@
 // Starting runs of playbooks and actions.
+
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { describeError, InputError } from "../../platform/errors.ts";
@@ -9,7 +10,7 @@ import { actionsOf, appOf, findOne } from "../../soar/find.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { fieldLines, titleOf } from "./changes.ts";
 import { changer, type Done } from "./define.ts";
-import { filter, id, object, reference, repositoryReference, words } from "./fields.ts";
+import { containerId, filter, object, reference, repositoryReference, words } from "./fields.ts";
 import { exitCode, nounOf, type RunType, seconds, stateOf, waitFor } from "./run-control.ts";
 import { currentPlaybook, playbookFacts, targetsOf } from "./run-facts.ts";
 
@@ -51,7 +52,7 @@ const runPlaybook = changer({
   effect: "act",
   input: {
     playbook_ref: repositoryReference,
-    container_id: id,
+    container_id: containerId,
     scope: z.enum(["new", "all"]).default("new").describe("Which artifacts it sees."),
     inputs: object.optional().describe("For an input playbook."),
     wait,
@@ -92,8 +93,8 @@ const runAction = changer({
   input: {
     action: words,
     asset: reference,
-    container_id: id,
-    parameters: object.optional(),
+    container_id: containerId,
+    parameters: object.optional().describe("The action's parameters, by name."),
     name: filter.describe("A name for the run."),
     wait,
   },

@@ -42,7 +42,7 @@ const listPlaybookRuns = lister({
   byDefault: true,
   input: {
     playbook_ref: z.union([z.string().trim(), id]).optional().describe("A name, repo/name or id."),
-    container_id: id.optional(),
+    container_id: id.optional().describe("Only on this event or case."),
     status,
   },
   show: "id playbook container status start_time update_time cancelled",
@@ -82,7 +82,7 @@ const getLog = reader({
   input: {
     ...oneRun.input,
     contains: filter.describe("Only lines with this text, in any case."),
-    limit: id.default(300),
+    limit: id.default(300).describe("The most lines to give."),
   },
   positionals: oneRun.positionals,
   async read(soar, { run_id, contains = "", limit }, { gate }) {
@@ -122,7 +122,11 @@ const listActionRuns = lister({
   description: "List action runs, newest first.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: id.optional(), playbook_run_id: id.optional(), status },
+  input: {
+    container_id: id.optional().describe("Only on this event or case."),
+    playbook_run_id: id.optional().describe("Only this playbook run's."),
+    status,
+  },
   show: "id action name status container playbook_run effective_user create_time message",
   async list(soar, { container_id, playbook_run_id, status }, size, page) {
     if (container_id) await readScoped(soar, "container", container_id);

@@ -120,7 +120,7 @@ const ingestion = lister({
   name: "soar_list_ingestion_status",
   example: "system ingestion",
   description: "List the assets' polls for new events, newest first.",
-  input: { asset_id: id.optional() },
+  input: { asset_id: id.optional().describe("Only this asset's.") },
   show: "id asset status container_label start_time end_time message",
   async list(soar, { asset_id }, size, page) {
     const { labels } = soar.scope;

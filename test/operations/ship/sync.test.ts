@@ -224,3 +224,12 @@ test("push tells when SOAR alters or deactivates what it imports, and status goe
   expect(stderr).toContain("left it inactive");
   expect((await statuses("status", "pb")).Host_Isolation).toBe("behind");
 });
+
+test("a playbook pushed by itself is not blamed for a child that only the instance has", async () => {
+  const { scratch, json } = await shipping();
+  for (const end of ["json", "py"]) scratch.write(`one/Copy.${end}`, fixture(`playbooks/Phishing_Triage.${end}`));
+  const findings = async (...more: string[]) =>
+    (await json(["push", "one", "--dry-run", ...more])).result.playbooks[0].findings;
+  expect(await findings()).toEqual([]);
+  expect(await findings("--no-live")).toMatchObject([{ rule: "missing-callee" }]);
+});
