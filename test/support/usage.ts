@@ -1,6 +1,6 @@
 import { program } from "./commands.ts";
 
-const PLACEHOLDER = /^([A-Z_]+|<.*>|\.\.\.|…|.*\|.*)$/;
+const PLACEHOLDER = /^([A-Z_]+|<.*>|\[.*\]|\.\.\.|…|.*\|.*)$/;
 
 /** The words after each `soarctl` that starts a command. */
 export function commandsIn(line: string): string[][] {
