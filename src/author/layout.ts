@@ -1,4 +1,5 @@
 // Places blocks on the canvas in rows, top to bottom, in time that grows in step with their number.
+import { insetOf } from "../playbook/canvas.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
@@ -6,9 +7,6 @@ const COLUMN = 340;
 const ROW = 180;
 /** A longer edge gets no lane of its own, since lanes for all of them would grow with the square of the blocks. */
 const MAX_LANE_ROWS = 8;
-
-/** The editor stores a block's left edge, and draws these types narrower than the rest. */
-const INSETS: Partial<Record<Block["type"], number>> = { start: 20, end: 20, filter: 60, decision: 80 };
 
 /** A block, or a gap that is kept free for an edge to pass through. */
 interface Cell {
@@ -39,7 +37,7 @@ export function layOut(playbook: Playbook): void {
   for (const row of rows) spread(row ?? []);
   const left = [...cells.values()].reduce((least, { column }) => Math.min(least, column), 0);
   for (const [block, { column }] of cells) {
-    block.x = Math.round(((column - left) * COLUMN) / 20) * 20 + (INSETS[block.type] ?? 0);
+    block.x = Math.round(((column - left) * COLUMN) / 20) * 20 + insetOf(block);
     block.y = (depths.get(block) as number) * ROW;
   }
 }

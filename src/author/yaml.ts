@@ -108,7 +108,7 @@ export function readTyped(text: string, file: string): Typed {
 }
 
 function likelyCure(code: string, text: string): string {
-  if (code === "TAB_AS_INDENT") return "Indent with spaces.";
+  if (code === "TAB_AS_INDENT" || /^\t/m.test(text)) return "Indent with spaces.";
   if (/(^ *|:)\u00a0/m.test(text)) return "It holds no-break spaces, as text from a web page does; replace them.";
   return 'Put text that holds ": " or starts with a symbol in quotes.';
 }

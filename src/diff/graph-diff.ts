@@ -15,7 +15,7 @@ import { wordAdded } from "./added.ts";
 import { type Change, type Subject, subjectOf } from "./change.ts";
 import { blocksOf, laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { edgesBySource, routesOf } from "./routes.ts";
-import { isSame, type ValueChange, valueAt, valueChanges } from "./values.ts";
+import { isSame, own, type ValueChange, valueAt, valueChanges } from "./values.ts";
 import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.ts";
 
 /** Every difference, noise included, in the order of the blocks. */
@@ -26,7 +26,7 @@ export function diffGraphs(original: Playbook, after: Playbook): Change[] {
   const before = identities.size > 0 ? relabelled(original, identities) : original;
   const [edgesBefore, edgesAfter] = [edgesBySource(before), edgesBySource(after)];
   const origins = new Map([...matches].map(([earlier, later]) => [later, earlier]));
-  const nameOf = (id: string) => targetName(after.coa.data.nodes[id] ?? before.coa.data.nodes[id], id);
+  const nameOf = (id: string) => targetName(id, after, before);
   const flow = (id: string, block?: Block) =>
     flowChanges(block ? subjectOf(block) : { id }, edgesBefore.get(id) ?? [], edgesAfter.get(id) ?? [], nameOf, block);
 
@@ -55,7 +55,9 @@ export function diffGraphs(original: Playbook, after: Playbook): Change[] {
   return changes;
 }
 
-export function targetName(block: Block | undefined, id: string): string {
+/** By the first playbook that has the block. */
+export function targetName(id: string, ...playbooks: Playbook[]): string {
+  const block = playbooks.map(({ coa }) => own(coa.data.nodes, id) as Block | undefined).find(Boolean);
   if (block?.type === "end") return "End";
   return block ? quoted(block.data.functionName) : `the missing block ${quoted(id)}`;
 }

@@ -9,7 +9,7 @@ import { fieldName, quoted, spelled, subjectName } from "./wording.ts";
 
 export function listingOf(playbook: Playbook): string {
   const graph = new Graph(playbook);
-  const nameOf = (id: string) => targetName(graph.block(id), id);
+  const nameOf = (id: string) => targetName(id, playbook);
   const blocks = graph.blocks.toSorted((a, b) => (a.data.functionName < b.data.functionName ? -1 : 1));
   const sections = blocks.map((block) => {
     const subject = subjectName(subjectOf(block));

@@ -16,25 +16,41 @@ const WHOLE = new Set<string | number | undefined>(["comparisons", "requiredPara
 export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b || Array.isArray(a) !== Array.isArray(b)) return false;
-  const keys = Object.keys(a);
-  if (keys.length !== Object.keys(b).length) return false;
-  for (const key of keys) if (!isSame((a as Fields)[key], own(b, key))) return false;
-  return true;
+  if (Array.isArray(a)) return a.length === (b as unknown[]).length && a.every((item, at) => isSame(item, own(b, at)));
+  // Counting in for-in loops makes no lists of keys, and this is the diff's inner loop.
+  let surplus = 0;
+  for (const key in a) {
+    const left = (a as Fields)[key];
+    const right = (b as Fields)[key];
+    if (left !== right && !(Object.hasOwn(b, key) && isSame(left, right))) return false;
+    surplus += 1;
+  }
+  for (const _ in b) surplus -= 1;
+  return surplus === 0;
 }
 
-/** The keys by which values of one shape are compared part by part, or undefined if they are compared whole. */
-export function partsOf(path: JsonPath, ...values: unknown[]): (string | number)[] | undefined {
-  if (WHOLE.has(path.at(-1))) return undefined;
-  if (values.every(isObject)) return [...new Set(values.flatMap((value) => Object.keys(value)))];
-  if (!values.every((value): value is unknown[] => Array.isArray(value) && value.every(isObject))) return undefined;
-  return Array.from({ length: Math.max(...values.map(({ length }) => length)) }, (_, at) => at);
+/** The keys by which two values are compared part by part, or undefined if they are compared whole. */
+function partsOf(before: unknown, after: unknown): (string | number)[] | undefined {
+  if (isObject(before) && isObject(after))
+    return Object.keys(before).concat(Object.keys(after).filter((key) => !Object.hasOwn(before, key)));
+  if (!isObjectList(before) || !isObjectList(after)) return undefined;
+  return [...(before.length > after.length ? before : after).keys()];
 }
 
-export function valueChanges(before: unknown, after: unknown, path: JsonPath = []): ValueChange[] {
-  if (isSame(before, after)) return [];
-  const parts = partsOf(path, before, after);
-  if (!parts) return [{ path, before, after }];
-  return parts.flatMap((key) => valueChanges(own(before, key), own(after, key), [...path, key]));
+function isObjectList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.every(isObject);
+}
+
+export function valueChanges(before: unknown, after: unknown, root: JsonPath = []): ValueChange[] {
+  const changes: ValueChange[] = [];
+  const collect = (before: unknown, after: unknown, path: JsonPath) => {
+    const parts = WHOLE.has(path.at(-1)) ? undefined : partsOf(before, after);
+    if (!parts) changes.push({ path, before, after });
+    for (const key of parts ?? [])
+      if (!isSame(own(before, key), own(after, key))) collect(own(before, key), own(after, key), [...path, key]);
+  };
+  if (!isSame(before, after)) collect(before, after, root);
+  return changes;
 }
 
 export function own(value: unknown, key: string | number): unknown {

@@ -32,6 +32,7 @@ const FIELD_NAMES: [RegExp, string][] = [
   [/^playbookName$/, "playbook"],
   [/^playbookRepoName$/, "repository"],
   [/^customFunction(\.name)?$/, "custom function"],
+  [/^responseTime$/, "minutes to answer"],
   [/^version$/, "SOAR version"],
   [/^parameters\.(.*)$/s, "parameter $1"],
   [/^values\.([^.]*)$/s, "call $1"],
@@ -84,11 +85,17 @@ export function spelled(value: unknown, isNested = false): string {
   }
   if (!isObject(value) || Object.keys(value).length === 0) return JSON.stringify(value ?? null);
   if (value.type === "else" || Array.isArray(value.comparisons))
-    return describeCondition(value as Condition) || "empty";
+    return describeCondition(withoutBlanks(value as Condition)) || "empty";
   if ("repoName" in value && !value.draftMode) return `${value.repoName}/${value.name}`;
+  if (Object.keys(value).sort().join() === "type,value") return `${value.type} ${spelled(value.value, true)}`;
   const entries = Object.entries(value).filter(([key, item]) => key !== "_internal" && item !== null);
   const fields = entries.map(([key, item]) => `${key}=${spelled(item, true)}`).join(", ");
   return isNested || fields === "" ? `{${fields}}` : fields;
+}
+
+/** An essence has null where a comparison was left blank. */
+function withoutBlanks(condition: Condition): Condition {
+  return { ...condition, comparisons: condition.comparisons?.filter(isObject) };
 }
 
 /** `logic` joins the comparisons of a condition. */

@@ -181,8 +181,12 @@ function essence(value: unknown, rule: Rule): unknown {
   if (typeof value !== "object") return value === "" ? undefined : value;
   if (value === null) return undefined;
   const parent = value as Fields;
-  const entries = Object.keys(value).map((key) => [key, essence(parent[key], ruleFor(rule, key, parent))] as const);
-  if (Array.isArray(value)) return value.length > 0 ? entries.map(([, item]) => item ?? null) : undefined;
-  const kept = entries.filter(([, item]) => item !== undefined);
+  const partAt = (key: string) => essence(parent[key], ruleFor(rule, key, parent));
+  if (Array.isArray(value)) return value.length > 0 ? value.map((_, at) => partAt(String(at)) ?? null) : undefined;
+  const kept: [string, unknown][] = [];
+  for (const key in value) {
+    const part = partAt(key);
+    if (part !== undefined) kept.push([key, part]);
+  }
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }

@@ -30,7 +30,7 @@ export function wrap(text: string, size: number, width: number, maxLines: number
           .join("")
           .trimEnd()}…`,
       ];
-    const cut = rest.slice(0, overflow).findLastIndex((character) => " :.".includes(character)) + 1 || overflow;
+    const cut = rest.slice(0, overflow).findLastIndex((character) => " :./".includes(character)) + 1 || overflow;
     lines.push(rest.slice(0, cut).join("").trimEnd());
     rest = rest.slice(rest[cut] === " " ? cut + 1 : cut);
   }

@@ -1,4 +1,5 @@
 // What a drawing shows, whatever its format.
+import { BLOCK_WIDTH, insetOf } from "../playbook/canvas.ts";
 import { branchLabels, describeBlock, displayName } from "../playbook/describe.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
@@ -41,15 +42,6 @@ export const MARK_COLOURS: Record<Mark, { line: string; fill: string }> = {
   changed: { line: "#9a6700", fill: "#fff8c5" },
 };
 
-/** The editor stores a block's left edge, and its blocks differ in width. */
-const EDITOR_WIDTHS = new Map([
-  ["start", 200],
-  ["end", 200],
-  ["decision", 80],
-  ["filter", 120],
-]);
-const USUAL_EDITOR_WIDTH = 240;
-
 export function pictureOf(title: string, playbook: Playbook, marks?: Marks): Picture {
   const graph = new Graph(playbook);
   const shapes = new Map(graph.blocks.map((block) => [block.id, shapeOf(block, marks?.blockMarks.get(block.id))]));
@@ -74,7 +66,7 @@ function shapeOf(block: Block, mark: Mark | undefined): Shape {
     type: block.type,
     name: oneLine(displayName(block).replaceAll("_", " ")),
     detail: oneLine(describeBlock(block)),
-    x: onCanvas(block.x) + (EDITOR_WIDTHS.get(block.type) ?? USUAL_EDITOR_WIDTH) / 2,
+    x: onCanvas(block.x) + BLOCK_WIDTH / 2 - insetOf(block),
     y: onCanvas(block.y),
     mark,
   };

@@ -48,7 +48,9 @@ export function mergeEdges(block: Block, edges: Three<Edge[]>, playbooks: Three<
     const skipsSomething = replaced.some((id) => nodes[id]?.type !== "end");
     const clashes = (id: string) =>
       id in playbooks.base.coa.data.nodes || (skipsSomething && GUARDS.has(nodes[id]?.type ?? ""));
-    const [ours, theirs] = SIDES.map((side) => added[side].map((id) => targetName(nodes[id], id)).join(", "));
+    const [ours, theirs] = SIDES.map((side) =>
+      added[side].map((id) => targetName(id, playbooks.ours, playbooks.theirs)).join(", "),
+    );
     const message = `${branchName(block, branch) || "it "}goes to ${ours} in ours, and to ${theirs} in theirs`;
     const isDisputed = replaced.length > 0 && [...added.ours, ...added.theirs].some(clashes);
     const path = branch === NO_BRANCH ? ["next"] : ["next", branch + 1];

@@ -46,8 +46,7 @@ export function remarksOnStranded(merged: Playbook, playbooks: Three<Playbook>):
 
 /** It starts with an edge that only one side has, and that closes no cycle on that side. */
 function newCycle(merged: Graph, sides: Three<Graph>): Edge[] | undefined {
-  const edges = merged.blocks.flatMap((block) => merged.edgesFrom(block));
-  if (SIDES.some((side) => edges.every((edge) => hasEdge(sides[side], edge)))) return undefined;
+  const edges = blocksInOrBelowCycles(merged).flatMap((block) => merged.edgesFrom(block));
   for (const side of SIDES) {
     for (const edge of edges) {
       if (hasEdge(sides[otherSide(side)], edge) || !hasEdge(sides[side], edge)) continue;
@@ -57,6 +56,19 @@ function newCycle(merged: Graph, sides: Three<Graph>): Edge[] | undefined {
     }
   }
   return undefined;
+}
+
+/** What is left after taking away, again and again, the blocks that nothing leads to. Usually that is nothing. */
+function blocksInOrBelowCycles(graph: Graph): Block[] {
+  const entries = new Map(graph.blocks.map((block) => [block, graph.edgesInto(block).length]));
+  const taken = new Set(graph.blocks.filter((block) => entries.get(block) === 0));
+  for (const block of taken) {
+    for (const next of graph.successors(block)) {
+      entries.set(next, (entries.get(next) as number) - 1);
+      if (entries.get(next) === 0) taken.add(next);
+    }
+  }
+  return graph.blocks.filter((block) => !taken.has(block));
 }
 
 /** The shortest one, found breadth first. */

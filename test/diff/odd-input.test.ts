@@ -1,0 +1,70 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { checked } from "../../src/author/mistakes.ts";
+import { buildPlaybook } from "../../src/author/spec/build.ts";
+import { pairOf, specOf } from "../../src/author/spec/pair.ts";
+import { specSchema } from "../../src/author/spec/schema.ts";
+import { compile } from "../../src/compile/compile.ts";
+import { diffVersions } from "../../src/diff/diff.ts";
+import { mergePairs } from "../../src/diff/merge/merge.ts";
+import { setAt } from "../../src/diff/values.ts";
+import { UserError } from "../../src/platform/errors.ts";
+import { parseDocument } from "../../src/playbook/parse.ts";
+import { pictureOf } from "../../src/render/picture.ts";
+import { svgOf } from "../../src/render/svg.ts";
+import { edited, firewall, named, RUNS, saved } from "./versions.ts";
+
+const ODD = [null, undefined, "", 0, true, [], {}, [null], "a:b", "2", "constructor", "é\n\"'\\", -1.5];
+const base = saved(firewall());
+
+const pathsIn = (value: any): string[][] =>
+  Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([key, part]) => [
+    [key],
+    ...pathsIn(part).map((path) => [key, ...path]),
+  ]);
+
+/** A copy with one value replaced by an odd one. */
+const damaged = (original: any) =>
+  fc
+    .tuple(fc.constantFrom(...pathsIn(original)), fc.constantFrom(...ODD))
+    .map(([path, value]) => edited((copy) => setAt(copy, path, value), original));
+
+/** Undefined if it is refused with a message. Any other error is a crash. */
+function unlessRefused(work: () => any) {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+}
+
+const load = (json: string) => (parseDocument(json, "odd.json") as any).playbook;
+
+function expectHandled(graph: any, other = base.playbook) {
+  const [ours, theirs] = [graph, other].map((playbook) => ({ ...base, playbook }));
+  if (compile(graph).python !== base.python) expect(["behaviour", "notes"]).toContain(diffVersions(base, ours).status);
+  expect(svgOf(pictureOf("odd", graph))).not.toContain("NaN");
+  expect(load(mergePairs({ base, ours, theirs }, new Map()).text.json)).toBeDefined();
+}
+
+test("any graph that loads can be compared, drawn and merged", () => {
+  const loadable = damaged(base.playbook).filter((graph) => !!unlessRefused(() => load(JSON.stringify(graph))));
+  fc.assert(fc.property(loadable, loadable, expectHandled), RUNS);
+});
+
+test.each<[string, (graph: any) => unknown]>([
+  ["an edge to `constructor`", (graph) => Object.assign(graph.coa.data.edges[1], { targetNode: "constructor" })],
+  ["a blank comparison", (graph) => named(graph, "is_bad").data.conditions[0].comparisons.fill({})],
+])("%s", (_, edit) => expectHandled(edited(edit)));
+
+test("a damaged spec is refused with a message, or gives a playbook that loads", () => {
+  const specs = damaged(JSON.parse(JSON.stringify(specOf(base.playbook, base.python).spec)));
+  const property = fc.property(specs, (given) => {
+    const pair = unlessRefused(() => {
+      const spec = checked(specSchema, given);
+      return pairOf(spec, buildPlaybook(spec), false);
+    });
+    if (pair) expect(load(pair.json)).toBeDefined();
+  });
+  fc.assert(property, RUNS);
+});
