@@ -4,12 +4,14 @@ const UNIT_MILLISECONDS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 /** Epoch milliseconds. `Date.parse` alone reads a zoneless time as local, and 30 February as a day in March. */
-function readIso(text: string): { time: number; hasZone: boolean } | undefined {
+function readIso(text: string): { time: number; offset?: string } | undefined {
   const [, day, clock = "00:00", seconds = "", zone] = ISO.exec(text.trim()) ?? [];
-  const offset = zone?.replace(/^([+-]\d\d):?(\d\d)?$/, (_, hours, minutes = "00") => `${hours}:${minutes}`);
-  const time = Date.parse(`${day}T${clock}${seconds}${offset?.toUpperCase() ?? "Z"}`);
+  const offset = zone
+    ?.replace(/^([+-]\d\d):?(\d\d)?$/, (_, hours, minutes = "00") => `${hours}:${minutes}`)
+    .toUpperCase();
+  const time = Date.parse(`${day}T${clock}${seconds}${offset ?? "Z"}`);
   if (!day || Number.isNaN(time) || !new Date(day).toISOString().startsWith(day)) return undefined;
-  return { time, hasZone: zone !== undefined };
+  return { time, offset };
 }
 
 /** Reads a time without a zone as UTC. */
@@ -20,8 +22,9 @@ export function isoTime(text: string, name: string): number {
 }
 
 export function zonedTime(text: string, name: string): number {
-  if (readIso(text)?.hasZone === false) throw new InputError(`${name}: "${text}" has no zone. Add Z or an offset.`);
-  return isoTime(text, name);
+  const time = isoTime(text, name);
+  if (!readIso(text)?.offset) throw new InputError(`${name}: "${text}" has no zone. Add Z or an offset.`);
+  return time;
 }
 
 /** A time as people type it: `now`, an age such as `24h`, a date, an ISO time or epoch milliseconds. */
@@ -39,9 +42,11 @@ export function typedTime(text: string, name: string, now = Date.now()): number 
 
 export type Span = Record<"years" | "months" | "weeks" | "days" | "hours" | "minutes" | "seconds", number>;
 
-/** Years and months move along the UTC calendar, and stop at the end of a shorter month. */
-export function shifted(time: number, span: Span, sign: 1 | -1): Date {
-  const date = new Date(time);
+/** Years and months move along the calendar of the time's own zone, and stop at the end of a shorter month. */
+export function shifted(text: string, span: Span, sign: 1 | -1): string {
+  const offset = readIso(text)?.offset ?? "Z";
+  // Its UTC fields show the clock in that zone.
+  const date = new Date(zonedTime(text, "reference_time") - Date.parse(`1970-01-01T00:00${offset}`));
   const day = date.getUTCDate();
   date.setUTCMonth(date.getUTCMonth() + sign * (span.years * 12 + span.months) + 1, 0);
   date.setUTCDate(Math.min(day, date.getUTCDate()));
@@ -50,7 +55,7 @@ export function shifted(time: number, span: Span, sign: 1 | -1): Date {
   const result = new Date(date.getTime() + sign * rest);
   if (!(result.getUTCFullYear() >= 1 && result.getUTCFullYear() <= 9999))
     throw new InputError("That offset leaves the years 1 to 9999.");
-  return result;
+  return isoOf(result).replace("Z", offset);
 }
 
 export function isoOf(date: Date): string {

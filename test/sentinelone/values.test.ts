@@ -61,9 +61,10 @@ test("times that could mean two things, or nothing, are refused", () => {
 
 test("months and years follow the calendar", () => {
   const none = { years: 0, months: 0, weeks: 0, days: 0, hours: 0, minutes: 0, seconds: 0 };
-  const from = (iso: string, span: object, sign: 1 | -1) => isoOf(shifted(Date.parse(iso), { ...none, ...span }, sign));
+  const from = (iso: string, span: object, sign: 1 | -1) => shifted(iso, { ...none, ...span }, sign);
   expect(from("2024-02-29T01:00:00Z", { years: 1 }, 1)).toBe("2025-02-28T01:00:00Z");
   expect(from("2026-01-31T00:00:00Z", { months: 2, days: 1 }, -1)).toBe("2025-11-29T00:00:00Z");
+  expect(from("2026-03-01T00:30:00+02:00", { months: 1 }, -1)).toBe("2026-02-01T00:30:00+02:00");
   expect(() => from("2026-01-31T00:00:00Z", { years: 1e9 }, 1)).toThrow("9999");
 });
 

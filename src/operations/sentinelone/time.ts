@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { isoOf, isoTime, shifted, zonedTime } from "../../sentinelone/time.ts";
+import { isoOf, isoTime, shifted } from "../../sentinelone/time.ts";
 import { integer, TOOLSET, text } from "./tool.ts";
 import { recordText } from "./views.ts";
 
@@ -25,13 +25,10 @@ export const TIME_TOOLS = [
       direction: z.enum(["past", "future"]).default("past").describe("Which way."),
     }),
     command: { words: "s1 time range", examples: ["--days 7"] },
-    async run({ reference_time, direction, ...span }) {
-      const time = reference_time ? zonedTime(reference_time, "reference_time") : Date.now();
-      return {
-        current_time: reference_time ?? isoOf(new Date(time)),
-        offset_time: isoOf(shifted(time, span, direction === "past" ? -1 : 1)),
-      };
-    },
+    run: async ({ reference_time = isoOf(new Date()), direction, ...span }) => ({
+      current_time: reference_time,
+      offset_time: shifted(reference_time, span, direction === "past" ? -1 : 1),
+    }),
     text: recordText,
   }),
   defineOperation({
