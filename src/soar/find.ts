@@ -42,8 +42,13 @@ export function missing(noun: string, id: number | string): NotFoundError {
 /** The whole record. Digits are an id, taken as it is; a name means the current revision, and is never guessed at. */
 export async function findOne(soar: SoarClient, type: Named, reference: string | number): Promise<Row> {
   const text = String(reference).trim();
-  const id = /^\d+$/.test(text) ? text : (await named(soar, type, text)).id;
-  const row = await soar.get(`${type}/${id}`, type === "playbook" ? PRETTY : {}).catch(unlessStatus(404));
+  const listed = /^\d+$/.test(text) ? undefined : await named(soar, type, text);
+  const id = listed?.id ?? text;
+  // Repositories are only known to be listed, and their list leaves nothing out.
+  const row =
+    type === "scm"
+      ? (listed ?? (await soar.all(type)).find((repository) => repository.id === Number(id)))
+      : await soar.get(`${type}/${id}`, type === "playbook" ? PRETTY : {}).catch(unlessStatus(404));
   if (!row) throw missing(KINDS[type].noun, id);
   return row;
 }

@@ -1,6 +1,7 @@
 // What playbooks can do when they run, read from them and from all that they call. The policy judges these facts.
 import { hash } from "node:crypto";
 import { RefusedError, UserError } from "../platform/errors.ts";
+import { isAction } from "../playbook/blocks.ts";
 import { callsOf } from "../playbook/calls.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
@@ -14,6 +15,8 @@ export interface Conduct {
   /** The types of the actions. `unreadable` is among them if some part could not be read, or picks its action at run time. */
   kinds: string[];
   revision: string;
+  /** For whoever approves: each action, such as `block url (contain) on proxy_prod, in Phishing_Triage`. */
+  actionLines: string[];
 }
 
 const MOST_CALLEES = 500;
@@ -27,7 +30,7 @@ export async function conductOnInstance(soar: SoarClient, playbook: Row): Promis
     findOne(soar, "scm", Number(playbook.scm)).catch(unreadable),
   ]);
   const playbooks = [{ name, category: String(playbook.category ?? "") }];
-  if (!item) return { playbooks, kinds: ["unreadable"], revision: String(playbook.id) };
+  if (!item) return { playbooks, kinds: ["unreadable"], revision: String(playbook.id), actionLines: [] };
   return { ...(await conductOf(soar, [item], String(repository?.name))), playbooks };
 }
 
@@ -35,6 +38,7 @@ export async function conductOnInstance(soar: SoarClient, playbook: Row): Promis
 export async function conductOf(soar: SoarClient, items: Item[], repository: string): Promise<Conduct> {
   const seen = new Set(items.map((item) => placeOf(typeOf(item), `${repository}/${item.name}`)));
   const [kinds, actions, fingerprints] = [new Set<string>(), new Set<string>(), [] as string[]];
+  const actionLines: string[] = [];
 
   async function read(item: Item | undefined, home: string): Promise<void> {
     const calls = item && callsOf(item.kind === "playbook" ? item.playbook : undefined, item.python);
@@ -43,6 +47,7 @@ export async function conductOf(soar: SoarClient, items: Item[], repository: str
     fingerprints.push(`${home}/${item.name} ${fingerprintOf(item)}`);
     for (const kind of calls.actionTypes) kinds.add(kind);
     for (const action of calls.actions) actions.add(action);
+    actionLines.push(...describeActions(item, calls.actions));
     const follow = async (type: ItemType, callee: string) => {
       const name = callee.includes("/") ? callee : `${home}/${callee}`;
       if (seen.has(placeOf(type, name))) return;
@@ -62,7 +67,19 @@ export async function conductOf(soar: SoarClient, items: Item[], repository: str
     playbooks: items.map(categorised),
     kinds: [...kinds].sort(),
     revision: hash("sha256", fingerprints.sort().join("\n")),
+    actionLines: [...new Set(actionLines)].sort(),
   };
+}
+
+/** Of an action that only the code starts, no more than the name is known. */
+function describeActions(item: Item, names: Set<string>): string[] {
+  const blocks = item.kind === "playbook" ? Object.values(item.playbook.coa.data.nodes).filter(isAction) : [];
+  const drawn = blocks.map(
+    ({ data }) =>
+      `${data.action} (${data.actionType ?? "no type"}) on ${data.connectorConfigs?.join(", ") || "no asset"}`,
+  );
+  const coded = [...names].filter((name) => !blocks.some(({ data }) => data.action === name));
+  return [...drawn, ...coded].map((action) => `${action}, in ${item.name}`);
 }
 
 export function categorised(item: Item): Conduct["playbooks"][number] {

@@ -78,3 +78,15 @@ test("a playbook that cannot be exported is unreadable", async () => {
     playbooks: [{ category: "Isolation" }],
   });
 });
+
+test("an approver is told of each action, a child's included", async () => {
+  const { add, conduct } = await instance();
+  const parent = add(
+    "Parent",
+    pairOf(action("look", "whois domain", "whois", {}), child("next", "Host_Isolation", {})),
+  );
+  expect((await conduct(parent)).actionLines).toEqual([
+    "quarantine device (contain) on edr_prod, in Host_Isolation",
+    "whois domain (investigate) on whois, in Parent",
+  ]);
+});

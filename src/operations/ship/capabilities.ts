@@ -1,14 +1,16 @@
 // Which of the endpoints that releases disagree on work here. The probes only read.
+
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { isObject } from "../../platform/json.ts";
-import { table } from "../../platform/terminal.ts";
+import type { Style } from "../../platform/terminal.ts";
 import { unlessStatus } from "../../soar/answer.ts";
 import { connectSoar, type Fields, type Row, type SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST } from "../../soar/filters.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
 import { reference } from "../soar/fields.ts";
+import { plain, recordText } from "../soar/text.ts";
 
 /** An answer of any kind tells something. Only bad credentials and a dead connection are failures. */
 const unlessAbsent = unlessStatus(200, 400, 403, 404, 405, 500, 501);
@@ -45,8 +47,10 @@ async function newest(soar: SoarClient, type: string): Promise<Row | undefined> 
   return (await soar.page(type, NEWEST_FIRST, 1)).rows[0];
 }
 
-export function factLines(facts: object): string[] {
-  return table(Object.entries(facts).map(([key, value]) => [key, [value ?? "unknown"].flat().join(", ") || "none"]));
+/** Null is what could not be found out. */
+export function capabilitiesText(facts: object, style: Style): string {
+  const worded = Object.entries(facts).map(([key, value]) => [key, plain(value ?? "unknown") || "none"]);
+  return recordText(Object.fromEntries(worded), style);
 }
 
 const forPlaybooks = defineOperation({
@@ -63,7 +67,7 @@ const forPlaybooks = defineOperation({
       ? { playbook_id: null, note: "There is no playbook to probe with." }
       : playbookCapabilities(soar, wanted);
   },
-  text: (result) => factLines(result).join("\n"),
+  text: capabilitiesText,
 });
 
 const forFunctions = defineOperation({
@@ -101,7 +105,7 @@ const forFunctions = defineOperation({
       write_permitted: null,
     };
   },
-  text: (result) => factLines(result).join("\n"),
+  text: capabilitiesText,
 });
 
 export default [forPlaybooks, forFunctions];

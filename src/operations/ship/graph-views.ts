@@ -1,7 +1,8 @@
 // Parts of what `show` gives, for a playbook on the instance.
+
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { table } from "../../platform/terminal.ts";
+import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { isAction } from "../../playbook/blocks.ts";
 import { displayName } from "../../playbook/describe.ts";
@@ -10,6 +11,7 @@ import { slotsOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { overview } from "../playbook/show.ts";
+import { recordText } from "../soar/text.ts";
 import { openGraph, playbook_id } from "./revision.ts";
 
 const part = z.string().optional();
@@ -32,10 +34,9 @@ export function graphSummary(item: LoadedPlaybook) {
   };
 }
 
-export function summaryLines({ inputs, outputs, ...facts }: ReturnType<typeof graphSummary>): string[] {
-  const all = { ...facts, inputs: inputs.map(({ name }) => name), outputs: outputs.map(({ name }) => name) };
-  const rows = Object.entries(all).map(([key, value]) => [key.replaceAll("_", " "), [value ?? []].flat().join(", ")]);
-  return table(rows.filter(([, value]) => value !== ""));
+export function summaryText({ inputs, outputs, ...facts }: ReturnType<typeof graphSummary>, style: Style): string {
+  const names = (ports: { name: string }[]) => ports.map(({ name }) => name);
+  return recordText({ ...facts, inputs: names(inputs), outputs: names(outputs) }, style);
 }
 
 const summary = defineOperation({
@@ -49,7 +50,7 @@ const summary = defineOperation({
     const { row, item, currentId } = await openGraph(playbook_id, context);
     return { id: row.id, current_id: currentId, ...graphSummary(item) };
   },
-  text: (result) => summaryLines(result).join("\n"),
+  text: summaryText,
 });
 
 const nodes = defineOperation({

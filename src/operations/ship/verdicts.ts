@@ -7,8 +7,8 @@ import { ExitCode } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { editorMarks } from "../../playbook/editor-marks.ts";
-import { factLines, playbookCapabilities } from "./capabilities.ts";
-import { graphSummary, summaryLines } from "./graph-views.ts";
+import { capabilitiesText, playbookCapabilities } from "./capabilities.ts";
+import { graphSummary, summaryText } from "./graph-views.ts";
 import { instanceFindings } from "./instance-findings.ts";
 import { openRevision, playbook_id, type Revision } from "./revision.ts";
 
@@ -130,11 +130,10 @@ const audit = defineOperation({
   },
   text: (result, style) =>
     [
-      ...(result.summary ? [...summaryLines(result.summary), ""] : []),
-      ...factLines(result.capabilities),
-      "",
+      ...(result.summary ? [summaryText(result.summary, style)] : []),
+      capabilitiesText(result.capabilities, style),
       verdictText(result, style),
-    ].join("\n"),
+    ].join("\n\n"),
   exitCode: (result) => exitCodeOf(result),
 });
 

@@ -105,13 +105,15 @@ function switcher(verb: "activate" | "deactivate", description: string) {
           "That would change what runs on containers outside this caller's scope. Ask the operator.",
         );
       const title = titleOf("playbook", playbook);
+      const { doings, ...facts } = await playbookFacts(soar, playbook);
       return {
-        ...(await playbookFacts(soar, playbook)),
+        ...facts,
         acts: ["activate"],
         preview: [
           active
             ? `Run ${title} on every new event with the labels: ${playbook.labels}.`
             : `Stop running ${title} on new events${cancel_runs ? ", and cancel its runs" : ""}.`,
+          ...doings,
         ],
         async apply() {
           await soar.post(`playbook/${playbook.id}`, { active, cancel_runs });

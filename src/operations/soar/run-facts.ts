@@ -15,9 +15,11 @@ export async function currentPlaybook(soar: SoarClient, reference: string | numb
   return playbook;
 }
 
-export async function playbookFacts(soar: SoarClient, playbook: Row): Promise<Facts> {
+/** `doings` goes at the end of a preview. */
+export async function playbookFacts(soar: SoarClient, playbook: Row): Promise<Facts & { doings: string[] }> {
   const { conductOnInstance } = await import("../../sources/conduct.ts");
-  return conductOnInstance(soar, playbook);
+  const { actionLines, ...facts } = await conductOnInstance(soar, playbook);
+  return { ...facts, doings: actionLines.map((line) => `  may run: ${line}`) };
 }
 
 /** Everything that a run on a container may be aimed at. */

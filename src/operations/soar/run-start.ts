@@ -63,7 +63,10 @@ const runPlaybook = changer({
     const playbook = await currentPlaybook(soar, playbook_ref);
     const takes = objectsIn(playbook.input_spec).map(({ name }) => String(name));
     if (inputs && "input_spec" in playbook) assertKnown(inputs, takes, String(playbook.name));
-    const [facts, targets] = await Promise.all([playbookFacts(soar, playbook), targetsOf(soar, container, inputs)]);
+    const [{ doings, ...facts }, targets] = await Promise.all([
+      playbookFacts(soar, playbook),
+      targetsOf(soar, container, inputs),
+    ]);
     return {
       ...facts,
       acts: ["run-playbook"],
@@ -71,6 +74,7 @@ const runPlaybook = changer({
       preview: [
         `Run ${titleOf("playbook", playbook)} on ${titleOf("container", container)}:`,
         ...fieldLines({ scope, inputs }),
+        ...doings,
       ],
       apply: () =>
         start(
