@@ -14,7 +14,7 @@ function logOf(records: number, maxBytes = 2 ** 20) {
   const open = () => new AuditFile(scratch.path("audit.jsonl"), maxBytes);
   const writers = [open(), open()];
   for (let at = 1; at <= records; at += 1)
-    writers[Number(at % 3 === 0)].append({ event: "call", tool: `tool ${at} \u2028é` });
+    writers[Number(at % 3 === 0)].append([{ event: "call", tool: `tool ${at} \u2028é` }]);
   return { scratch, log: writers[0] };
 }
 
@@ -50,7 +50,7 @@ test.each([
     code: 1,
     stdout: expect.stringContaining(problem),
   });
-  log.append({ event: "call" });
+  log.append([{ event: "call" }]);
   expect((await verifyAudit(log)).status).toBe("broken");
 });
 
@@ -70,16 +70,18 @@ test("the chain runs through rotated files, and the oldest can be archived", asy
   expect((await verifyAudit(log, Number(oldest.split(".").at(-1)) + 1)).status).toBe("intact");
 });
 
-test("a read's record follows its answer, yet keeps its place and survives an exit", () => {
+test("a read's record follows its answer, yet keeps its place and survives an exit", async () => {
   const scratch = new Scratch();
   const audit = new Audit(gateSettings({ audit_file: scratch.path("audit.jsonl") }), () => {});
   const events = () => auditRecords(scratch.root).map(({ event }) => event);
   audit.recordNext(() => ({ event: "first read" }));
+  audit.recordNext(() => ({ event: "second read" }));
   audit.require({ event: "intent" });
-  expect(events()).toEqual(["first read", "intent"]);
+  expect(events()).toEqual(["first read", "second read", "intent"]);
   audit.recordNext(() => ({ event: "last read" }));
   process.listeners("exit").at(-1)(0);
   expect(events().at(-1)).toBe("last read");
+  expect(await verifyAudit(audit.file)).toMatchObject({ status: "intact", records: 4 });
 });
 
 test("a burst of denials raises one alert, arguments are redacted, and HEC gets a copy", async () => {

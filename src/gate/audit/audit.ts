@@ -16,12 +16,15 @@ export interface Entry {
   [detail: string]: unknown;
 }
 
+const GROUP_MS = 1;
+
 export class Audit {
   readonly file: AuditFile;
   private readonly copy?: HecCopy;
   private readonly denials: SlidingWindow;
   private readonly alerts: SlidingWindow;
   private readonly postponed: (() => Entry)[] = [];
+  private caughtUpAt = 0;
 
   constructor(
     private readonly settings: GateSettings,
@@ -37,7 +40,7 @@ export class Audit {
   require(entry: Entry): void {
     this.catchUp();
     try {
-      this.write(entry, true);
+      this.write([entry], true);
     } catch (error) {
       throw new RefusedError(`Nothing was done, because ${this.describe(error)}`);
     }
@@ -46,14 +49,16 @@ export class Audit {
   /** For what has already happened or been refused. A log that cannot be written is reported to the operator. */
   record(entry: Entry): void {
     this.catchUp();
-    this.attempt(() => entry);
+    this.attempt([() => entry]);
     if (entry.decision === "denied" && entry.caller) this.countDenial(entry.caller);
   }
 
   /** For a read that went well, whose answer need not wait: it is recorded as soon as that has been sent. */
   recordNext(entry: () => Entry): void {
     if (this.postponed.push(entry) > 1) return;
-    setImmediate(this.catchUp);
+    // Reads that come faster than this share one turn at the file.
+    if (performance.now() - this.caughtUpAt < GROUP_MS) setTimeout(this.catchUp, GROUP_MS);
+    else setImmediate(this.catchUp);
     process.on("exit", this.catchUp);
   }
 
@@ -73,22 +78,26 @@ export class Audit {
   private readonly catchUp = (): void => {
     if (this.postponed.length === 0) return;
     process.off("exit", this.catchUp);
-    for (const entry of this.postponed.splice(0)) this.attempt(entry);
+    this.attempt(this.postponed.splice(0));
+    this.caughtUpAt = performance.now();
   };
 
-  private attempt(entry: () => Entry): void {
+  private attempt(entries: (() => Entry)[]): void {
     try {
-      this.write(entry(), false);
+      this.write(
+        entries.map((entry) => entry()),
+        false,
+      );
     } catch (error) {
       this.warn(`A record was lost, because ${this.describe(error)}`);
     }
   }
 
-  private write(entry: Entry, sync: boolean): void {
-    const record = Object.assign({ time: new Date().toISOString() }, entry);
-    record.caller &&= identityOf(record.caller);
-    const line = this.file.append(record, sync);
-    this.copy?.send(line);
+  private write(entries: Entry[], sync: boolean): void {
+    const time = new Date().toISOString();
+    const records = entries.map((entry) => Object.assign({ time }, entry));
+    for (const record of records) record.caller &&= identityOf(record.caller);
+    for (const line of this.file.append(records, sync)) this.copy?.send(line);
   }
 
   private describe(error: unknown): string {

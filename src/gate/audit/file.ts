@@ -42,9 +42,9 @@ export class AuditFile {
     this.lock = new Lock(`${path}.lock`);
   }
 
-  /** Gives the line as written. With `sync` it is on the disk before this returns. */
-  append(record: object, sync = false): string {
-    let line = "";
+  /** Gives the lines as written. With `sync` they are on the disk before this returns. */
+  append(records: object[], sync = false): string[] {
+    const lines: string[] = [];
     this.lock.hold((note, isOwn) => {
       const file = openSync(this.path, "a+", OWNER_ONLY);
       let last = linkOfNote(note);
@@ -53,19 +53,22 @@ export class AuditFile {
         const written = isOwn ? undefined : mendTail(file);
         if (written && written.seq > last.seq) last = written;
         if (!isOwn) this.size = fstatSync(file).size;
-        const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
-        last = { seq: last.seq + 1, hash: sha256(body) };
-        line = `${body},"hash":"${last.hash}"}`;
-        writeFileSync(file, `${line}\n`, "utf8");
+        for (const record of records) {
+          const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
+          last = { seq: last.seq + 1, hash: sha256(body) };
+          lines.push(`${body},"hash":"${last.hash}"}`);
+        }
+        const text = `${lines.join("\n")}\n`;
+        writeFileSync(file, text, "utf8");
         if (sync) fdatasyncSync(file);
-        this.size += Buffer.byteLength(line) + 1;
+        this.size += Buffer.byteLength(text);
       } finally {
         closeSync(file);
       }
       return `${last.seq}.${last.hash}`;
     });
     if (this.size >= this.maxBytes) this.rotate();
-    return line;
+    return lines;
   }
 
   /** The last record that a writer noted. */
