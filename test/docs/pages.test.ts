@@ -6,10 +6,6 @@ import { misuseOf } from "../support/usage.ts";
 import { commandsShown, PAGES, proseOf, read, shellBlocks } from "./pages.ts";
 import { runSession } from "./session.ts";
 
-/** These are run once their blocks are marked. */
-const NOT_READY = /README|deployment|guard\.md|sentinelone-gateway|sandbox\.md/;
-const isReady = (page: string) => !NOT_READY.test(page) || read(page).includes(" not-run");
-
 function anchorsOf(page: string): string[] {
   return [...proseOf(read(page)).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
     title
@@ -36,7 +32,7 @@ describe.each(PAGES)("%s", (page) => {
   });
 
   const blocks = shellBlocks(read(page)).filter(({ runs }) => runs);
-  if (blocks.length === 0 || !isReady(page)) return;
+  if (blocks.length === 0) return;
   test.skipIf(process.platform === "win32")("runs as shown", async () => {
     const { code, output } = await runSession(blocks);
     expect(code, output.slice(-1500)).toBe(0);
