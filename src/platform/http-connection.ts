@@ -1,4 +1,4 @@
-// Connections to one server, on Node's own HTTP: loading undici and compiling its parser doubles a short command's time.
+// Connections to one server, on Node's own HTTP. Loading undici and compiling its parser would slow every short command.
 import { once } from "node:events";
 import type { IncomingMessage, OutgoingHttpHeaders, RequestOptions } from "node:http";
 import { connect, type Socket } from "node:net";

@@ -20,6 +20,7 @@ import {
 } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
 import { confirmName, containerId, filter, newName, object, query, words } from "./fields.ts";
+import { assertHarnessAllows, isForTests, testRule } from "./harness.ts";
 
 const list = lister({
   name: "soar_list_containers",
@@ -111,25 +112,6 @@ const update = changer({
     };
   },
 });
-
-function isForTests({ settings }: SoarClient, { label, name }: Fields): boolean {
-  return label === settings.test_container_label || String(name).startsWith(settings.test_container_name_prefix);
-}
-
-function testRule({ settings }: SoarClient): string {
-  return `the label "${settings.test_container_label}" or a name that starts with "${settings.test_container_name_prefix}"`;
-}
-
-/** With no container, asks whether any at all may be created or deleted. */
-export function assertHarnessAllows(soar: SoarClient, container?: Fields): void {
-  const { container_harness } = soar.settings;
-  if (container_harness === "any" || (container_harness === "test" && container && isForTests(soar, container))) return;
-  const allowed =
-    container_harness === "test"
-      ? `only for those with ${testRule(soar)}, and not through raw requests`
-      : "switched off";
-  throw new RefusedError(`Creating and deleting containers is ${allowed}. The setting is soar.container_harness.`);
-}
 
 const create = changer({
   name: "soar_create_container",

@@ -6,9 +6,9 @@ import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { pageScoped } from "../../soar/scoped.ts";
 import { withoutPasswords } from "./asset-secrets.ts";
 import { fieldLines } from "./changes.ts";
-import { assertHarnessAllows } from "./containers.ts";
 import { changer, type Plan, reader } from "./define.ts";
 import { object, words } from "./fields.ts";
+import { assertHarnessAllows } from "./harness.ts";
 import { assertWithinScope, assertWriteWithinScope, scopedTypeOf, type Target, targetOf } from "./raw-target.ts";
 
 const path = words.describe("Under /rest, such as container/1/notes.");
