@@ -11,6 +11,7 @@ export interface RedactOptions {
 
 /** A shorter one would match ordinary words. */
 const SHORTEST_KNOWN_SECRET = 8;
+const SHORT_CODE = /(?<=`)[^`]{1,7}(?=`)/g;
 /** What an object under a secret's name says about that secret. */
 const DESCRIPTIVE = ["id", "name", "type", "data_type", "description", "order"];
 const LABEL = /^[A-Za-z][\w -]{1,39}$/;
@@ -46,7 +47,12 @@ export class Redactor {
   }
 
   text(text: string): string {
-    let masked = text;
+    // A short secret is hidden only where it stands alone.
+    if (this.learnt.has(text)) return this.mask(text);
+    let masked =
+      this.learnt.size === 0
+        ? text
+        : text.replace(SHORT_CODE, (code) => (this.learnt.has(code) ? this.mask(code) : code));
     for (const secrets of this.secrets) {
       for (const secret of secrets)
         if (secret.length >= SHORTEST_KNOWN_SECRET) masked = masked.replaceAll(secret, this.mask);

@@ -192,3 +192,13 @@ test("a redacted value is recognised on its way back", () => {
   expect(holdsRedaction({ rows: [[text(`password=${S}`)]] })).toBe(true);
   expect(holdsRedaction({ rows: [["redacted by hand"]] })).toBe(false);
 });
+
+test("a short secret that was learnt is hidden where it stands alone, and not inside words", () => {
+  const redactor = new Redactor();
+  redactor.learn({ password: "hunter" });
+  expect(redactor.data(["hunter", "from `hunter` to `x`", "threat hunters"])).toEqual([
+    "«redacted»",
+    "from `«redacted»` to `x`",
+    "threat hunters",
+  ]);
+});
