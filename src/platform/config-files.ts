@@ -77,7 +77,7 @@ export async function readSources(file = process.env.SOARCTL_CONFIG): Promise<So
 /** Node 20's parser joins any other line, even a blank one with spaces, to the name that follows it. */
 function readEnvFile(path: string): Variables {
   const lines = readText(path)
-    .split("\n")
+    .split(/[\r\n]/)
     .map((line) => line.trim());
   return parseEnv(lines.filter((line) => /^(export +)?\w+ *=/.test(line)).join("\n")) as Variables;
 }
@@ -88,7 +88,8 @@ export function readText(path: string): string {
 
 export async function readYaml<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
   const { default: yaml } = await import("yaml");
-  const text = readText(path);
+  // The parser knows no lone CR, and would take a whole file for its first comment.
+  const text = readText(path).replace(/\r\n?/g, "\n");
   let content: unknown;
   try {
     content = yaml.parse(text, { logLevel: "error", merge: true });

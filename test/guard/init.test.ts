@@ -82,6 +82,7 @@ test("an earlier guard's own policy and backend stay in force, wherever they are
     "team/mine.yaml",
     [
       "audit: { path: ~/logs/guard.jsonl }",
+      'spl: { max_events: "500" }',
       "roles:",
       "  base: &base { tools: { inspect: [run_oneshot_search] } }",
       "  analyst: { <<: *base, indexes: [os] }",

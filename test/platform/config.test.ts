@@ -65,7 +65,6 @@ test.each([
 });
 
 test("a found URL gets no user name or client certificate from elsewhere", () => {
-  const section = { ...SOAR_SETTINGS, identity: ["username", "client_cert", "client_key"] as any };
   const file = (folder: string, found: boolean, soar: object) =>
     ({ origin: folder, folder: resolve(folder), found, content: { version: 1, instances: {}, soar } }) as any;
   const own = file("home", false, {
@@ -78,7 +77,7 @@ test("a found URL gets no user name or client certificate from elsewhere", () =>
     new Config({
       variables: [],
       files: [own, file("repository", true, { url: "https://soar.example", password: "theirs", ...more })],
-    }).read(section);
+    }).read(SOAR_SETTINGS);
   for (const settings of [read({}), read({ client_cert: "../home/me.pem", client_key: resolve("home/me.key") })]) {
     expect([settings.username, settings.client_cert, settings.client_key]).toEqual([undefined, undefined, undefined]);
     expect(settings.ca_bundle).toBe(resolve("home/ca.pem"));
@@ -118,7 +117,7 @@ test("a found file can narrow the gate and never widen it", async () => {
 
 test.each([
   ["gate: { alowed_labels: [a] }", 'gate has no key "alowed_labels". Did you mean "allowed_labels"?'],
-  ["gaet: {}", 'Unrecognized key: "gaet"'],
+  ["# Mine\rgaet: {}", 'Unrecognized key: "gaet"'],
   ["gate: { mode: admin }", "gate.mode (SOAR_MCP_MODE)"],
   ["version: 2", "version"],
   ['soar:\n  token: "planted-secret\n url: [', "is not valid YAML"],

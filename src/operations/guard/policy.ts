@@ -33,7 +33,18 @@ const flag = z.union([z.boolean(), z.stringbool()], "expected true or false");
 const text = z.union([z.string(), z.number().transform(String)], "expected text");
 const names = z.array(text);
 const lowerCaseNames = z.array(text.transform((name) => name.toLowerCase()));
-const seconds = z.number().positive().max(86_400);
+const number = z.union(
+  [
+    z.number(),
+    z
+      .string()
+      .regex(/^\d+(\.\d+)?$/)
+      .transform(Number),
+  ],
+  "expected a number",
+);
+const seconds = number.pipe(z.number().positive().max(86_400));
+const amount = number.pipe(z.int().positive());
 const access = z.enum(["allow", "deny"]).default("deny");
 
 const role = section({
@@ -61,7 +72,7 @@ const FORBIDDEN_GRANTS = [
 ];
 
 export const policySchema = section({
-  version: z.literal(1).default(1),
+  version: number.pipe(z.literal(1)).default(1),
   profile: z.string().default("custom"),
   principals: z.record(z.string(), z.string()).default({}),
   defaults: section({ role: z.string().default("analyst"), unknown_tool: z.enum(TOOL_CLASSES).default("deny") }),
@@ -84,7 +95,7 @@ export const policySchema = section({
     allowed_commands: lowerCaseNames.default([]),
     denied_commands: lowerCaseNames.default([]),
     custom_commands: lowerCaseNames.default([]),
-    max_events: z.int().positive().default(1000),
+    max_events: amount.default(1000),
     earliest_floor: text
       .refine((floor) => ageOf(floor, 0) !== undefined, "expected a time such as -30d, or 0 for no limit")
       .default("-30d"),
@@ -101,7 +112,7 @@ export const policySchema = section({
   audit: section({
     path: z.string().default("./guard-audit.jsonl"),
     alert_on_denied: flag.default(true),
-    denied_threshold: z.int().positive().default(3),
+    denied_threshold: amount.default(3),
     window_seconds: seconds.default(300),
     hec_url: z.string().optional(),
     hec_token_env: z.string().default("GUARD_HEC_TOKEN"),
