@@ -1,18 +1,14 @@
 // Pulling 500 playbooks from a slow instance, and pushing them back: npm run bench -- pull CORPUS
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { corpusFolder, printTable, stemsIn } from "./corpus-files.ts";
-import { sampleFolder, scratch, soarctl } from "./timing.ts";
+import { sampleFolder, scratch, soarctl, startSandbox } from "./timing.ts";
 
 const [PLAYBOOKS, DELAY_MS, TARGET] = [500, 50, 5];
 
 const seed = sampleFolder(stemsIn(join(corpusFolder(), "sealed")), PLAYBOOKS);
-const [node, ...serve] = soarctl("sandbox", seed, "--port", "0", "--delay", String(DELAY_MS), "--json");
-const sandbox = spawn(node, serve, { stdio: ["ignore", "pipe", "ignore"] });
-process.on("exit", () => sandbox.kill());
-const variables = JSON.parse(String((await once(sandbox.stdout, "data"))[0]));
+const stop = await startSandbox(seed, "--delay", String(DELAY_MS));
 
 async function timed<Result>(work: () => Result | Promise<Result>): Promise<[Result, seconds: number]> {
   const start = performance.now();
@@ -21,9 +17,8 @@ async function timed<Result>(work: () => Result | Promise<Result>): Promise<[Res
 
 /** Whole-process, with the count of each status. */
 function run(...args: string[]) {
-  const env = { ...process.env, ...variables, SOARCTL_HOME: join(scratch, "home") };
   return timed(async () => {
-    const { stdout } = await promisify(execFile)(node, soarctl(...args, "--json").slice(1), { env });
+    const { stdout } = await promisify(execFile)(process.execPath, soarctl(...args, "--json").slice(1));
     const statuses: string[] = JSON.parse(stdout).playbooks.map(({ status }: { status: string }) => status);
     return [...new Set(statuses)]
       .map((one) => `${statuses.filter((status) => status === one).length} ${one}`)
@@ -32,8 +27,8 @@ function run(...args: string[]) {
 }
 
 function get(path: string): Promise<Response> {
-  return fetch(`${variables.SPLUNK_SOAR_URL}/rest/${path}`, {
-    headers: { "ph-auth-token": variables.SPLUNK_SOAR_API },
+  return fetch(`${process.env.SPLUNK_SOAR_URL}/rest/${path}`, {
+    headers: { "ph-auth-token": String(process.env.SPLUNK_SOAR_API) },
   });
 }
 
@@ -66,4 +61,4 @@ printTable(
     ["`push` after it", `${pushed}, ${added} new revisions`, push.toFixed(2), (serial / push).toFixed(1), ""],
   ],
 );
-sandbox.kill();
+stop();

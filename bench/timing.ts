@@ -1,6 +1,7 @@
 // Whole-process wall-clock times, and the inputs to take them on.
-import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { compile } from "../src/compile/compile.ts";
@@ -11,6 +12,8 @@ export type CommandLine = [program: string, ...args: string[]];
 
 export const scratch = mkdtempSync(join(tmpdir(), "soarctl-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+process.env.SOARCTL_HOME = join(scratch, "home");
 
 export const BARE_NODE: CommandLine = [process.execPath, "-e", "0"];
 
@@ -36,6 +39,27 @@ export function race(commands: CommandLine[], rounds: number): number[] {
     }
   }
   return times.map((own) => own.sort((a, b) => a - b)[own.length >> 1] as number);
+}
+
+/** The same Node command, made to record its peak memory. Ask for `megabytes` after it has ended. */
+export function withPeakMemory([node, ...args]: CommandLine) {
+  const [hook, record] = [join(scratch, "peak.cjs"), join(scratch, "peak.txt")];
+  rmSync(record, { force: true });
+  writeFileSync(
+    hook,
+    `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(record)}, String(process.resourceUsage().maxRSS)));`,
+  );
+  const command: CommandLine = [node, "--require", hook, ...args];
+  return { command, megabytes: () => Math.round(Number(readFileSync(record, "utf8")) / 1000) };
+}
+
+/** Points every later command at a sandbox, and gives the function that stops it. */
+export async function startSandbox(...args: string[]): Promise<() => void> {
+  const [node, ...serve] = soarctl("sandbox", ...args, "--port", "0", "--json");
+  const sandbox = spawn(node, serve, { stdio: ["ignore", "pipe", "ignore"] });
+  process.on("exit", () => sandbox.kill());
+  Object.assign(process.env, JSON.parse(String((await once(sandbox.stdout, "data"))[0])));
+  return () => sandbox.kill();
 }
 
 /** A folder of `size` pairs, spread evenly over `stems` and repeating them if there are too few. */

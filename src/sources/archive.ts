@@ -23,6 +23,29 @@ export function pairsInArchive(bytes: Uint8Array, path: string, { keepsFolder = 
   return pairUp(files, "archive", false).map((pair) => ({ ...pair, path }));
 }
 
+/** For many archives: only the last one opened stays in memory, and a pair reopens its own when it is read. */
+export function forgetfulOpener(): (archive: SourceFile) => Pair[] {
+  let last: { archive: SourceFile; pairs: Pair[] } | undefined;
+  const open = (archive: SourceFile) => {
+    if (last?.archive !== archive) last = { archive, pairs: pairsInArchive(archive.read(), archive.path) };
+    return last.pairs;
+  };
+  const reopening = (archive: SourceFile, at: number, half: "json" | "python", path: string): SourceFile => ({
+    path,
+    read() {
+      const member = open(archive)[at]?.[half];
+      if (member?.path !== path) throw new InputError(`${archive.path}: changed while it was being read. Try again.`);
+      return member.read();
+    },
+  });
+  return (archive) =>
+    open(archive).map(({ json, python, ...pair }, at) => ({
+      ...pair,
+      json: json && reopening(archive, at, "json", json.path),
+      python: python && reopening(archive, at, "python", python.path),
+    }));
+}
+
 function inflate(bytes: Uint8Array, path: string): Buffer {
   if (bytes.length === 0) throw new InputError(`${path}: the file is empty. Export it again.`);
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -64,9 +64,10 @@ async function withArchives(
   { pairs, archives }: ReturnType<typeof searchFolder>,
   { remark }: Surroundings,
 ): Promise<Pair[]> {
+  const open = archives.length > 1 ? (await import("./archive.ts")).forgetfulOpener() : openArchive;
   for (const [relativePath, file] of archives) {
     try {
-      for (const pair of await openArchive(file))
+      for (const pair of await open(file))
         pairs.push({ ...pair, stem: posix.join(posix.dirname(relativePath), pair.stem) });
     } catch (error) {
       // Folders hold other archives too, and no export is this large.

@@ -55,6 +55,15 @@ test.each(["a.tar", "a.tar.gz", "a.TGZ", "unzipped.tgz"])("a hand-made %s gives 
   expect(readdirSync(scratch.path("out"))).toEqual(["One.json", "One.py", "Two.json", "Two.py"]);
 });
 
+test("a folder of archives gives each one's own content", () => {
+  const scratch = new Scratch("playbooks");
+  scratch.run(["pack", ".", "--out", ".release"]);
+  scratch.run(["unpack", ".release", "--out", ".back"]);
+  for (const file of ["Host_Isolation.py", "Url_Reputation.json", "custom_functions/defang_url.py"]) {
+    expect(scratch.read(`.back/${file}`)).toBe(scratch.read(file));
+  }
+});
+
 const whole = gzipSync(tar(pair("One")));
 
 test.each([

@@ -9,6 +9,7 @@ export async function connect(cwd: string, args: string[] = [], env?: Record<str
   const client = new Client({ name: "test", version: "1" });
   await client.connect(
     new StdioClientTransport({
+      stderr: "ignore",
       command: process.execPath,
       args: [BIN, "mcp", ...args],
       cwd,
