@@ -22,4 +22,6 @@ function load(specifier) {
   return chunks.get(specifier).exports;
 }
 
-load("./main.js").main(process.argv.slice(2));
+// A worker thread asks for a chunk of its own.
+if (require.main === module) load("./main.js").main(process.argv.slice(2));
+else module.exports = load;

@@ -12,7 +12,8 @@ export const emptyField: Rule = {
   why: "The editor saves half-finished blocks. They fail or do nothing when a run reaches them.",
   *check({ graph, compiled }) {
     for (const { block, text } of compiled.sections) {
-      if (!block || !isAction(block) || block.customCode || !text.includes('"undefined": "",')) continue;
+      const hasOldList = block && isAction(block) && typeof block.data.requiredParameters?.[0] === "string";
+      if (!hasOldList || block.customCode || !text.includes('"undefined": "",')) continue;
       const message =
         "the editor sends `undefined` in place of a required parameter that is empty; choose the action again";
       yield { message, block, at: { jsonPath: blockPath(block, "data", "requiredParameters") }, uncertain: true };

@@ -6,10 +6,12 @@ import type { Finding } from "../../lint/rule.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Loaded } from "../../sources/load.ts";
 import { type Batch, batchExitCode, paths, requirePlaybooks, visitPairs } from "../batch.ts";
+import { isFolder } from "./place.ts";
 import { Project } from "./project.ts";
 import { FORMATS, reportText, type Verdict } from "./report.ts";
 import { findTargets, loaderSince, type Target } from "./targets.ts";
 import { updateBaselines } from "./update-baseline.ts";
+import { findingsOf, verdictOf } from "./verdict.ts";
 
 const input = z.object({
   paths,
@@ -70,33 +72,33 @@ async function check(options: Input, project: Project, context: Context): Promis
   const visit = (loaded: Loaded): Verdict | { status: "classic" } | undefined => {
     if (loaded.kind === "classic") return { status: "classic" };
     const target = targets.get(loaded.pair) as Target;
-    const { path, place, home } = target;
-    const findingsOf = (files: Loaded) =>
-      project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, path, place, home);
-    const { findings: all, fixed } = fixer?.fix(loaded, findingsOf, context) ?? {
-      findings: findingsOf(loaded),
-      fixed: 0,
-    };
+    const find = (files: Loaded) => findingsOf(files, target, project);
+    const { findings: all, fixed } = fixer?.fix(loaded, find, context) ?? { findings: find(loaded), fixed: 0 };
     if (updatesBaseline) recorded.set(target, all);
-    const findings = updatesBaseline ? [] : project.notInBaseline(all, path, place);
-    const known = all.length - findings.length;
-
-    const isFunction = loaded.kind === "function";
-    hasFunctions ||= isFunction;
-    if (isFunction && findings.length === 0 && !loaded.pair.named) return undefined;
-    const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
-    return {
-      ...(isFunction && { kind: "function" }),
-      status: fails ? "fail" : "pass",
-      findings,
-      ...(fixed > 0 && { fixed }),
-      ...(known > 0 && { known }),
-    };
+    hasFunctions ||= loaded.kind === "function";
+    const shown = updatesBaseline ? [] : project.notInBaseline(all, target.path, target.place);
+    const verdict = verdictOf(loaded, all, shown, strict);
+    return verdict && fixed > 0 ? { ...verdict, fixed } : verdict;
   };
 
+  const pairs = [...targets.keys()];
   const load = since === undefined ? undefined : await loaderSince(since, targets, context);
-  const batch = await visitPairs<Verdict>([...targets.keys()], visit, load);
+  const threads = isWorthSharing(pairs.length, options, context) ? await import("./second-thread.ts") : undefined;
+  const batch = threads
+    ? await threads.onTwoThreads(pairs, { root: context.workspace.root, options }, (some, claim) =>
+        visitPairs<Verdict>(some, visit, claim),
+      )
+    : await visitPairs<Verdict>(pairs, visit, load);
   if (updatesBaseline) updateBaselines(recorded, paths, project, context);
   const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && (ignored > 0 || hasFunctions));
   return mayBeEmpty ? { playbooks: batch.playbooks } : requirePlaybooks(batch, paths, context);
+}
+
+/** A second thread takes as long to warm up as this many playbooks take to check. It only reads, and only a person's folders. */
+const MANY_PAIRS = 300;
+
+function isWorthSharing(size: number, options: Input, { shell, workspace }: Context): boolean {
+  const { paths, fix, update_baseline, since, live, catalogue } = options;
+  const isPlain = !fix && !update_baseline && !live && since === undefined && catalogue === undefined;
+  return size >= MANY_PAIRS && shell && isPlain && paths.every((path) => isFolder(workspace.locate(path)));
 }

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import type { Context } from "../../gate/operation.ts";
 import { callOf } from "../../lint/library.ts";
-import { findPairs } from "../../sources/find.ts";
+import { findPairs, type Surroundings } from "../../sources/find.ts";
 import { type Loaded, loadPair } from "../../sources/load.ts";
 import { isHalf, type Pair, withoutExtension } from "../../sources/pair.ts";
 import type { Home } from "./homes.ts";
@@ -20,7 +20,7 @@ export interface Target {
 const gitHelpers = () => import("../../platform/git.ts");
 
 /** `ignored` counts the pairs that a config leaves out. */
-export async function findTargets(references: string[], project: Project, context: Context) {
+export async function findTargets(references: string[], project: Project, context: Surroundings) {
   const { workspace } = context;
   const pairs = await findPairs(references, context);
   const folders = (references.length > 0 ? references : ["."]).filter((path) => isFolder(workspace.locate(path)));

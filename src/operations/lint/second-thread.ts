@@ -1,0 +1,58 @@
+// Large folders are checked on two cores. This thread works from the front of the list, and a second from the back,
+// until they meet; so if the second is slow to start or has no core, this one simply does more.
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { loadPair } from "../../sources/load.ts";
+import type { Pair } from "../../sources/pair.ts";
+import type { Entry } from "../batch.ts";
+import type { Choices } from "./project.ts";
+import type { Verdict } from "./report.ts";
+
+export interface Job {
+  root: string;
+  options: Choices & { paths: string[]; strict?: boolean };
+  /** The path of each pair. The second thread lists the folders itself, and stays out if it finds others. */
+  listed: string[];
+  /** One for each pair, set by the thread that takes it. */
+  claims: Int8Array;
+}
+
+/** Loads only the pairs that the other thread has not taken. */
+export function claiming(pairs: Pair[], claims: Int8Array, onTaken?: (pair: Pair) => void): typeof loadPair {
+  const indexes = new Map(pairs.map((pair, at) => [pair, at]));
+  return (pair) => {
+    if (Atomics.exchange(claims, indexes.get(pair) as number, 1) === 0) return loadPair(pair);
+    onTaken?.(pair);
+    return undefined;
+  };
+}
+
+type Visit = (pairs: Pair[], load?: typeof loadPair) => Promise<{ playbooks: Entry<Verdict>[] }>;
+
+export async function onTwoThreads(pairs: Pair[], job: Pick<Job, "root" | "options">, visit: Visit) {
+  if (availableParallelism() < 2) return { ...(await visit(pairs)), passedOver: [] };
+  const claims = new Int8Array(new SharedArrayBuffer(pairs.length));
+  // In the build, `import.meta.url` is the path of this chunk.
+  const loader = join(dirname(import.meta.url), "..", "bin", "soarctl.js");
+  const worker = new Worker(`require(${JSON.stringify(loader)})("./check-thread.js")`, {
+    eval: true,
+    workerData: { ...job, listed: pairs.map(({ path }) => path), claims } satisfies Job,
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+  });
+  const theirs = new Promise<Entry<Verdict>[] | undefined>((resolve) => {
+    const giveUp = () => resolve(undefined);
+    worker.once("message", resolve).once("error", giveUp).once("exit", giveUp);
+  });
+  try {
+    const taken: Pair[] = [];
+    const ours = await visit(
+      pairs,
+      claiming(pairs, claims, (pair) => taken.push(pair)),
+    );
+    const rest = taken.length === 0 ? [] : ((await theirs) ?? (await visit(taken)).playbooks);
+    return { playbooks: [...ours.playbooks, ...rest], passedOver: [] };
+  } finally {
+    void worker.terminate();
+  }
+}
