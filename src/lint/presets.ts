@@ -31,6 +31,7 @@ import { malformedDatapath } from "./rules/malformed-datapath.ts";
 import { missingArgument } from "./rules/missing-argument.ts";
 import { missingCallee } from "./rules/missing-callee.ts";
 import { missingHalf } from "./rules/missing-half.ts";
+import { misspeltOutput } from "./rules/misspelt-output.ts";
 import { mistakenForContainer } from "./rules/mistaken-for-container.ts";
 import { notUpstream } from "./rules/not-upstream.ts";
 import { otherCondition } from "./rules/other-condition.ts";
@@ -137,6 +138,7 @@ export const RECOMMENDED: RuleSet = [
   [missingArgument, "error"],
   [unknownApi, "warning"],
   [unsetOutput, "warning"],
+  [misspeltOutput, "warning"],
   [python313, "warning"],
   [secret, "error"],
 ];

@@ -49,6 +49,8 @@ export default defineOperation({
 
   async run(options, context): Promise<Batch<Verdict> | { page: string }> {
     const { live, catalogue } = options;
+    if (live && catalogue !== undefined)
+      throw new InputError("--live asks the instance, and --catalogue reads a file in its place. Give one of them.");
     const needsCatalogue = live || catalogue !== undefined;
     const rules = needsCatalogue ? await (await import("../ship/catalogue.ts")).liveRules(context, options) : [];
     const project = new Project(context.workspace, { ...options, rules });

@@ -2,10 +2,10 @@
 import { readdirSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
 import type { Library } from "../../lint/library.ts";
-import type { Workspace } from "../../platform/workspace.ts";
+import { isInside, type Workspace } from "../../platform/workspace.ts";
 import { diskFile, searchFolder } from "../../sources/disk.ts";
 import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "../../sources/pair.ts";
-import { isFolder, isWithin, type Place } from "./place.ts";
+import { isFolder, type Place } from "./place.ts";
 import { Siblings } from "./siblings.ts";
 
 /** What `local/` means, unless a config says otherwise. */
@@ -51,7 +51,7 @@ export class Homes {
       const named = config.repositories[prefix];
       const path = typeof named === "string" && resolve(root, named);
       return path && this.workspace.allows(path)
-        ? repository(this.below(path), true, isWithin(path, folder))
+        ? repository(this.below(path), true, isInside(path, folder))
         : undefined;
     };
   }

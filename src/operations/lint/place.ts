@@ -1,5 +1,4 @@
 import { existsSync, statSync } from "node:fs";
-import { relative, sep } from "node:path";
 import type { Config } from "../../lint/config.ts";
 
 /** What holds for the files of one folder. All paths are absolute. */
@@ -14,8 +13,4 @@ export interface Place {
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  return relative(folder, path).split(sep)[0] !== "..";
 }

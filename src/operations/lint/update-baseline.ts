@@ -4,7 +4,8 @@ import type { Context } from "../../gate/operation.ts";
 import { type Baseline, baselineText, entryOf } from "../../lint/baseline.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { count } from "../../platform/text.ts";
-import { isFolder, isWithin } from "./place.ts";
+import { isInside } from "../../platform/workspace.ts";
+import { isFolder } from "./place.ts";
 import { BASELINE_FILE, type Project } from "./project.ts";
 import type { Target } from "./targets.ts";
 
@@ -18,7 +19,7 @@ export function updateBaselines(
   const checkedFolder = isFolder(workspace.locate(reference)) ? workspace.locate(reference) : undefined;
   const baselines = new Map<string, Baseline["playbooks"]>();
   for (const [{ path, place }, findings] of found) {
-    const isBelow = checkedFolder && isWithin(checkedFolder, place.folder);
+    const isBelow = checkedFolder && isInside(checkedFolder, place.folder);
     const file = place.baselineFile ?? join(place.root ?? (isBelow ? checkedFolder : place.folder), BASELINE_FILE);
     const playbooks = baselines.get(file) ?? stillThere(project.baselineIn(file), dirname(file));
     playbooks[project.from(dirname(file), path)] = findings.map(entryOf);
