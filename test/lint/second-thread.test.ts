@@ -1,8 +1,10 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { expect, test } from "vitest";
 import { note } from "../../fixtures/rules/case.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { soarJson } from "../../src/playbook/json.ts";
-import { Scratch } from "../support/cli.ts";
+import { BIN, Scratch } from "../support/cli.ts";
 import { child, code, ladder, playbook } from "../support/graphs.ts";
 
 test("a folder that is large enough for two threads gives what its files give one by one", () => {
@@ -26,4 +28,14 @@ test("a folder that is large enough for two threads gives what its files give on
   expect(shared.result).toEqual(alone.result);
   expect(shared.code).toBe(2);
   expect(shared.result.playbooks.at(-3)).toMatchObject({ status: "pass", known: 1 });
+});
+
+// The first thread makes up for a broken second one, so the test above would not notice.
+test("the second thread checks what the first has not taken", async () => {
+  const scratch = new Scratch();
+  const listed = ["A.json", "B.json", "C.json"];
+  const workerData = { root: scratch.path("."), options: { paths: [] }, listed, claims: Int8Array.of(1, 1, 0) };
+  for (const name of "ABC") scratch.add(name, ladder(6));
+  const worker = new Worker(`require(${JSON.stringify(BIN)})("./check-thread.js")`, { eval: true, workerData });
+  expect(await once(worker, "message")).toEqual([[{ path: "C.json", name: "C", status: "pass", findings: [] }]]);
 });

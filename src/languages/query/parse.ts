@@ -2,7 +2,7 @@
 import { type AnyNode, type CallExpression, type Expression, parse } from "acorn";
 import { InputError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
-import { BINARY, METHODS } from "./operators.ts";
+import { BINARY, LIST_METHODS, METHODS } from "./operators.ts";
 import { linearPattern } from "./pattern.ts";
 
 const MAX_LENGTH = 2000;
@@ -29,7 +29,9 @@ export function parseQuery(source: string, names: string[]): Expression {
     if (typeof parts === "string") throw new InputError(`\`${source.slice(node.start, node.end)}\` ${parts}`);
     for (const part of parts) {
       const [parameter, ...more] =
-        part.type === "ArrowFunctionExpression" && node.type === "CallExpression" ? part.params : [];
+        part.type === "ArrowFunctionExpression" && node.type === "CallExpression" && part === node.arguments[0]
+          ? part.params
+          : [];
       if (parameter?.type === "Identifier" && more.length === 0 && "body" in part)
         vet(part.body as AnyNode, [...known, parameter.name], depth + 1);
       else vet(part, known, depth + 1);
@@ -76,6 +78,11 @@ function partsOfCall({ callee, arguments: given }: CallExpression): AnyNode[] | 
     return NOT_ALLOWED;
   const { name } = callee.property;
   if (given.length > 1) return "passes more than one argument";
-  if (METHODS.includes(name)) return [callee.object, ...given];
-  return `calls no known method.${didYouMean(name, METHODS) || ` There are: ${METHODS.join(", ")}.`}`;
+  if (!METHODS.includes(name))
+    return `calls no known method.${didYouMean(name, METHODS) || ` There are: ${METHODS.join(", ")}.`}`;
+  const passesFunction = given[0]?.type === "ArrowFunctionExpression";
+  if (passesFunction === LIST_METHODS.has(name)) return [callee.object, ...given];
+  return passesFunction
+    ? "takes a value; to test each item, use `some`"
+    : `takes a function, as in ${name}(x => x == "a")`;
 }
