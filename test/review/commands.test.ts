@@ -247,6 +247,19 @@ test("no form of a local playbook shows an assistant its secrets", async () => {
   expect(scratch.run(["diff", "a.json", "c.json"]).stdout).toContain(secrets[2]);
 });
 
+test("a short secret is hidden too, and a payload that would hold it is refused", async () => {
+  const scratch = versions({
+    a: (graph) => Object.assign(named(graph, "block_ip").data.parameters, { password: "Xq7-z" }),
+  });
+  const { call } = await connect(scratch.root, ["--toolsets", "review,author"]);
+  for (const form of [{}, { as_json: true }, { format: "html" }]) {
+    const { text } = await call("playbook_diff", { before: "base.json", after: "a.json", ...form });
+    expect([text.includes("redacted"), text.includes("Xq7")], text).toEqual([true, false]);
+  }
+  expect((await call("block_copy", { path: "a.json", blocks: ["block_ip"] })).text).toContain("seems to hold a secret");
+  expect((await call("block_copy", { path: "a.json", blocks: ["lookup"] })).text).toMatch(/^eyJ/);
+});
+
 test("a merge names an error that only the two sides together have", () => {
   const recode = (old: string, now: string) => (graph: any) => {
     named(graph, "tally").userCode = named(graph, "tally").userCode.replace(old, now);
