@@ -38,7 +38,8 @@ export async function onTwoThreads(pairs: Pair[], job: Pick<Job, "root" | "optio
   const worker = new Worker(`require(${JSON.stringify(loader)})("./check-thread.js")`, {
     eval: true,
     workerData: { ...job, listed: pairs.map(({ path }) => path), claims } satisfies Job,
-    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    // The same stack as this thread has, so that code nests too deeply in both or in neither.
+    resourceLimits: { maxYoungGenerationSizeMb: 24, stackSizeMb: 1.15 },
   });
   const theirs = new Promise<Entry<Verdict>[] | undefined>((resolve) => {
     const giveUp = () => resolve(undefined);
