@@ -2,7 +2,8 @@
 import type { JsonPath } from "../playbook/json.ts";
 
 interface Wanted {
-  line?: number;
+  /** 0 until it is found. */
+  line: number;
   children: Map<string, Wanted>;
   /** How many of its members have gone by. */
   members: number;
@@ -10,17 +11,18 @@ interface Wanted {
 
 const INDENT = 4;
 
-/** Undefined unless every path was found. */
+/** A path that is not there gets the line of what would hold it. Undefined if the layout leaves any in doubt. */
 export function indentedLines(text: string, paths: JsonPath[]): number[] | undefined {
   if (!/^\{\r?\n {4}"/.test(text)) return undefined;
   const root: Wanted = { line: 1, children: new Map(), members: 0 };
-  const leaves = paths.map((path) =>
-    path.reduce<Wanted>((parent: Wanted, key): Wanted => {
-      const child: Wanted = parent.children.get(String(key)) ?? { children: new Map(), members: 0 };
+  for (const path of paths) {
+    let parent = root;
+    for (const key of path) {
+      const child: Wanted = parent.children.get(String(key)) ?? { line: 0, children: new Map(), members: 0 };
       parent.children.set(String(key), child);
-      return child;
-    }, root),
-  );
+      parent = child;
+    }
+  }
   const open = [root];
   let deepest = 1;
   let line = 1;
@@ -42,6 +44,17 @@ export function indentedLines(text: string, paths: JsonPath[]): number[] | undef
     open[depth] = wanted;
     deepest += 1;
   }
-  const lines = leaves.map((leaf) => leaf.line);
+  const lines = paths.map((path) => lineOf(path, root));
   return lines.every((own) => own !== undefined) ? lines : undefined;
+}
+
+function lineOf(path: JsonPath, root: Wanted): number | undefined {
+  let parent = root;
+  for (const key of path) {
+    const child = parent.children.get(String(key)) as Wanted;
+    // Members that share their holder's line, and keys with escapes, are not seen here.
+    if (child.line === 0) return parent.members > 0 && /^\w+$/.test(String(key)) ? parent.line : undefined;
+    parent = child;
+  }
+  return parent.line;
 }

@@ -82,6 +82,9 @@ test("lines found by indentation are those that parsing finds", () => {
     fc.property(fc.dictionary(key, value, { minKeys: 1 }), (document) => {
       const [text, paths] = [soarJson(document), pathsIn(document)];
       expect(indentedLines(text, paths)).toEqual(jsonLines(text, paths));
+      for (const absent of paths.map((path) => [[...path, "absent", "too"]]))
+        expect([undefined, jsonLines(text, absent)]).toContainEqual(indentedLines(text, absent));
+      expect(indentedLines(text, [["absent"]])).toEqual([1]);
     }),
     { seed: 5, numRuns: 300 },
   );
