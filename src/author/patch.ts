@@ -1,7 +1,7 @@
 // Changes to JSON as data: merge patches, and carrying a change over to a richer copy.
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "../playbook/checks.ts";
-import type { JsonObject } from "../playbook/parse.ts";
+import type { JsonObject } from "../platform/json.ts";
+import { isObject } from "../platform/json.ts";
 
 const keysOf = (...objects: JsonObject[]) => [...new Set(objects.flatMap(Object.keys))];
 const own = (object: JsonObject, key: string) => (Object.hasOwn(object, key) ? object[key] : undefined);

@@ -1,7 +1,7 @@
 // The short form of everything in a playbook but its blocks and edges.
 import * as z from "zod";
-import { isObject } from "../playbook/checks.ts";
-import type { JsonObject } from "../playbook/parse.ts";
+import type { JsonObject } from "../platform/json.ts";
+import { isObject } from "../platform/json.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { listOf, names, oneOrList, text } from "./blocks/kind.ts";
 import { expandSources, sources } from "./blocks/playbook.ts";

@@ -1,5 +1,5 @@
 // All that a reviewer must know about a block that is new.
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 import { classOf, essenceOfBlock } from "../playbook/field-classes.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";

@@ -1,6 +1,6 @@
 // The diff of two versions of a pair, and the verdict on whether only its layout changed.
 import { hunksBetween } from "../platform/hunks.ts";
-import type { JsonObject } from "../playbook/parse.ts";
+import type { JsonObject } from "../platform/json.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { type Change, type DiffStatus, statusOf } from "./change.ts";

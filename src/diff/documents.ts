@@ -1,8 +1,8 @@
 // Custom functions and classic playbooks have no graph that we read, so they get a text diff without the noise.
 import { hunksBetween } from "../platform/hunks.ts";
-import { isObject } from "../playbook/checks.ts";
+import type { JsonObject } from "../platform/json.ts";
+import { isObject } from "../platform/json.ts";
 import { soarJson } from "../playbook/json.ts";
-import type { JsonObject } from "../playbook/parse.ts";
 import type { Change } from "./change.ts";
 import { own, setAt, valueAt } from "./values.ts";
 

@@ -1,5 +1,5 @@
 // The changes from one graph to another.
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 import {
   classOf,
   essenceOfBlock,

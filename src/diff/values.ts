@@ -1,5 +1,5 @@
 // Comparing and editing plain JSON values.
-import { isObject } from "../playbook/checks.ts";
+import { isObject } from "../platform/json.ts";
 import type { JsonPath } from "../playbook/json.ts";
 
 type Fields = Record<string | number, unknown>;

@@ -1,7 +1,7 @@
 // Changes in an engineer's words.
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
+import { isObject } from "../platform/json.ts";
 import { shorten } from "../platform/text.ts";
-import { isObject } from "../playbook/checks.ts";
 import { describeCondition } from "../playbook/describe.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import type { Block, Condition } from "../playbook/schema.ts";

@@ -2,9 +2,8 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { UserError } from "../platform/errors.ts";
+import { isObject } from "../platform/json.ts";
 import { nearest } from "../platform/text.ts";
-
-import { isObject } from "../playbook/checks.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
 import { compileQuery, TARGETS } from "./query.ts";
 import { type Options, type Rule, type RuleSet, SEVERITIES, type Severity } from "./rule.ts";

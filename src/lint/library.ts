@@ -1,7 +1,8 @@
 // What a playbook can see of the playbooks and custom functions around it.
+
+import type { JsonObject } from "../platform/json.ts";
+import { isObject } from "../platform/json.ts";
 import { callsCustomFunction } from "../playbook/blocks.ts";
-import { isObject } from "../playbook/checks.ts";
-import type { JsonObject } from "../playbook/parse.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 export interface Call {

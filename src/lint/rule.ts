@@ -1,5 +1,5 @@
+import type { JsonObject } from "../platform/json.ts";
 import type { JsonPath } from "../playbook/json.ts";
-import type { JsonObject } from "../playbook/parse.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import type { Code, Snippet } from "./code.ts";
 import type { Subject } from "./subject.ts";

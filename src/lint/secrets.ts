@@ -1,8 +1,8 @@
 // Finds credentials in text and in graphs. Nothing that is found here may be printed.
 
+import type { JsonObject } from "../platform/json.ts";
 import { parseDatapath } from "../playbook/datapath.ts";
 import type { JsonPath } from "../playbook/json.ts";
-import type { JsonObject } from "../playbook/parse.ts";
 import { once } from "./once.ts";
 import type { Files } from "./rule.ts";
 

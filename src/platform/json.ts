@@ -1,4 +1,4 @@
-// Reading JSON whose shape an outside system decides.
+// Reading JSON of unknown shape.
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {

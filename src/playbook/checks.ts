@@ -1,4 +1,5 @@
 // Typed checks for stored JSON. They copy nothing: on a thousand playbooks, zod's parsing took a fifth of a drift run.
+import { isObject } from "../platform/json.ts";
 import type { JsonPath } from "./json.ts";
 
 export interface Fault {
@@ -18,10 +19,6 @@ type OptionalKeys<F extends Fields> = { [Key in keyof F]: undefined extends Chec
 type RecordOf<F extends Fields> = { [Key in Exclude<keyof F, OptionalKeys<F>>]: Checked<F[Key]> } & {
   [Key in OptionalKeys<F>]?: Checked<F[Key]>;
 };
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 const wrong = (expected: string): Fault => ({ path: [], expected });
 const under = (key: string | number, fault: Fault): Fault => ({ ...fault, path: [key, ...fault.path] });

@@ -1,13 +1,11 @@
 // From the text of a `.json` to what it holds.
 import { InputError } from "../platform/errors.ts";
+import { isObject, type JsonObject } from "../platform/json.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { lineAt } from "../platform/text.ts";
-import { isObject } from "./checks.ts";
 import { jsonLines } from "./json.ts";
 import type { Playbook } from "./schema.ts";
 import { shapeFault } from "./shape.ts";
-
-export type JsonObject = Record<string, unknown>;
 
 export type Parsed =
   | { kind: "playbook"; playbook: Playbook }

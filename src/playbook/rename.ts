@@ -1,6 +1,7 @@
 // Gives blocks new names or ids, and makes everything that points at them follow. Both change the playbook in place.
+
+import { isObject } from "../platform/json.ts";
 import { functionName, identifier } from "./blocks.ts";
-import { isObject } from "./checks.ts";
 import { parseDatapath } from "./datapath.ts";
 import type { Block, Playbook } from "./schema.ts";
 

@@ -2,8 +2,9 @@
 import { posix } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
+import type { JsonObject } from "../platform/json.ts";
 import { decodeText } from "../platform/text.ts";
-import { assertWhole, type JsonObject, type Parsed, parseDocument } from "../playbook/parse.ts";
+import { assertWhole, type Parsed, parseDocument } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { findPairs, type Surroundings } from "./find.ts";
 import { type Pair, type SourceFile, withoutExtension } from "./pair.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import type { JsonObject } from "../../playbook/parse.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { mistake, unknownName, within } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
 import { API_FORMS, type ApiForm, blankArguments, field, storedForm } from "./api-forms.ts";

@@ -1,8 +1,8 @@
 // From a block's short form to the node that the editor would save, and back. Edges and joins are in `flow.ts`.
 import { orderKeys } from "../../compile/key-order.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { DEFAULT_USER_CODE } from "../../playbook/field-classes.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { Mistakes } from "../mistakes.ts";
 import { filled, patched } from "../patch.ts";

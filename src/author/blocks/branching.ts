@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { JsonObject } from "../../playbook/parse.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { fields, mapAll, mistake, within } from "../mistakes.ts";
 import { filled } from "../patch.ts";

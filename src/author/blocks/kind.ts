@@ -1,6 +1,6 @@
 // A kind is one type of block in its short form: its fields, and how they map to the editor's node and back.
 import * as z from "zod";
-import type { JsonObject } from "../../playbook/parse.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import type { Block, BlockType } from "../../playbook/schema.ts";
 import { fields } from "../mistakes.ts";
 import type { Editor } from "../releases.ts";

@@ -1,5 +1,5 @@
+import { isObject } from "../../platform/json.ts";
 import { callsCustomFunction } from "../../playbook/blocks.ts";
-import { isObject } from "../../playbook/checks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { checked, mistake, unknownName } from "../mistakes.ts";
 import { type Editor, type Feature, firstWith } from "../releases.ts";

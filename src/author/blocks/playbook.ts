@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import { fields } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
 import { defineKind, listOf, next, oneOrList, oneOrMore, scalar, text } from "./kind.ts";

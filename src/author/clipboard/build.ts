@@ -1,7 +1,8 @@
 // From short forms to an envelope that the editor takes.
-import { isObject } from "../../playbook/checks.ts";
+
+import type { JsonObject } from "../../platform/json.ts";
+import { isObject } from "../../platform/json.ts";
 import { Graph } from "../../playbook/graph.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
 import { edgeBetween } from "../../playbook/rename.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { automaticName } from "../blocks/block.ts";

@@ -1,7 +1,7 @@
 import { InputError } from "../../platform/errors.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { isObject } from "../../platform/json.ts";
 import { isAction } from "../../playbook/blocks.ts";
-import { isObject } from "../../playbook/checks.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
 import { NEWEST_RELEASE, storedBy } from "../releases.ts";
 import { assertEnvelope, type Envelope } from "./envelope.ts";
 

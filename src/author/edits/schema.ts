@@ -1,6 +1,6 @@
 // The operations of `edit`, as data.
 import * as z from "zod";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import { text } from "../blocks/kind.ts";
 import { checked, fields, mistake, unknownName } from "../mistakes.ts";
 

@@ -1,8 +1,8 @@
 // The edits that change fields. Each is made in the short form, and only what it alters there is altered in the file.
 import { isDeepStrictEqual } from "node:util";
+import type { JsonObject } from "../../platform/json.ts";
 import { functionName } from "../../playbook/blocks.ts";
 import { parseDatapath } from "../../playbook/datapath.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
 import { referencesOf } from "../../playbook/references.ts";
 import { mapDatapaths } from "../../playbook/rename.ts";
 import type { Block } from "../../playbook/schema.ts";

@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { EditorState } from "../../compile/compile.ts";
 import { type Dialect, dialectOf } from "../../compile/dialect.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { essenceOfBlock, essenceOfEdge, essenceOfSettings, settingsOf } from "../../playbook/field-classes.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { oneOrList, type ShortBlock } from "../blocks/kind.ts";

@@ -1,6 +1,6 @@
 // The three-way merge of one block's fields, or of a playbook's settings.
 import { schemaLevel } from "../../compile/dialect.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import type { JsonPath } from "../../playbook/json.ts";
 import { isSame, own } from "../values.ts";
 import { fieldName, isTextField, shown } from "../wording.ts";

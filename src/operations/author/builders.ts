@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Envelope } from "../../author/clipboard/envelope.ts";
 import { defineOperation } from "../../gate/operation.ts";
-import type { JsonObject } from "../../playbook/parse.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import { renumberBlocks } from "../../playbook/rename.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { mapping, typedOf } from "./given.ts";

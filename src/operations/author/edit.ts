@@ -5,7 +5,7 @@ import { changeLines, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { savePair } from "../../sources/save.ts";
 import { findingsFor } from "../lint/findings.ts";

@@ -10,7 +10,7 @@ import { type Context, defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
-import { isObject } from "../../playbook/checks.ts";
+import { isObject } from "../../platform/json.ts";
 import { pairOnDisk } from "../../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
 import { pathsOf } from "../../sources/save.ts";
