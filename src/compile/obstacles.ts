@@ -45,7 +45,9 @@ function badNames(block: Block, text: string): string[] {
   if (!isPythonName(name) || RESERVED_NAMES.has(name)) {
     messages.push(`${quote(block.data.functionName)} cannot name a function in a playbook's Python; rename the block`);
   }
-  const variable = /^ {4}(\d\w*) = /m.exec(text.split(USER_CODE_START, 1)[0] as string)?.[1];
+  const declared = /\n {4}(\d\w*) = /.exec(text);
+  const isGenerated = declared && !text.slice(0, declared.index).includes(USER_CODE_START.trimEnd());
+  const variable = isGenerated ? declared[1] : undefined;
   if (variable)
     messages.push(
       `the editor would declare ${variable}, but a Python name cannot start with a digit; rename what it is named after`,

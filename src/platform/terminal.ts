@@ -14,12 +14,21 @@ export function printable(text: string): string {
   return text.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** A copy of JSON-like data with every string made printable. */
+/** JSON-like data with every string made printable. Nearly always that is the same data, which is not copied. */
 export function printableData<Data>(data: Data): Data {
+  if (isPrintable(data)) return data;
   if (typeof data === "string") return printable(data) as Data;
   if (Array.isArray(data)) return data.map(printableData) as Data;
-  if (typeof data !== "object" || data === null) return data;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [printable(key), printableData(value)])) as Data;
+  const entries = Object.entries(data as object).map(([key, value]) => [printable(key), printableData(value)]);
+  return Object.fromEntries(entries) as Data;
+}
+
+function isPrintable(data: unknown): boolean {
+  if (typeof data === "string") return data.search(CONTROLS) < 0;
+  if (typeof data !== "object" || data === null) return true;
+  if (Array.isArray(data)) return data.every(isPrintable);
+  for (const key in data) if (!isPrintable(key) || !isPrintable(data[key as keyof object])) return false;
+  return true;
 }
 
 /** Rows with their columns aligned. */

@@ -32,7 +32,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let limit = Math.max(2, Math.floor(word.length / 3));
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) > limit) continue;
-    const distance = editDistance(word.toLowerCase().slice(0, 200), candidate.toLowerCase().slice(0, 200));
+    const distance = editDistance(word.toLowerCase().slice(0, 200), candidate.toLowerCase().slice(0, 200), limit);
     if (distance > limit) continue;
     best = candidate;
     limit = distance - 1;
@@ -46,16 +46,22 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   return match === undefined ? "" : ` Did you mean "${match}"?`;
 }
 
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, at) => at);
+/** Gives up with Infinity as soon as the distance must pass `limit`. */
+function editDistance(a: string, b: string, limit: number): number {
+  const row = new Int32Array(b.length + 1).map((_, at) => at);
   for (let i = 0; i < a.length; i += 1) {
-    const row = [i + 1];
+    let diagonal = i;
+    let least = i + 1;
+    row[0] = least;
     for (let j = 0; j < b.length; j += 1) {
-      row.push(
-        Math.min((row[j] as number) + 1, (above[j + 1] as number) + 1, (above[j] as number) + (a[i] === b[j] ? 0 : 1)),
-      );
+      const above = row[j + 1] as number;
+      const replaced = a.charCodeAt(i) === b.charCodeAt(j) ? diagonal : diagonal + 1;
+      const distance = Math.min((row[j] as number) + 1, above + 1, replaced);
+      if (distance < least) least = distance;
+      row[j + 1] = distance;
+      diagonal = above;
     }
-    above = row;
+    if (least > limit) return Number.POSITIVE_INFINITY;
   }
-  return above[b.length] as number;
+  return row[b.length] as number;
 }
