@@ -14,6 +14,8 @@ export const paths = z
   .default([])
   .describe("Playbook files, archives, folders, REV:path or soar:REPO/NAME. Default: the current folder.");
 
+const PAIRS_PER_TURN = 100;
+
 export type Entry<Verdict> = { path: string; name: string } & (
   | Verdict
   | { status: "classic" }
@@ -46,7 +48,9 @@ export async function visitPairs<Verdict extends { status: string }>(
   const playbooks: Entry<Verdict>[] = [];
   const passedOver: string[] = [];
   await tuneForBatch(pairs.length);
-  for (const pair of pairs) {
+  for (const [at, pair] of pairs.entries()) {
+    // Callbacks that a library has queued keep its buffers alive until they have run.
+    if (at % PAIRS_PER_TURN === PAIRS_PER_TURN - 1) await new Promise(setImmediate);
     const identity = identityOf(pair);
     try {
       const loaded = load(pair);
