@@ -1,28 +1,12 @@
 // A shortcut for `jsonLines` on JSON as SOAR lays it out, where the indentation alone tells each line's depth.
-import type { JsonPath } from "../playbook/json.ts";
-
-interface Wanted {
-  /** 0 until it is found. */
-  line: number;
-  children: Map<string, Wanted>;
-  /** How many of its members have gone by. */
-  members: number;
-}
+import { type JsonPath, type Wanted, wantedTree } from "../playbook/json.ts";
 
 const INDENT = 4;
 
 /** A path that is not there gets the line of what would hold it. Undefined if the layout leaves any in doubt. */
 export function indentedLines(text: string, paths: JsonPath[]): number[] | undefined {
   if (!/^\{\r?\n {4}"/.test(text)) return undefined;
-  const root: Wanted = { line: 1, children: new Map(), members: 0 };
-  for (const path of paths) {
-    let parent = root;
-    for (const key of path) {
-      const child: Wanted = parent.children.get(String(key)) ?? { line: 0, children: new Map(), members: 0 };
-      parent.children.set(String(key), child);
-      parent = child;
-    }
-  }
+  const { root } = wantedTree(paths);
   const open = [root];
   let deepest = 1;
   let line = 1;

@@ -78,22 +78,33 @@ function walkJson(text: string, visit: (path: JsonPath, token: string, line: num
   }
 }
 
-/** The line of the value at each path, or of its nearest ancestor that exists. One pass serves all paths. */
-export function jsonLines(text: string, paths: JsonPath[]): number[] {
-  interface Wanted {
-    line?: number;
-    children: Map<string, Wanted>;
-  }
-  const root: Wanted = { children: new Map() };
+/** The places that are looked for in a text, as a tree, so that one pass serves all. */
+export interface Wanted {
+  /** 0 until it is found. */
+  line: number;
+  children: Map<string, Wanted>;
+  /** For a scan that tells members apart by counting them. */
+  members: number;
+}
+
+/** The tree's root, and for each path the nodes along it. */
+export function wantedTree(paths: JsonPath[]): { root: Wanted; trails: Wanted[][] } {
+  const root: Wanted = { line: 1, children: new Map(), members: 0 };
   const trails = paths.map((path) => {
-    let at = root;
+    let parent = root;
     return path.map((key) => {
-      const child: Wanted = at.children.get(String(key)) ?? { children: new Map() };
-      at.children.set(String(key), child);
-      at = child;
+      const child: Wanted = parent.children.get(String(key)) ?? { line: 0, children: new Map(), members: 0 };
+      parent.children.set(String(key), child);
+      parent = child;
       return child;
     });
   });
+  return { root, trails };
+}
+
+/** The line of the value at each path, or of its nearest ancestor that exists. */
+export function jsonLines(text: string, paths: JsonPath[]): number[] {
+  const { root, trails } = wantedTree(paths);
   const open: (Wanted | undefined)[] = [root];
   walkJson(text, (path, _token, line) => {
     if (path.length === 0) return;
