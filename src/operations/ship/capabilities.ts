@@ -9,8 +9,8 @@ import { connectSoar, type Fields, type Row, type SoarClient } from "../../soar/
 import { NEWEST_FIRST } from "../../soar/filters.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
-import { reference } from "../soar/fields.ts";
-import { plain, recordText } from "../soar/text.ts";
+import { reference } from "../soar-fields.ts";
+import { plain, recordText } from "../soar-text.ts";
 
 /** An answer of any kind tells something. Only bad credentials and a dead connection are failures. */
 const unlessAbsent = unlessStatus(200, 400, 403, 404, 405, 500, 501);

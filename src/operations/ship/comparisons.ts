@@ -4,7 +4,7 @@ import { defineOperation, type Operation } from "../../gate/operation.ts";
 import drift from "../playbook/drift.ts";
 import diff from "../review/diff.ts";
 import layoutOnly from "../review/layout-only.ts";
-import { reference } from "../soar/fields.ts";
+import { reference } from "../soar-fields.ts";
 import { playbook_id } from "./revision.ts";
 
 type Declaration<Input extends z.ZodObject> = Pick<Operation<Input>, "name" | "description" | "input" | "command">;

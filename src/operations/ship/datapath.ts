@@ -6,7 +6,7 @@ import { didYouMean } from "../../platform/text.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { actionsOf, findOne, pickByName } from "../../soar/find.ts";
 import { actionOf } from "../../sources/catalogue.ts";
-import { reference } from "../soar/fields.ts";
+import { reference } from "../soar-fields.ts";
 
 const typesOf = ({ contains }: Port) => contains.join(" or ") || "no stated type";
 

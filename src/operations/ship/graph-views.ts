@@ -11,7 +11,7 @@ import { slotsOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { overview } from "../playbook/show.ts";
-import { recordText } from "../soar/text.ts";
+import { recordText } from "../soar-text.ts";
 import { openGraph, playbook_id } from "./revision.ts";
 
 const part = z.string().optional();

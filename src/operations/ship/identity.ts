@@ -7,7 +7,7 @@ import { table } from "../../platform/terminal.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
 import { historyOf } from "../../soar/revisions.ts";
-import { reference } from "../soar/fields.ts";
+import { reference } from "../soar-fields.ts";
 import { playbook_id } from "./revision.ts";
 
 async function identify(wanted: string | number, context: Context) {

@@ -6,7 +6,7 @@ import { historyOf, stalenessOf } from "../../soar/revisions.ts";
 import { findRemote } from "../../sources/instance.ts";
 import { fetchItem } from "../../sources/item.ts";
 import { type LoadedPlaybook, notAPlaybook } from "../../sources/load.ts";
-import { reference } from "../soar/fields.ts";
+import { reference } from "../soar-fields.ts";
 import { concealSecrets } from "./conceal.ts";
 
 export const playbook_id = reference.describe("An id means that revision; repo/name means the current one.");

@@ -11,7 +11,7 @@ import { findRemote, type ItemType } from "../../sources/instance.ts";
 import { fetchItem, itemInArchive, typeOf } from "../../sources/item.ts";
 import { holdsOther } from "../../sources/save.ts";
 import { assertWritable, storedAs } from "../../sources/upload.ts";
-import { reference } from "../soar/fields.ts";
+import { reference } from "../soar-fields.ts";
 import { concealSecrets } from "./conceal.ts";
 import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
 

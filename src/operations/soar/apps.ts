@@ -5,10 +5,10 @@ import type { Style } from "../../platform/terminal.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
 import { actionsOf, findOne, listCurrent, pickByName } from "../../soar/find.ts";
+import { filter, id, query, reference, words } from "../soar-fields.ts";
+import { cellOf, rowLines } from "../soar-text.ts";
 import { withoutPasswords } from "./asset-secrets.ts";
 import { lister, reader } from "./define.ts";
-import { filter, id, query, reference, words } from "./fields.ts";
-import { cellOf, rowLines } from "./text.ts";
 
 const listApps = lister({
   name: "soar_list_apps",

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { shorten } from "../../platform/text.ts";
 import { where } from "../../soar/filters.ts";
 import { readScoped } from "../../soar/scoped.ts";
+import { containerId, filter, id, newName, object, words } from "../soar-fields.ts";
+import { plain, rowLines } from "../soar-text.ts";
 import { assertApplied, changesIn, deletionOf, fieldLines, knownName, laidOver, titleOf } from "./changes.ts";
 import { automationFacts } from "./containers.ts";
 import { changer, lister, reader } from "./define.ts";
-import { containerId, filter, id, newName, object, words } from "./fields.ts";
-import { plain, rowLines } from "./text.ts";
 
 const CEF_PREVIEW_LENGTH = 400;
 

@@ -8,6 +8,7 @@ import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
 import { isInScope, pageScoped, readScoped } from "../../soar/scoped.ts";
+import { confirmName, containerId, filter, newName, object, query, words } from "../soar-fields.ts";
 import {
   assertApplied,
   assertNamed,
@@ -19,7 +20,6 @@ import {
   titleOf,
 } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
-import { confirmName, containerId, filter, newName, object, query, words } from "./fields.ts";
 import { assertHarnessAllows, isForTests, testRule } from "./harness.ts";
 
 const list = lister({

@@ -5,10 +5,10 @@ import { count } from "../../platform/text.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
+import { confirmName, query, reference, words } from "../soar-fields.ts";
+import { plain } from "../soar-text.ts";
 import { assertApplied, assertNamed, deletionOf, titleOf } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
-import { confirmName, query, reference, words } from "./fields.ts";
-import { plain } from "./text.ts";
 
 const cell = z.union([z.string(), z.number(), z.null()]);
 const row = z.array(cell).min(1).describe("The cells.");

@@ -6,8 +6,8 @@ import { type ExitCode, OutsideError } from "../../platform/errors.ts";
 import { HttpError } from "../../platform/http.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { connectSoar, type Fields, type Page, pageOf, type SoarClient } from "../../soar/client.ts";
-import { paging } from "./fields.ts";
-import { type Listing, listingText, recordText, rowLines } from "./text.ts";
+import { paging } from "../soar-fields.ts";
+import { type Listing, listingText, recordText, rowLines } from "../soar-text.ts";
 
 type Input<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 

@@ -6,10 +6,10 @@ import { InputError, RefusedError } from "../../platform/errors.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, KINDS, listCurrent } from "../../soar/find.ts";
+import { id, query, repositoryReference, words } from "../soar-fields.ts";
+import { recordText } from "../soar-text.ts";
 import { assertApplied, changesIn, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
-import { id, query, repositoryReference, words } from "./fields.ts";
-import { recordText } from "./text.ts";
 
 function digestOf(source: string) {
   return { source_length: source.length, source_sha256: createHash("sha256").update(source).digest("hex") };

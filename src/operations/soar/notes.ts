@@ -5,10 +5,10 @@ import type { Style } from "../../platform/terminal.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
 import { readScoped } from "../../soar/scoped.ts";
+import { containerId, words } from "../soar-fields.ts";
+import { cellOf, indented } from "../soar-text.ts";
 import { fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, type Plan } from "./define.ts";
-import { containerId, words } from "./fields.ts";
-import { cellOf, indented } from "./text.ts";
 
 const PAGE_SIZE = 100;
 const prose = z.string().regex(/\S/, "It must not be empty.");

@@ -7,10 +7,10 @@ import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, KINDS } from "../../soar/find.ts";
 import { PERMISSION_AREAS, PERMISSION_VERBS, permission } from "../../soar/permissions.ts";
+import { confirmName, filter, newName, query, reference, words } from "../soar-fields.ts";
+import { recordText, rowLines } from "../soar-text.ts";
 import { assertApplied, assertNamed, changesIn, deletionOf, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
-import { confirmName, filter, newName, query, reference, words } from "./fields.ts";
-import { recordText, rowLines } from "./text.ts";
 
 const listUsers = lister({
   name: "soar_list_users",

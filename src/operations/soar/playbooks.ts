@@ -6,11 +6,11 @@ import { count } from "../../platform/text.ts";
 import type { Row } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, listCurrent, pickByName } from "../../soar/find.ts";
+import { filter, query, reference, repositoryReference } from "../soar-fields.ts";
+import { rowLines } from "../soar-text.ts";
 import { assertApplied, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
-import { filter, query, reference, repositoryReference } from "./fields.ts";
 import { currentPlaybook, playbookFacts } from "./run-facts.ts";
-import { rowLines } from "./text.ts";
 
 const onePlaybook = { input: { playbook_ref: repositoryReference }, positionals: ["playbook_ref" as const] };
 

@@ -4,10 +4,10 @@ import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
 import { pageScoped } from "../../soar/scoped.ts";
+import { object, words } from "../soar-fields.ts";
 import { withoutPasswords } from "./asset-secrets.ts";
 import { fieldLines } from "./changes.ts";
 import { changer, type Plan, reader } from "./define.ts";
-import { object, words } from "./fields.ts";
 import { assertHarnessAllows } from "./harness.ts";
 import { assertWithinScope, assertWriteWithinScope, scopedTypeOf, type Target, targetOf } from "./raw-target.ts";
 

@@ -8,9 +8,9 @@ import { didYouMean } from "../../platform/text.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { actionsOf, appOf, findOne } from "../../soar/find.ts";
 import { readScoped } from "../../soar/scoped.ts";
+import { containerId, filter, object, reference, repositoryReference, words } from "../soar-fields.ts";
 import { fieldLines, titleOf } from "./changes.ts";
 import { changer, type Done } from "./define.ts";
-import { containerId, filter, object, reference, repositoryReference, words } from "./fields.ts";
 import { exitCode, nounOf, type RunType, seconds, stateOf, waitFor } from "./run-control.ts";
 import { currentPlaybook, playbookFacts, targetsOf } from "./run-facts.ts";
 

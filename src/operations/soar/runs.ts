@@ -7,9 +7,9 @@ import { findOne, obeys } from "../../soar/find.ts";
 import { historyOf } from "../../soar/revisions.ts";
 import { appRunsOf, isFinished, logOf } from "../../soar/runs.ts";
 import { pageScoped, readScoped } from "../../soar/scoped.ts";
+import { filter, id } from "../soar-fields.ts";
+import { indented, recordText } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
-import { filter, id } from "./fields.ts";
-import { indented, recordText } from "./text.ts";
 
 const status = filter.describe("pending, running, success or failed.");
 export const oneRun = { input: { run_id: id }, positionals: ["run_id" as const] };

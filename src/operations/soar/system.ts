@@ -4,9 +4,9 @@ import { isObject } from "../../platform/json.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
 import { KINDS, pickByName } from "../../soar/find.ts";
+import { filter, id } from "../soar-fields.ts";
+import { recordText, rowLines } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
-import { filter, id } from "./fields.ts";
-import { recordText, rowLines } from "./text.ts";
 
 const fieldsOf = (value: unknown): Fields => (isObject(value) ? value : {});
 

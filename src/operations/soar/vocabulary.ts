@@ -2,9 +2,9 @@
 import type { Fields } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
+import { query, reference } from "../soar-fields.ts";
+import { indented } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
-import { query, reference } from "./fields.ts";
-import { indented } from "./text.ts";
 
 /** Short lists, which are read whole and searched here. */
 const TERMS: [name: string, example: string, type: string, columns: string, description: string][] = [

@@ -3,7 +3,7 @@ import type { Surface } from "../../../gate/gate.ts";
 import { defineOperation, type Operation } from "../../../gate/operation.ts";
 import { ExitCode } from "../../../platform/errors.ts";
 import { connectSoar, type Fields } from "../../../soar/client.ts";
-import { words } from "../fields.ts";
+import { words } from "../../soar-fields.ts";
 import type { Verdict } from "./probe.ts";
 
 export default defineOperation({

@@ -1,7 +1,7 @@
 // How SOAR's records read as text. It runs after redaction, so cutting a cell cannot hide a secret from it.
-import { type Style, table } from "../../platform/terminal.ts";
-import { shorten } from "../../platform/text.ts";
-import type { Fields } from "../../soar/client.ts";
+import { type Style, table } from "../platform/terminal.ts";
+import { shorten } from "../platform/text.ts";
+import type { Fields } from "../soar/client.ts";
 
 export interface Listing {
   /** Of all matches, not of this page. */
