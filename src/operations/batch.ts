@@ -1,7 +1,6 @@
 // What all operations on many playbooks share: one entry each, and a bad file never stops the others.
 import * as z from "zod";
 import type { Context } from "../gate/operation.ts";
-import { tuneForBatch } from "../platform/engine.ts";
 import { describeError, ExitCode, InputError, RefusedError, UserError } from "../platform/errors.ts";
 import type { Style } from "../platform/terminal.ts";
 import { count } from "../platform/text.ts";
@@ -47,7 +46,6 @@ export async function visitPairs<Verdict extends { status: string }>(
 ): Promise<Batch<Verdict> & { passedOver: string[] }> {
   const playbooks: Entry<Verdict>[] = [];
   const passedOver: string[] = [];
-  await tuneForBatch(pairs.length);
   for (const [at, pair] of pairs.entries()) {
     // Callbacks that a library has queued keep its buffers alive until they have run.
     if (at % PAIRS_PER_TURN === PAIRS_PER_TURN - 1) await new Promise(setImmediate);

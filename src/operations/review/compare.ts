@@ -2,7 +2,6 @@
 import * as z from "zod";
 import type { Diff } from "../../diff/diff.ts";
 import type { Context } from "../../gate/operation.ts";
-import { tuneForBatch } from "../../platform/engine.ts";
 import { InputError } from "../../platform/errors.ts";
 import { findPairs } from "../../sources/find.ts";
 import { type Loaded, loadPair } from "../../sources/load.ts";
@@ -36,7 +35,6 @@ export async function compareEach<Verdict>(
   countsAsSame?: Equality,
 ): Promise<Batch<Verdict>> {
   const couples = await couplesOf(versions, context);
-  await tuneForBatch(couples.length);
   const playbooks: Entry<Verdict>[] = [];
   for (const [before, after] of couples) {
     const pair = (after ?? before) as Pair;
