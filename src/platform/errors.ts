@@ -1,5 +1,5 @@
-/** What a process tells its caller. */
-export const ExitCode = { ok: 0, no: 1, badInput: 2, outside: 3 } as const;
+/** What a process tells its caller. 70 is the code that sysexits.h gives to an internal error. */
+export const ExitCode = { ok: 0, no: 1, badInput: 2, outside: 3, bug: 70 } as const;
 export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 
 /** A failure that the user can act on. Its message names the cause and the next step; anything else is a bug. */
@@ -39,10 +39,24 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error ? (error as NodeJS.ErrnoException).code : undefined;
 }
 
+/** What the operating system refused, such as a file or a port. That is no bug of ours. */
+function systemProblem(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const { code = "", path, syscall, message } = error as NodeJS.ErrnoException;
+  const problem = FILE_PROBLEMS[code];
+  if (problem) return [path, problem].filter(Boolean).join(": ");
+  return syscall || code.startsWith("ERR_FS_") ? message : undefined;
+}
+
+/** The exit code for any thrown value. */
+export function exitCodeOf(error: unknown): ExitCode {
+  if (error instanceof UserError) return error.exitCode;
+  return systemProblem(error) ? ExitCode.badInput : ExitCode.bug;
+}
+
 /** Words any thrown value for a person, without a stack trace. */
 export function describeError(error: unknown): string {
   if (error instanceof UserError) return error.message;
-  const problem = FILE_PROBLEMS[errorCode(error) ?? ""];
-  if (problem) return [(error as NodeJS.ErrnoException).path, problem].filter(Boolean).join(": ");
-  return `unexpected failure: ${error instanceof Error ? error.message : String(error)}. Please report this as a bug.`;
+  const cause = error instanceof Error ? error.message : String(error);
+  return systemProblem(error) ?? `unexpected failure: ${cause}. This is a bug in soarctl. Please report it.`;
 }
