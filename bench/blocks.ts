@@ -7,11 +7,11 @@ import { envelopeOf } from "../src/author/clipboard/envelope.ts";
 import { decodePayload, encodePayload } from "../src/author/clipboard/payload.ts";
 import { applyEdits } from "../src/author/edits/apply.ts";
 import { storedBy } from "../src/author/releases.ts";
-import { dialectOf } from "../src/compile/dialect.ts";
 import { findDrift } from "../src/compile/drift.ts";
 import { editPair } from "../src/operations/author/edit-pair.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import { normalisePython } from "../src/playbook/seal.ts";
+import { dialectOf } from "../src/playbook/versions.ts";
 import type { LoadedPlaybook } from "../src/sources/load.ts";
 import { corpusFolder, pairsIn, printTable } from "./corpus-files.ts";
 

@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import { adopt } from "../src/compile/adopt.ts";
 import { compile } from "../src/compile/compile.ts";
-import { schemaLevel } from "../src/compile/dialect.ts";
 import { describeDifference } from "../src/compile/differences.ts";
 import { findDrift } from "../src/compile/drift.ts";
 import { compileLikeSaved } from "../src/compile/fit.ts";
@@ -11,6 +10,7 @@ import { refusalOf } from "../src/compile/pair.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
 import { sealOf } from "../src/playbook/seal.ts";
+import { schemaLevel } from "../src/playbook/versions.ts";
 import { type CorpusPair, corpusFolder, pairsIn, percent, printTable } from "./corpus-files.ts";
 import { GRAPH_EDITS, PYTHON_EDITS } from "./planted-edits.ts";
 

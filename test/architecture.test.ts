@@ -9,16 +9,19 @@ const LAYERS = [
   ["mcp"],
   ["operations"],
   ["gate"],
-  ["sandbox"],
+  ["sandbox", "ship"],
+  ["project"],
   ["sources"],
   ["soar", "splunk", "sentinelone"],
   ["lint", "diff", "author", "render"],
+  ["refactor"],
+  ["analysis"],
   ["compile"],
   ["playbook"],
   ["languages"],
   ["platform"],
 ];
-const PURE = ["lint", "diff", "author", "render", "compile", "playbook", "languages"];
+const PURE = ["lint", "diff", "author", "render", "refactor", "analysis", "compile", "playbook", "languages"];
 
 const SOURCE = join(ROOT, "src");
 const folderOf = (path: string) => relative(SOURCE, path).split(sep)[0];
@@ -57,7 +60,7 @@ test("the pure layers reach no files, network or process", () => {
 test("the gate knows neither playbooks nor outside systems", () => {
   const known = imports.filter(
     ({ from, specifier, target }) =>
-      from === "gate" && specifier.startsWith(".") && !["gate", "platform"].includes(folderOf(target)),
+      from === "gate" && specifier.startsWith(".") && !["gate", "languages", "platform"].includes(folderOf(target)),
   );
   expect(described(known)).toEqual([]);
 });

@@ -1,10 +1,10 @@
 // A playbook that is being built or changed in place, addressed by the names of its blocks.
 import type { EditorState } from "../compile/compile.ts";
-import type { Dialect } from "../compile/dialect.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { functionName, identifier } from "../playbook/blocks.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { shapeFault } from "../playbook/shape.ts";
+import type { Dialect } from "../playbook/versions.ts";
 import { expandBlock, orderedKeysOf } from "./blocks/block.ts";
 import { listOf, type ShortBlock } from "./blocks/kind.ts";
 import { edgesFor, type Lanes, lanesOf, nextsOf } from "./flow.ts";

@@ -1,6 +1,7 @@
 // Edges as people give them: for each branch of a block, the blocks that it calls, in order.
-import { edgeBetween } from "../playbook/rename.ts";
+
 import type { Block, Condition, Edge } from "../playbook/schema.ts";
+import { edgeBetween } from "../refactor/rename.ts";
 import type { Branch } from "./blocks/branching.ts";
 import { listOf, oneOrList, type ShortBlock } from "./blocks/kind.ts";
 import { filled } from "./patch.ts";

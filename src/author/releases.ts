@@ -1,5 +1,5 @@
 // SOAR's releases, and the fields that each one's editor stores.
-import { type Dialect, schemaLevel } from "../compile/dialect.ts";
+import { type Dialect, schemaLevel } from "../playbook/versions.ts";
 import { mistake, unknownName } from "./mistakes.ts";
 
 export interface Release {
@@ -48,7 +48,7 @@ export function releaseNamed(name: string): Release {
   throw mistake(unknownName("known SOAR version", name, [...lines].reverse()));
 }
 
-/** The first schema `5.0.N` that stores each thing. Differences in the Python are in `compile/dialect.ts`. */
+/** The first schema `5.0.N` that stores each thing. Differences in the Python are in `playbook/versions.ts`. */
 const FIRST_STORED = {
   warnings: 8,
   missionControl: 9,

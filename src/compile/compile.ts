@@ -2,6 +2,7 @@ import { callsCustomFunction, functionName, isLooping } from "../playbook/blocks
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import { type Dialect, dialectOf } from "../playbook/versions.ts";
 import { emitAction } from "./blocks/action.ts";
 import { emitCode } from "./blocks/code.ts";
 import { emitCustomFunction } from "./blocks/custom-function.ts";
@@ -14,7 +15,6 @@ import { emitPlaybook } from "./blocks/playbook.ts";
 import { emitPrompt } from "./blocks/prompt.ts";
 import { emitStart } from "./blocks/start.ts";
 import type { BlockContext } from "./context.ts";
-import { type Dialect, dialectOf } from "./dialect.ts";
 import { callbackBody, needsCallbackFunction } from "./flow.ts";
 import { customFunctionText, functionText, headerText } from "./function-text.ts";
 import { joinBody } from "./join.ts";
@@ -44,7 +44,7 @@ export interface Compiled {
   state: EditorState;
 }
 
-/** The Python that the editor would save for this graph. To write it, go through `sealedPair`, which refuses what `obstacles.ts` finds. */
+/** The Python that the editor would save for this graph. To write it, go through `sealedPair`, which refuses what `blockers.ts` finds. */
 export function compile(playbook: Playbook, given: Partial<EditorState> = {}): Compiled {
   const state = { dialect: given.dialect ?? dialectOf(playbook), keyOrder: given.keyOrder ?? new Map() };
   const { customCode } = playbook.coa.data;

@@ -1,11 +1,11 @@
 // Does this Python belong to this graph? It does if some state of the editor gives exactly it.
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, type SealState, sealState } from "../playbook/seal.ts";
+import { isKnownSchema, NEWEST_SCHEMA, OLDEST_SCHEMA } from "../playbook/versions.ts";
+import { unsupportedIn } from "./blockers.ts";
 import type { Compiled } from "./compile.ts";
-import { isKnownSchema, NEWEST_SCHEMA, OLDEST_SCHEMA } from "./dialect.ts";
 import { type Difference, differencesBetween } from "./differences.ts";
 import { compileLikeSaved } from "./fit.ts";
-import { unsupportedIn } from "./obstacles.ts";
 
 export interface Drift {
   status: "clean" | "drift" | "unknown";

@@ -1,8 +1,8 @@
 // Recovers the editor's unrecorded state, so that a compile changes nothing that the graph did not.
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
+import { dialectsOf } from "../playbook/versions.ts";
 import { type Compiled, compile } from "./compile.ts";
-import { dialectsOf } from "./dialect.ts";
 import { formKeyOrder, type KeyOrder, savedKeyOrder } from "./key-order.ts";
 import { splitSaved } from "./saved-sections.ts";
 

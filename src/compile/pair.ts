@@ -1,8 +1,8 @@
 import { InputError } from "../platform/errors.ts";
 import { soarJson } from "../playbook/json.ts";
 import { sealOf } from "../playbook/seal.ts";
+import { unsafeTextIn, unsupportedIn } from "./blockers.ts";
 import type { Compiled } from "./compile.ts";
-import { unsafeTextIn, unsupportedIn } from "./obstacles.ts";
 
 export interface PairText {
   json: string;

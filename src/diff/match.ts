@@ -1,8 +1,8 @@
 // Which block of one version is which block of another. Ids are the weakest evidence, since the editor reuses them.
 import { calleeOf, isAction } from "../playbook/blocks.ts";
 import { describeBlock } from "../playbook/describe.ts";
-import { renameBlocks, renumberBlocks } from "../playbook/rename.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import { renameBlocks, renumberBlocks } from "../refactor/rename.ts";
 
 const nameOf = (block: Block) => block.data.functionName;
 export const placeOf = ({ x, y }: Block) => `${Math.round(x ?? 0)},${Math.round(y ?? 0)}`;

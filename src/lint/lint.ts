@@ -1,5 +1,5 @@
+import { type Library, NO_LIBRARY } from "../analysis/callees.ts";
 import { type Code, savedCode } from "./code.ts";
-import { type Library, NO_LIBRARY } from "./library.ts";
 import { type Location, locate } from "./locate.ts";
 import { BUILT_IN } from "./presets.ts";
 import type { Files, Finding, Report, RuleSet, Severity, Subject } from "./rule.ts";

@@ -1,11 +1,12 @@
 // What `query --where` and team rules can ask about blocks and playbooks.
+
+import { callOf } from "../analysis/callees.ts";
 import { evaluate, MAX_STEPS } from "../languages/query/evaluate.ts";
 import { parseQuery } from "../languages/query/parse.ts";
 import { calleeOf, isAction, isLooping } from "../playbook/blocks.ts";
 import type { Graph } from "../playbook/graph.ts";
 import { referencesOf } from "../playbook/references.ts";
 import type { Block } from "../playbook/schema.ts";
-import { callOf } from "./library.ts";
 
 export const TARGETS = ["blocks", "playbooks"] as const;
 export type Target = (typeof TARGETS)[number];

@@ -1,3 +1,5 @@
+import type { Library } from "../analysis/callees.ts";
+import { Flow } from "../analysis/flow.ts";
 import { type Compiled, compile } from "../compile/compile.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
 import { type Datapath, parseDatapath } from "../playbook/datapath.ts";
@@ -5,8 +7,6 @@ import { Graph } from "../playbook/graph.ts";
 import { type Slot, slotsOf } from "../playbook/references.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { type Code, graphCode } from "./code.ts";
-import { Flow } from "./flow.ts";
-import type { Library } from "./library.ts";
 import type { Files, Report } from "./rule.ts";
 
 /** A slot with the block that holds it. Without a datapath it holds a literal. */

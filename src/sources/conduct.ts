@@ -1,8 +1,8 @@
 // What playbooks can do when they run, read from them and from all that they call. The policy judges these facts.
 import { hash } from "node:crypto";
+import { callsOf } from "../analysis/calls.ts";
 import { RefusedError, UserError } from "../platform/errors.ts";
 import { isAction } from "../playbook/blocks.ts";
-import { callsOf } from "../playbook/calls.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
 import { findOne } from "../soar/find.ts";

@@ -1,9 +1,9 @@
 // What moves between a folder and an instance: a playbook of either editor, or a custom function, with both its halves.
 import { hash } from "node:crypto";
 import { InputError } from "../platform/errors.ts";
-import { withRepositoryIds } from "../playbook/instance-names.ts";
 import { soarJson } from "../playbook/json.ts";
 import { normalisePython } from "../playbook/seal.ts";
+import { withRepositoryIds } from "../refactor/instance-names.ts";
 import type { SoarClient } from "../soar/client.ts";
 import { packPair, pairsInArchive } from "./archive.ts";
 import { cleanText } from "./clean-text.ts";

@@ -7,6 +7,7 @@ import { sealedPair } from "../compile/pair.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import { soarJson } from "../playbook/json.ts";
 import {
   type Mapping,
   type Rename,
@@ -14,8 +15,7 @@ import {
   sourcesOf,
   withNames,
   withRepositoryIds,
-} from "../playbook/instance-names.ts";
-import { soarJson } from "../playbook/json.ts";
+} from "../refactor/instance-names.ts";
 import { folderAbove } from "./disk.ts";
 import type { Identity } from "./instance.ts";
 import type { Item } from "./item.ts";

@@ -7,8 +7,8 @@ import { diffGraphs } from "../../src/diff/graph-diff.ts";
 import { isOnlyMoved } from "../../src/diff/only-moved.ts";
 import { changeLines } from "../../src/diff/text.ts";
 import { PLAIN } from "../../src/platform/terminal.ts";
-import { renameBlocks } from "../../src/playbook/rename.ts";
 import { sealOf } from "../../src/playbook/seal.ts";
+import { renameBlocks } from "../../src/refactor/rename.ts";
 import { fixture } from "../support/cli.ts";
 import { action } from "../support/graphs.ts";
 import {

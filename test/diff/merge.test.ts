@@ -5,8 +5,8 @@ import { mergePairs } from "../../src/diff/merge/merge.ts";
 import { Graph } from "../../src/playbook/graph.ts";
 import { parseDocument } from "../../src/playbook/parse.ts";
 import { blocksNamedBy, referencesOf } from "../../src/playbook/references.ts";
-import { renameBlocks } from "../../src/playbook/rename.ts";
 import { sealState } from "../../src/playbook/seal.ts";
+import { renameBlocks } from "../../src/refactor/rename.ts";
 import { code, decision, format } from "../support/graphs.ts";
 import {
   add,

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { compile } from "../../src/compile/compile.ts";
 import { sealedPair } from "../../src/compile/pair.ts";
-import { edgeBetween, renameBlocks, renumberBlocks } from "../../src/playbook/rename.ts";
+import { edgeBetween, renameBlocks, renumberBlocks } from "../../src/refactor/rename.ts";
 import { fixture } from "../support/cli.ts";
 import { action, api, code, decision, format, playbook } from "../support/graphs.ts";
 

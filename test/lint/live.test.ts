@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { lint } from "../../src/lint/lint.ts";
 import { Instance } from "../../src/lint/live/instance.ts";
 import { LIVE_RULES, rulesFor } from "../../src/lint/live/rules.ts";
-import { toInstance } from "../../src/playbook/instance-names.ts";
+import { toInstance } from "../../src/refactor/instance-names.ts";
 import { action, child, customFunction, decision, playbook } from "../support/graphs.ts";
 
 const port = (name: string, contains: string[] = [], extra = {}) => ({ name, contains, ...extra });

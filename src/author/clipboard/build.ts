@@ -3,8 +3,8 @@
 import type { JsonObject } from "../../platform/json.ts";
 import { isObject } from "../../platform/json.ts";
 import { Graph } from "../../playbook/graph.ts";
-import { edgeBetween } from "../../playbook/rename.ts";
 import type { Playbook } from "../../playbook/schema.ts";
+import { edgeBetween } from "../../refactor/rename.ts";
 import { automaticName } from "../blocks/block.ts";
 import type { Branch } from "../blocks/branching.ts";
 import { checkedBlock } from "../blocks/kinds.ts";

@@ -1,9 +1,10 @@
 // What a payload holds: some nodes, the edges between them, and the editor that they came from.
-import { NEWEST_SCHEMA } from "../../compile/dialect.ts";
+
 import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
+import { NEWEST_SCHEMA } from "../../playbook/versions.ts";
 
 export interface Envelope {
   coa_data: {

@@ -1,8 +1,8 @@
-import { dialectOf } from "../../compile/dialect.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
-import { renameBlocks, renumberBlocks } from "../../playbook/rename.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { dialectOf } from "../../playbook/versions.ts";
+import { renameBlocks, renumberBlocks } from "../../refactor/rename.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { assertAvailable } from "../blocks/kinds.ts";
 import { playbookIn } from "../clipboard/envelope.ts";

@@ -1,7 +1,7 @@
 import { shorten } from "../../platform/text.ts";
 import { functionName } from "../../playbook/blocks.ts";
-import { renameBlocks } from "../../playbook/rename.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { renameBlocks } from "../../refactor/rename.ts";
 import { defaultLabel, shrinkBlock } from "../blocks/block.ts";
 import type { Draft } from "../draft.ts";
 import { mistake } from "../mistakes.ts";

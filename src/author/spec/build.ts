@@ -1,9 +1,10 @@
 // From a spec to the playbook that the editor would have saved.
-import { dialectOf } from "../../compile/dialect.ts";
+
 import { identifier } from "../../playbook/blocks.ts";
-import { edgeBetween } from "../../playbook/rename.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
+import { dialectOf } from "../../playbook/versions.ts";
+import { edgeBetween } from "../../refactor/rename.ts";
 import type { ShortBlock } from "../blocks/kind.ts";
 import { assertAvailable, checkedBlock } from "../blocks/kinds.ts";
 import { Draft, END, START } from "../draft.ts";

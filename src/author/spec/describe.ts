@@ -1,11 +1,11 @@
 // From a playbook to its spec. What the short form cannot say is found by expanding it again, and goes in `extra`.
 import { isDeepStrictEqual } from "node:util";
 import type { EditorState } from "../../compile/compile.ts";
-import { type Dialect, dialectOf } from "../../compile/dialect.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { essenceOfBlock, essenceOfEdge, essenceOfSettings, settingsOf } from "../../playbook/field-classes.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
+import { type Dialect, dialectOf } from "../../playbook/versions.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { oneOrList, type ShortBlock } from "../blocks/kind.ts";
 import { END, START } from "../draft.ts";

@@ -1,7 +1,7 @@
 import { identifier, isInlineTemplate } from "../../playbook/blocks.ts";
 import type { ActionBlock, ActionValue } from "../../playbook/schema.ts";
+import type { Dialect } from "../../playbook/versions.ts";
 import { type BlockContext, type Emitter, USER_CODE } from "../context.ts";
-import type { Dialect } from "../dialect.ts";
 import { linkToArtifacts, parameterList } from "../fan-out.ts";
 import { callbackArguments } from "../flow.ts";
 import { loopSetup } from "../loop.ts";

@@ -1,6 +1,6 @@
 import type { Block } from "../../playbook/schema.ts";
+import type { Dialect } from "../../playbook/versions.ts";
 import type { Emitter } from "../context.ts";
-import type { Dialect } from "../dialect.ts";
 import { callbackArguments } from "../flow.ts";
 import {
   banner,

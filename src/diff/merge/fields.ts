@@ -1,7 +1,8 @@
 // The three-way merge of one block's fields, or of a playbook's settings.
-import { schemaLevel } from "../../compile/dialect.ts";
+
 import { isObject } from "../../platform/json.ts";
 import type { JsonPath } from "../../playbook/json.ts";
+import { schemaLevel } from "../../playbook/versions.ts";
 import { isSame, own } from "../values.ts";
 import { fieldName, isTextField, shown } from "../wording.ts";
 import { eachOf, SIDES, type Side, type Three } from "./conflict.ts";

@@ -1,12 +1,12 @@
 // The three-way merge of pairs: the graphs first, then the Python that goes with the result.
 import { compile, type EditorState } from "../../compile/compile.ts";
-import { type Dialect, dialectOf } from "../../compile/dialect.ts";
 import { type Drift, findDrift } from "../../compile/drift.ts";
 import { compileLikeSaved } from "../../compile/fit.ts";
 import { type PairText, refusalOf, sealedPair } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
+import { type Dialect, dialectOf } from "../../playbook/versions.ts";
 import { diffVersions } from "../diff.ts";
 import { setAt } from "../values.ts";
 import { type Choices, type Conflict, eachOf, Referee, SIDES, type Side, type Three } from "./conflict.ts";

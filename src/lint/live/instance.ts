@@ -1,8 +1,8 @@
 // A catalogue as the blocks of a playbook see it: through the mapping that a push would apply.
 import { didYouMean } from "../../platform/text.ts";
 import { calleeOf, isAction } from "../../playbook/blocks.ts";
-import type { NameKind, Rename } from "../../playbook/instance-names.ts";
 import type { ActionBlock, Block } from "../../playbook/schema.ts";
+import type { NameKind, Rename } from "../../refactor/instance-names.ts";
 import type { Report, Rule, Subject } from "../rule.ts";
 import type { Callable, Catalogue } from "./catalogue.ts";
 

@@ -1,4 +1,4 @@
-import { resolveCall } from "../library.ts";
+import { resolveCall } from "../../analysis/callees.ts";
 import { choices, type LiveRule } from "./instance.ts";
 
 export const notInstalled: LiveRule = {

@@ -1,5 +1,5 @@
 import { parseDatapath } from "../../playbook/datapath.ts";
-import { namesIn } from "../../playbook/instance-names.ts";
+import { namesIn } from "../../refactor/instance-names.ts";
 import { choices, type LiveRule } from "./instance.ts";
 
 export const unknownLabel: LiveRule = {

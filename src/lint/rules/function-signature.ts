@@ -1,5 +1,5 @@
+import { functionAsCallee } from "../../analysis/callees.ts";
 import { inCode, quotesText } from "../code.ts";
-import { functionAsCallee } from "../library.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 

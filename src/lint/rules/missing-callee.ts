@@ -1,7 +1,7 @@
+import { type Call, callOf, resolveCall } from "../../analysis/callees.ts";
 import { nearest } from "../../platform/text.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
-import { type Call, callOf, resolveCall } from "../library.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 

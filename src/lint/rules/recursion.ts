@@ -1,4 +1,4 @@
-import { callOf } from "../library.ts";
+import { callOf } from "../../analysis/callees.ts";
 import type { Rule } from "../rule.ts";
 
 export const recursion: Rule = {

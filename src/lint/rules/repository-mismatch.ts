@@ -1,6 +1,6 @@
+import { callOf, type Library, resolveCall } from "../../analysis/callees.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
-import { callOf, type Library, resolveCall } from "../library.ts";
 import type { Report, Rule } from "../rule.ts";
 
 /** The ids that the two repositories of a new instance are seen to have. */

@@ -1,6 +1,6 @@
 import { nearest } from "../../platform/text.ts";
+import { PHANTOM_API } from "../../playbook/phantom-api.ts";
 import { inCode } from "../code.ts";
-import { PHANTOM_API } from "../phantom-api.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 

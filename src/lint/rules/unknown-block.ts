@@ -2,7 +2,7 @@ import { stringsIn } from "../../languages/python/outline.ts";
 import { functionName, identifier } from "../../playbook/blocks.ts";
 import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
 import { blocksNamedBy } from "../../playbook/references.ts";
-import { renameInDatapath } from "../../playbook/rename.ts";
+import { renameInDatapath } from "../../refactor/rename.ts";
 import { inCode, quotesText } from "../code.ts";
 import { kindsPublishedBy } from "../datapaths.ts";
 import type { Report, Rule, Subject } from "../rule.ts";

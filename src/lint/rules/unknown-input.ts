@@ -1,5 +1,5 @@
+import { resolveCall } from "../../analysis/callees.ts";
 import { identifier } from "../../playbook/blocks.ts";
-import { resolveCall } from "../library.ts";
 import type { Rule } from "../rule.ts";
 import { about, type Field } from "../subject.ts";
 import { choice, quoted } from "../wording.ts";

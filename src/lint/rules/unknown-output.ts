@@ -1,9 +1,9 @@
+import { resolveCall } from "../../analysis/callees.ts";
 import { stringsIn } from "../../languages/python/outline.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { quotesText } from "../code.ts";
 import { firstKey, isReadBySoar, readsOfKind, withFirstKey, withPath } from "../datapaths.ts";
-import { resolveCall } from "../library.ts";
 import type { Rule } from "../rule.ts";
 import { about, type Read } from "../subject.ts";
 import { choice, nameOf, quoted } from "../wording.ts";

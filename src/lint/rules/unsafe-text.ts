@@ -1,4 +1,4 @@
-import { unsafeTextIn } from "../../compile/obstacles.ts";
+import { unsafeTextIn } from "../../compile/blockers.ts";
 import type { Rule } from "../rule.ts";
 
 export const unsafeText: Rule = {

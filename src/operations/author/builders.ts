@@ -3,8 +3,8 @@ import * as z from "zod";
 import type { Envelope } from "../../author/clipboard/envelope.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import type { JsonObject } from "../../platform/json.ts";
-import { renumberBlocks } from "../../playbook/rename.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { renumberBlocks } from "../../refactor/rename.ts";
 import { mapping, typedOf } from "./given.ts";
 
 const text = z.string();

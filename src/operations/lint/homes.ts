@@ -1,7 +1,7 @@
 // Which folder the repository prefix of a call means.
 import { readdirSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
-import type { Library } from "../../lint/library.ts";
+import type { Library } from "../../analysis/callees.ts";
 import { isInside, type Workspace } from "../../platform/workspace.ts";
 import { diskFile, searchFolder } from "../../sources/disk.ts";
 import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "../../sources/pair.ts";

@@ -1,6 +1,6 @@
 // The playbooks and custom functions that calls can mean. Files are listed on the first call and read one at a time.
 import { posix, sep } from "node:path";
-import { type Call, type Callee, functionAsCallee, playbookAsCallee } from "../../lint/library.ts";
+import { type Call, type Callee, functionAsCallee, playbookAsCallee } from "../../analysis/callees.ts";
 import { loadPair } from "../../sources/load.ts";
 import type { Pair } from "../../sources/pair.ts";
 

@@ -1,8 +1,8 @@
 // The pairs that a `check` covers, each with its surroundings.
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
+import { callOf } from "../../analysis/callees.ts";
 import type { Context } from "../../gate/operation.ts";
-import { callOf } from "../../lint/library.ts";
 import { findPairs, type Surroundings } from "../../sources/find.ts";
 import { type Loaded, loadPair } from "../../sources/load.ts";
 import { isHalf, type Pair, withoutExtension } from "../../sources/pair.ts";

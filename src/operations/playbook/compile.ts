@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { isKnownSchema, NEWEST_SCHEMA } from "../../compile/dialect.ts";
 import { type Drift, findDrift } from "../../compile/drift.ts";
 import { compileLikeSaved } from "../../compile/fit.ts";
 import { refusalOf, sealedPair } from "../../compile/pair.ts";
@@ -9,6 +8,7 @@ import type { Hunk } from "../../platform/hunks.ts";
 import { hunksBetween } from "../../platform/hunks.ts";
 import { hunkLines, type Style } from "../../platform/terminal.ts";
 import { normalisePython, sealOf } from "../../playbook/seal.ts";
+import { isKnownSchema, NEWEST_SCHEMA } from "../../playbook/versions.ts";
 import { type Loaded, type LoadedPlaybook, loadPair } from "../../sources/load.ts";
 import type { Pair } from "../../sources/pair.ts";
 import { pathsOf, savePair } from "../../sources/save.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { blocksBehind, type Problem, type Step, traceRun } from "../../compile/trace.ts";
+import { blocksBehind, type Problem, type Step, traceRun } from "../../analysis/trace.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { OutsideError } from "../../platform/errors.ts";

@@ -1,5 +1,5 @@
 // An explained run, and how it reads.
-import type { Problem, Step } from "../../compile/trace.ts";
+import type { Problem, Step } from "../../analysis/trace.ts";
 import { findingLine } from "../../lint/formats/terminal.ts";
 import type { Finding } from "../../lint/rule.ts";
 import type { Style } from "../../platform/terminal.ts";

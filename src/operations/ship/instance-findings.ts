@@ -2,7 +2,7 @@ import type { Context } from "../../gate/operation.ts";
 import { Instance } from "../../lint/live/instance.ts";
 import { rulesFor } from "../../lint/live/rules.ts";
 import type { Finding } from "../../lint/rule.ts";
-import { toInstance } from "../../playbook/instance-names.ts";
+import { toInstance } from "../../refactor/instance-names.ts";
 import type { SoarClient } from "../../soar/client.ts";
 import { fetchCatalogue } from "../../sources/catalogue.ts";
 import type { Item } from "../../sources/item.ts";

@@ -5,7 +5,7 @@ import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
 import { Workspace } from "../../platform/workspace.ts";
-import { toInstance } from "../../playbook/instance-names.ts";
+import { toInstance } from "../../refactor/instance-names.ts";
 import { diskFile } from "../../sources/disk.ts";
 import { FUNCTIONS_FOLDER, placeOf } from "../../sources/instance.ts";
 import type { Stored } from "../../sources/item.ts";

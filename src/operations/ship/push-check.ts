@@ -5,7 +5,7 @@ import type { Catalogue } from "../../lint/live/catalogue.ts";
 import { Instance } from "../../lint/live/instance.ts";
 import { rulesFor } from "../../lint/live/rules.ts";
 import type { Finding } from "../../lint/rule.ts";
-import { toInstance } from "../../playbook/instance-names.ts";
+import { toInstance } from "../../refactor/instance-names.ts";
 import { fetchCatalogue, functionOf } from "../../sources/catalogue.ts";
 import { placeOf } from "../../sources/instance.ts";
 import { type Item, typeOf } from "../../sources/item.ts";

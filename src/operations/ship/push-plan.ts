@@ -1,12 +1,12 @@
 // What a push would do, and every reason not to.
 
 import { posix } from "node:path";
+import { calleesFirst, callsOf } from "../../analysis/calls.ts";
 import { diffVersions } from "../../diff/diff.ts";
 import { told } from "../../diff/text.ts";
 import type { Context } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
-import { calleesFirst, callsOf } from "../../playbook/calls.ts";
-import { toInstance } from "../../playbook/instance-names.ts";
+import { toInstance } from "../../refactor/instance-names.ts";
 import { type ItemType, placeOf, type Remote } from "../../sources/instance.ts";
 import type { Item } from "../../sources/item.ts";
 import { concealSecrets } from "./conceal.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
 import { describeError, ExitCode, RefusedError, UserError } from "../../platform/errors.ts";
-import { type Mapping, toInstance } from "../../playbook/instance-names.ts";
+import { type Mapping, toInstance } from "../../refactor/instance-names.ts";
 import { connectSoar, type Row, type SoarClient } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
 import { identityOf, placeOf, type Remote, remotesIn, withProgress } from "../../sources/instance.ts";

@@ -1,5 +1,5 @@
 // Every difference between the editor's versions.
-import type { Playbook } from "../playbook/schema.ts";
+import type { Playbook } from "./schema.ts";
 
 export const OLDEST_SCHEMA = "5.0.3";
 export const NEWEST_SCHEMA = "5.0.24";

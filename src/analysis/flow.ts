@@ -1,10 +1,11 @@
 // What can run before what. Sets of blocks are bits of a BigInt, so that graphs dense with joins stay cheap.
+
+import type { Code } from "../lint/code.ts";
 import { functionName, isAsynchronous } from "../playbook/blocks.ts";
 import type { Graph } from "../playbook/graph.ts";
 import { hasJoin, type Join, type JoinHabits, Joins } from "../playbook/joins.ts";
 import type { Block } from "../playbook/schema.ts";
 import { Branches } from "./branches.ts";
-import type { Code } from "./code.ts";
 
 export class Flow {
   /** The blocks that Start leads to, each after those that lead to it, cycles aside. */

@@ -1,6 +1,6 @@
 // The names in a playbook that belong to one instance: its assets, repositories and labels.
-import { isAction } from "./blocks.ts";
-import type { Block, Playbook } from "./schema.ts";
+import { isAction } from "../playbook/blocks.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 
 export type NameKind = "assets" | "repositories" | "labels";
 export type Rename = (kind: NameKind, name: string) => string;

@@ -1,6 +1,6 @@
 // What a playbook sets going. The Python is what runs, so it is read as well as the graph.
-import { calleeOf, isAction } from "./blocks.ts";
-import type { Playbook } from "./schema.ts";
+import { calleeOf, isAction } from "../playbook/blocks.ts";
+import type { Playbook } from "../playbook/schema.ts";
 
 export interface Calls {
   actions: Set<string>;

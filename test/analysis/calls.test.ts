@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { calleesFirst, callsOf } from "../../src/playbook/calls.ts";
+import { calleesFirst, callsOf } from "../../src/analysis/calls.ts";
 import { fixture } from "../support/cli.ts";
 
 test("a playbook's calls are those of its graph and of its Python", () => {

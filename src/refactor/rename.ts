@@ -1,9 +1,9 @@
 // Gives blocks new names or ids, and makes everything that points at them follow. Both change the playbook in place.
 
 import { isObject } from "../platform/json.ts";
-import { functionName, identifier } from "./blocks.ts";
-import { parseDatapath } from "./datapath.ts";
-import type { Block, Playbook } from "./schema.ts";
+import { functionName, identifier } from "../playbook/blocks.ts";
+import { parseDatapath } from "../playbook/datapath.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 
 /** Free text that may look like a datapath without being one. */
 const PROSE = new Set(["template", "message", "description", "note", "customName", "responses", "utilities"]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { traceRun } from "../../src/compile/trace.ts";
+import { traceRun } from "../../src/analysis/trace.ts";
 import { fixture } from "../support/cli.ts";
 
 const triage = JSON.parse(fixture("playbooks/Phishing_Triage.json"));

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { compile } from "../../src/compile/compile.ts";
 import { soarJson } from "../../src/playbook/json.ts";
 import { blocksNamedBy, referencesOf } from "../../src/playbook/references.ts";
-import { renameBlocks, renumberBlocks } from "../../src/playbook/rename.ts";
+import { renameBlocks, renumberBlocks } from "../../src/refactor/rename.ts";
 import { fixture } from "../support/cli.ts";
 
 const load = (name: string) => JSON.parse(fixture(`playbooks/${name}.json`));

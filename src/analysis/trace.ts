@@ -3,7 +3,7 @@ import { functionName, isAction } from "../playbook/blocks.ts";
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { dialectOf } from "./dialect.ts";
+import { dialectOf } from "../playbook/versions.ts";
 
 export interface LogLine {
   message: string;
