@@ -10,7 +10,7 @@ import { refusalOf } from "../src/compile/pair.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
 import { sealOf } from "../src/playbook/seal.ts";
-import { schemaLevel } from "../src/playbook/versions.ts";
+import { schemaLevel } from "../src/playbook/versions/releases.ts";
 import { type CorpusPair, corpusFolder, pairsIn, percent, printTable } from "./corpus-files.ts";
 import { GRAPH_EDITS, PYTHON_EDITS } from "./planted-edits.ts";
 

@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "../platform/json.ts";
 import { isObject } from "../platform/json.ts";
-import { callsCustomFunction } from "../playbook/blocks.ts";
+import { descriptorOf } from "../playbook/block-types/index.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 export interface Call {
@@ -38,11 +38,8 @@ export type Library = (prefix: string) => Repository | undefined;
 export const NO_LIBRARY: Library = () => undefined;
 
 export function callOf(block: Block): Call | undefined {
-  if (block.type === "playbook" && block.data.playbookName)
-    return { kind: "playbook", repository: block.data.playbookRepoName ?? "local", name: block.data.playbookName };
-  const { name, repoName } =
-    (block.type === "utility" && callsCustomFunction(block) && block.data.customFunction) || {};
-  return name ? { kind: "function", repository: repoName ?? "local", name } : undefined;
+  const callee = descriptorOf(block).callee?.(block.data);
+  return callee && { ...callee, repository: callee.repository ?? "local" };
 }
 
 /** What a block calls, if that is in sight. */

@@ -1,36 +1,48 @@
-// What can run before what. Sets of blocks are bits of a BigInt, so that graphs dense with joins stay cheap.
-
-import type { Code } from "../lint/code.ts";
-import { functionName, isAsynchronous } from "../playbook/blocks.ts";
+// What can run before what, by the edges and by the calls in custom code.
+import { readPython } from "../languages/python/read.ts";
+import { dottedName } from "../languages/python/tree.ts";
+import { isAsynchronous } from "../playbook/blocks.ts";
+import { type CodeField, codeFieldsOf, isInUse } from "../playbook/custom-code.ts";
 import type { Graph } from "../playbook/graph.ts";
 import { hasJoin, type Join, type JoinHabits, Joins } from "../playbook/joins.ts";
 import type { Block } from "../playbook/schema.ts";
+import { dialectOf } from "../playbook/versions.ts";
+import { depthFirst } from "../playbook/walks.ts";
+import { type BlockSet, BlockSets, NO_BLOCKS } from "./block-sets.ts";
 import { Branches } from "./branches.ts";
 
 export class Flow {
   /** The blocks that Start leads to, each after those that lead to it, cycles aside. */
   readonly order: Block[];
   /** For each edge that closes a cycle, the blocks around it, from the edge's target to its source. */
-  readonly cycles: Block[][] = [];
+  readonly cycles: Block[][];
   /** The joins that the editor generates, by the block that they guard. */
   readonly joins = new Map<Block, Join>();
   /** The blocks that hand-written code calls, so that the edges do not tell when they run. */
   readonly calledFromCode = new Set<Block>();
   private readonly calls = new Map<Block, Block[]>();
-  private readonly bits = new Map<Block, bigint>();
-  private readonly ancestors = new Map<Block, bigint>();
+  private readonly reachable: BlockSets;
+  private readonly ancestors = new Map<Block, BlockSet>();
   private readonly branchesByType: Partial<Record<"decision" | "filter", Branches>> = {};
 
   constructor(
     private readonly graph: Graph,
-    habits: JoinHabits,
-    code: Code,
+    habits: JoinHabits = dialectOf(graph.playbook),
   ) {
-    this.findCalls(code);
-    this.order = this.walk(graph.blocks.filter(({ type }) => type === "start"));
-    for (const [at, block] of this.order.entries()) this.bits.set(block, 1n << BigInt(at));
-    // For the cycles among blocks that never run.
-    if (this.order.length < graph.blocks.length) this.walk([...graph.blocks]);
+    const starts = graph.blocks.filter(({ type }) => type === "start").reverse();
+    for (const code of codeFieldsOf(graph.playbook)) {
+      // Global code may be called from anywhere.
+      const caller = code.block ?? starts.at(-1);
+      if (caller && isInUse(code, graph)) this.addCalls(caller, code);
+    }
+    const walk = depthFirst(starts, (block) => this.next(block));
+    this.order = walk.finished.reverse();
+    this.reachable = new BlockSets(this.order);
+    const idle = (blocks: Block[]) => blocks.filter((block) => !this.isReachable(block));
+    this.cycles = [
+      ...walk.cycles,
+      ...depthFirst(idle(graph.blocks).reverse(), (block) => idle(this.next(block))).cycles,
+    ];
     this.findAncestors();
     const joins = new Joins(graph, habits);
     for (const block of this.order)
@@ -38,12 +50,12 @@ export class Flow {
   }
 
   isReachable(block: Block): boolean {
-    return this.bits.has(block);
+    return this.reachable.only(block) !== NO_BLOCKS;
   }
 
   /** Whether some path from Start passes `earlier` and then `later`. */
   leadsTo(earlier: Block, later: Block): boolean {
-    return ((this.ancestors.get(later) ?? 0n) & (this.bits.get(earlier) ?? 0n)) !== 0n;
+    return ((this.ancestors.get(later) ?? NO_BLOCKS) & this.reachable.only(earlier)) !== NO_BLOCKS;
   }
 
   branches(type: "decision" | "filter"): Branches {
@@ -52,55 +64,34 @@ export class Flow {
   }
 
   /** For each block, the set of callbacks (and Start) whose direct calls go on to what follows it. */
-  origins(): Map<Block, bigint> {
-    const origins = new Map<Block, bigint>();
+  origins(): Map<Block, BlockSet> {
+    const origins = new Map<Block, BlockSet>();
     for (const block of this.order) {
       const isOrigin = block.type === "start" || isAsynchronous(block);
-      const inherited = () => this.graph.predecessors(block).reduce((all, one) => all | (origins.get(one) ?? 0n), 0n);
-      origins.set(block, isOrigin ? (this.bits.get(block) as bigint) : inherited());
+      const inherited = () =>
+        this.graph.predecessors(block).reduce((all, one) => all | (origins.get(one) ?? NO_BLOCKS), NO_BLOCKS);
+      origins.set(block, isOrigin ? this.reachable.only(block) : inherited());
     }
     return origins;
   }
 
-  private findCalls({ snippets }: Code): void {
-    for (const { block, bare } of snippets) {
-      for (const [, called, callback] of bare.matchAll(/(?<![\w.]|def )(\w+)\(|callback *= *(\w+)/g)) {
-        const name = (called ?? callback ?? "").replace(/^join_/, "");
-        const callee = this.graph.named(name);
-        if (!callee || callee === block || functionName(callee) !== name) continue;
-        // Global code may be called from anywhere.
-        const caller = block ?? this.graph.blocks.find(({ type }) => type === "start");
-        if (!caller || this.graph.successors(caller).includes(callee)) continue;
-        this.calls.set(caller, [...(this.calls.get(caller) ?? []), callee]);
-        this.calledFromCode.add(callee);
-      }
-    }
+  /** Adds the blocks that some code starts although no edge says so. */
+  private addCalls(caller: Block, { block, text }: CodeField): void {
+    const drawn = new Set([block, ...this.graph.successors(caller)]);
+    const undrawn = (name: string | undefined) => {
+      const owner = this.graph.ownerOf(name ?? "");
+      return owner && (owner.role === "block" || owner.role === "join") && !drawn.has(owner.block) ? owner.block : [];
+    };
+    const canMatter = (text.match(/(?<!\w)\w+(?= *\()|(?<=callback *= *)\w+/g) ?? []).flatMap(undrawn).length > 0;
+    const callees = readPython(text, canMatter).calls.flatMap(({ name, keywords }) =>
+      [name, dottedName(keywords.get("callback"))].flatMap(undrawn),
+    );
+    if (callees.length > 0) this.calls.set(caller, [...(this.calls.get(caller) ?? []), ...callees]);
+    for (const callee of callees) this.calledFromCode.add(callee);
   }
 
   private next(block: Block): Block[] {
     return [...this.graph.successors(block), ...(this.calls.get(block) ?? [])];
-  }
-
-  /** Depth first and without recursion, since a chain can be thousands of blocks long. */
-  private walk(starts: Block[]): Block[] {
-    const finished: Block[] = [];
-    const depths = new Map<Block, number>();
-    const trail: Block[] = [];
-    const pending = [starts];
-    while (pending.length > 0) {
-      const block = pending.at(-1)?.pop();
-      const depth = block && depths.get(block);
-      if (!block) {
-        pending.pop();
-        finished.push(...trail.splice(-1));
-      } else if (depth === undefined && !this.isReachable(block)) {
-        depths.set(block, trail.push(block) - 1);
-        pending.push(this.next(block).reverse());
-      } else if (depth !== undefined && trail[depth] === block) {
-        this.cycles.push(trail.slice(depth));
-      }
-    }
-    return finished.reverse();
   }
 
   private findAncestors(): void {
@@ -109,9 +100,9 @@ export class Flow {
     for (let changed = true; changed; changed &&= this.cycles.length > 0) {
       changed = false;
       for (const block of order) {
-        const passed = (this.ancestors.get(block) ?? 0n) | (this.bits.get(block) as bigint);
+        const passed = (this.ancestors.get(block) ?? NO_BLOCKS) | this.reachable.only(block);
         for (const next of this.next(block)) {
-          const known = this.ancestors.get(next) ?? 0n;
+          const known = this.ancestors.get(next) ?? NO_BLOCKS;
           changed ||= (known | passed) !== known;
           this.ancestors.set(next, known | passed);
         }

@@ -1,9 +1,11 @@
 // Follows a run through the graph. SOAR records no path, so it is read from the log and the actions that the run started.
+
 import { functionName, isAction } from "../playbook/blocks.ts";
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { dialectOf } from "../playbook/versions.ts";
+import { reachedFrom } from "../playbook/walks.ts";
 
 export interface LogLine {
   message: string;
@@ -45,25 +47,24 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
   };
   /** Also enters the blocks above, as far as there is only one way down. */
   const visitWithAncestors = (block: Block, evidence: Step["evidence"]) => {
-    const chain = new Set([block]);
-    for (const link of chain) {
+    const chain = reachedFrom([block], (link) => {
       const [only, another] = graph.predecessors(link);
-      if (only && !another && link.type !== "end" && !steps.has(only)) chain.add(only);
-    }
-    for (const link of [...chain].slice(1).reverse()) visit(link, "inferred");
+      return only && !another && link.type !== "end" && !steps.has(only) ? [only] : [];
+    });
+    for (const link of chain.slice(1).reverse()) visit(link, "inferred");
     return visit(block, evidence);
   };
 
   const raised: Problem[] = [];
   const logged: Problem[] = [];
-  const knocked = new Set<Block>();
+  const joinsEntered = new Set<Block>();
   let current: Step | undefined;
   for (const line of withWholeTracebacks(log)) {
     const name = line.isError ? "" : (ENTERED.exec(line.message)?.[1] ?? "");
-    const [entered, joined] = [graph.named(name), name.startsWith("join_") && graph.named(name.slice(5))];
+    const owner = graph.ownerOf(name);
     const exception = line.isError ? exceptionIn(line.message, graph) : undefined;
-    if (entered) current = visitWithAncestors(entered, "log");
-    else if (joined) knocked.add(joined);
+    if (owner?.role === "block") current = visitWithAncestors(owner.block, "log");
+    else if (owner?.role === "join") joinsEntered.add(owner.block);
     // An action reports when it ends, by which time other blocks may have started.
     const quoted = line.isError ? graph.named(QUOTED_NAME.exec(line.message)?.[1] ?? "") : undefined;
     const step = exception ? visitWithAncestors(exception.block, "log") : ((quoted && steps.get(quoted)) ?? current);
@@ -82,11 +83,11 @@ export function traceRun(playbook: Playbook, log: LogLine[], actions: StartedAct
     else if (status !== "success") pending.push({ kind: "action-pending", block, message });
   }
 
-  const shut = hasEnded ? shutJoins(graph, steps, knocked, actions) : [];
+  const closed = hasEnded ? closedJoins(graph, steps, joinsEntered, actions) : [];
   const rank = ({ block }: Step) => Number(block.type === "end");
   return {
     path: [...steps.values()].sort((a, b) => rank(a) - rank(b)),
-    problems: firstForEachBlock([...raised, ...failed, ...shut, ...logged, ...pending]),
+    problems: firstForEachBlock([...raised, ...failed, ...closed, ...logged, ...pending]),
   };
 }
 
@@ -121,7 +122,7 @@ function withWholeTracebacks(log: LogLine[]): LogLine[] {
 /** A traceback's innermost frame that belongs to a block. */
 function exceptionIn(message: string, graph: Graph): Problem | undefined {
   for (const [, line, name = ""] of [...message.matchAll(FRAME)].reverse()) {
-    const block = graph.named(name) ?? graph.named(name.replace(/^(join|loop)_|_callback$/, ""));
+    const block = graph.ownerOf(name)?.block;
     if (block)
       return { kind: "exception", block, line: Number(line), message: message.trim().split("\n").at(-1) ?? "" };
   }
@@ -129,7 +130,12 @@ function exceptionIn(message: string, graph: Graph): Problem | undefined {
 }
 
 /** Joins that the run came to, and that wait for a block which never started its work. */
-function shutJoins(graph: Graph, steps: Map<Block, Step>, knocked: Set<Block>, actions: StartedAction[]): Problem[] {
+function closedJoins(
+  graph: Graph,
+  steps: Map<Block, Step>,
+  joinsEntered: Set<Block>,
+  actions: StartedAction[],
+): Problem[] {
   const joins = new Joins(graph, dialectOf(graph.playbook));
   const started = new Set(actions.map(({ name }) => name));
   const isLogged = [...steps.values()].some(({ block, evidence }) => block.type === "start" && evidence === "log");
@@ -142,7 +148,8 @@ function shutJoins(graph: Graph, steps: Map<Block, Step>, knocked: Set<Block>, a
     const missing = awaited.filter(neverStarted);
     // Code that the user took over need not log its name.
     if (block.customCode && missing.length === 0) return [];
-    const wasReached = knocked.has(block) || (!isLogged && missing.length > 0 && awaited.some((one) => steps.has(one)));
+    const wasReached =
+      joinsEntered.has(block) || (!isLogged && missing.length > 0 && awaited.some((one) => steps.has(one)));
     return wasReached ? [{ kind: "join-never-opened", block, missing }] : [];
   });
 }

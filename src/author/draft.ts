@@ -4,12 +4,12 @@ import { LIMITS } from "../platform/limits.ts";
 import { functionName, identifier } from "../playbook/blocks.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { shapeFault } from "../playbook/shape.ts";
-import type { Dialect } from "../playbook/versions.ts";
+import { storedBy } from "../playbook/versions/features.ts";
+import type { Dialect, Editor } from "../playbook/versions.ts";
 import { expandBlock, orderedKeysOf } from "./blocks/block.ts";
 import { listOf, type ShortBlock } from "./blocks/kind.ts";
 import { edgesFor, type Lanes, lanesOf, nextsOf } from "./flow.ts";
 import { mapAll, mistake, unknownName, within } from "./mistakes.ts";
-import { type Editor, storedBy } from "./releases.ts";
 
 export const START = "on_start";
 export const END = "on_finish";

@@ -1,6 +1,7 @@
 // Edges as people give them: for each branch of a block, the blocks that it calls, in order.
 
-import type { Block, Condition, Edge } from "../playbook/schema.ts";
+import type { Condition } from "../playbook/conditions.ts";
+import type { Block, Edge } from "../playbook/schema.ts";
 import { edgeBetween } from "../refactor/rename.ts";
 import type { Branch } from "./blocks/branching.ts";
 import { listOf, oneOrList, type ShortBlock } from "./blocks/kind.ts";

@@ -1,7 +1,9 @@
 // Places blocks on the canvas in rows, top to bottom, in time that grows in step with their number.
+
 import { insetOf } from "../playbook/canvas.ts";
 import { Graph } from "../playbook/graph.ts";
-import type { Block, Playbook } from "../playbook/schema.ts";
+import type { Block, Edge, Playbook } from "../playbook/schema.ts";
+import { topological } from "../playbook/walks.ts";
 
 const COLUMN = 340;
 const ROW = 180;
@@ -45,25 +47,15 @@ export function layOut(playbook: Playbook): void {
 /** Each block's row: one below the lowest block that leads to it. Siblings come in the order in which they are called. */
 function depthsOf(graph: Graph): Map<Block, number> {
   const depths = new Map<Block, number>();
-  const waiting = new Map(graph.blocks.map((block) => [block, graph.edgesInto(block).length]));
-  const place = (root: Block) => {
-    const queue = [root];
-    for (const block of queue) {
-      if (depths.has(block) || block.type === "end") continue;
-      const above = graph.predecessors(block).reduce((lowest, other) => Math.max(lowest, depths.get(other) ?? 0), 0);
-      depths.set(block, block.type === "start" ? 0 : above + 1);
-      const branchOf = ({ conditions }: (typeof edges)[number]) => conditions?.[0]?.index ?? 0;
-      const edges = graph.edgesFrom(block);
-      for (const { targetNode } of edges.toSorted((a, b) => branchOf(a) - branchOf(b))) {
-        const next = graph.block(targetNode) as Block;
-        waiting.set(next, (waiting.get(next) as number) - 1);
-        if (waiting.get(next) === 0) queue.push(next);
-      }
-    }
-  };
-  for (const block of graph.blocks) if (graph.edgesInto(block).length === 0) place(block);
-  // What is left is in or below a cycle.
-  for (const block of graph.blocks) place(block);
+  const branchOf = ({ conditions }: Edge) => conditions?.[0]?.index ?? 0;
+  const inCallOrder = (block: Block) =>
+    (block.type === "end" ? [] : graph.edgesFrom(block))
+      .toSorted((a, b) => branchOf(a) - branchOf(b))
+      .map(({ targetNode }) => graph.block(targetNode) as Block);
+  for (const block of topological(graph.blocks, inCallOrder, { forceCycles: true })) {
+    const above = graph.predecessors(block).reduce((lowest, other) => Math.max(lowest, depths.get(other) ?? 0), 0);
+    if (block.type !== "end") depths.set(block, block.type === "start" ? 0 : above + 1);
+  }
   const bottom = [...depths.values()].reduce((lowest, depth) => Math.max(lowest, depth), 0) + 1;
   for (const block of graph.blocks) if (block.type === "end") depths.set(block, bottom);
   return depths;

@@ -1,13 +1,16 @@
 // What stops a graph from being compiled. Our own output always keeps text as text; these are the cases where the
 // editor's would not, or where we do not know what it writes.
+
 import { isPythonName } from "../languages/python/names.ts";
+import { isKnownType } from "../playbook/block-types/index.ts";
+import { approverName } from "../playbook/block-types/prompt.ts";
 import { calleeOf, functionName, isAction } from "../playbook/blocks.ts";
-import { type Block, isKnownType, type Playbook } from "../playbook/schema.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 import type { Compiled } from "./compile.ts";
-import { USER_CODE_START } from "./function-text.ts";
+import { generatedVariables } from "./function-text.ts";
 import { quote } from "./python-text.ts";
 
-export interface Obstacle {
+export interface Blocker {
   block: Block;
   message: string;
 }
@@ -16,22 +19,22 @@ export interface Obstacle {
 const RESERVED_NAMES = new Set(["phantom", "json", "container", "datetime", "timedelta"]);
 
 /** The blocks whose code we cannot predict. */
-export function unsupportedIn({ coa: { data } }: Playbook): Obstacle[] {
-  const obstacles: Obstacle[] = [];
+export function unsupportedIn({ coa: { data } }: Playbook): Blocker[] {
+  const blockers: Blocker[] = [];
   for (const block of data.customCode ? [] : Object.values(data.nodes)) {
     const what = !isKnownType(block.type)
       ? `the block type ${quote(block.type)}`
       : block.type === "prompt" && block.data.hasExternalApprover && "a prompt with an external approver";
     if (what && !block.customCode)
-      obstacles.push({
+      blockers.push({
         block,
         message: `soarctl does not know the editor's code for ${what}; save this playbook in the editor`,
       });
   }
-  return obstacles;
+  return blockers;
 }
 
-export function unsafeTextIn({ sections }: Compiled): Obstacle[] {
+export function unsafeTextIn({ sections }: Compiled): Blocker[] {
   return sections.flatMap(({ role, block, text }) => {
     if (role !== "block" || !block) return [];
     const messages = block.customCode ? badNames(block, "") : [...badNames(block, text), ...escapingText(block)];
@@ -45,9 +48,7 @@ function badNames(block: Block, text: string): string[] {
   if (!isPythonName(name) || RESERVED_NAMES.has(name)) {
     messages.push(`${quote(block.data.functionName)} cannot name a function in a playbook's Python; rename the block`);
   }
-  const declared = /\n {4}(\d\w*) = /.exec(text);
-  const isGenerated = declared && !text.slice(0, declared.index).includes(USER_CODE_START.trimEnd());
-  const variable = isGenerated ? declared[1] : undefined;
+  const variable = generatedVariables(text).find((declared) => /^\d/.test(declared));
   if (variable)
     messages.push(
       `the editor would declare ${variable}, but a Python name cannot start with a digit; rename what it is named after`,
@@ -71,8 +72,7 @@ function escapingText(block: Block): string[] {
     for (const asset of block.data.connectorConfigs ?? []) quoted.push(["asset", asset]);
   }
   if (block.type === "prompt") {
-    const { approver } = block.data;
-    quoted.push(["approver", typeof approver === "string" ? approver : approver?.value]);
+    quoted.push(["approver", approverName(block.data)]);
   }
   const messages = quoted
     .filter(([, text]) => text && /["\\\r\n\0]/.test(text))

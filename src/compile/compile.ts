@@ -1,20 +1,12 @@
-import { callsCustomFunction, functionName, isLooping } from "../playbook/blocks.ts";
+import { isKnownType } from "../playbook/block-types/index.ts";
+import { functionName, isLooping } from "../playbook/blocks.ts";
+import { type FunctionRole, generatedName } from "../playbook/generated-names.ts";
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { type Dialect, dialectOf } from "../playbook/versions.ts";
-import { emitAction } from "./blocks/action.ts";
-import { emitCode } from "./blocks/code.ts";
-import { emitCustomFunction } from "./blocks/custom-function.ts";
-import { emitDecision } from "./blocks/decision.ts";
-import { emitEnd } from "./blocks/end.ts";
-import { emitFilter } from "./blocks/filter.ts";
-import { emitFormat } from "./blocks/format.ts";
-import { emitPlatformApi } from "./blocks/platform-api.ts";
-import { emitPlaybook } from "./blocks/playbook.ts";
-import { emitPrompt } from "./blocks/prompt.ts";
-import { emitStart } from "./blocks/start.ts";
-import type { BlockContext } from "./context.ts";
+import { EMITTERS } from "./blocks/index.ts";
+import type { BlockContext, Emitter } from "./context.ts";
 import { callbackBody, needsCallbackFunction } from "./flow.ts";
 import { customFunctionText, functionText, headerText } from "./function-text.ts";
 import { joinBody } from "./join.ts";
@@ -30,7 +22,7 @@ export interface EditorState {
 
 /** One function of the Python with the blank lines after it, or the header, or a file that the user took over. */
 export interface Section {
-  role: "header" | "file" | "join" | "loop" | "block" | "callback";
+  role: "header" | "file" | FunctionRole;
   /** The function's name; empty for the header and a whole file. */
   name: string;
   block?: Block;
@@ -76,45 +68,21 @@ function contextFor(block: Block, graph: Graph, { dialect, keyOrder }: EditorSta
 }
 
 function emit(block: Block, context: BlockContext): Paragraph[] | undefined {
-  switch (block.type) {
-    case "start":
-      return emitStart(block, context);
-    case "end":
-      return emitEnd(block, context);
-    case "action":
-    case "enterpriseSecurity":
-    case "missionControl":
-      return emitAction(block, context);
-    case "utility":
-      return callsCustomFunction(block) ? emitCustomFunction(block, context) : emitPlatformApi(block, context);
-    case "code":
-      return emitCode(block, context);
-    case "format":
-      return emitFormat(block, context);
-    case "filter":
-      return emitFilter(block, context);
-    case "decision":
-      return emitDecision(block, context);
-    case "prompt":
-      return emitPrompt(block, context);
-    case "playbook":
-      return emitPlaybook(block, context);
-    default:
-      return void (block satisfies never);
-  }
+  return isKnownType(block.type) ? (EMITTERS[block.type] as Emitter<Block>)(block, context) : undefined;
 }
 
 function sectionsOf(body: Paragraph[], context: BlockContext, joins: Joins): Section[] {
-  const { block, name, graph } = context;
-  const section = (role: Section["role"], name: string, paragraphs: Paragraph[], custom?: string | null): Section => {
+  const { block, graph } = context;
+  const section = (role: FunctionRole, paragraphs: Paragraph[], custom?: string | null): Section => {
+    const name = generatedName(role, context.name);
     const text = custom ? customFunctionText(custom) : functionText(name, paragraphs, context);
     const gap = block.type === "end" ? "" : custom || block.type === "start" ? "\n\n" : "\n\n\n";
     return { role, name, block, text: text + gap };
   };
   return [
-    hasJoin(graph, block) && section("join", `join_${name}`, joinBody(joins.of(block), context), block.joinCustomCode),
-    isLooping(block) && section("loop", `loop_${name}`, loopBody(context)),
-    section("block", name, body, block.customCode),
-    needsCallbackFunction(context) && section("callback", `${name}_callback`, callbackBody(context)),
+    hasJoin(graph, block) && section("join", joinBody(joins.of(block), context), block.joinCustomCode),
+    isLooping(block) && section("loop", loopBody(context)),
+    section("block", body, block.customCode),
+    needsCallbackFunction(context) && section("callback", callbackBody(context)),
   ].filter((candidate) => candidate !== false);
 }

@@ -1,7 +1,9 @@
 // What filters, decisions and loops share.
-import { filledComparisons, isUnary } from "../playbook/blocks.ts";
+
+import type { Scalar } from "../playbook/checks.ts";
+import type { Condition } from "../playbook/conditions.ts";
+import { filledComparisons, isUnary } from "../playbook/conditions.ts";
 import { parseDatapath } from "../playbook/datapath.ts";
-import type { Condition, Scalar } from "../playbook/schema.ts";
 import type { BlockContext } from "./context.ts";
 import { INDENT, listLines, literal, pythonBoolean, quote } from "./python-text.ts";
 import type { Reads } from "./reads.ts";

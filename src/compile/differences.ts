@@ -1,10 +1,9 @@
 // Where a saved `.py` differs from the graph's, function by function.
-import { topLevelStatements } from "../languages/python/outline.ts";
+import { splitAtFunctions, topLevelStatements } from "../languages/python/outline.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
 import { lineAt, shorten } from "../platform/text.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import type { Section } from "./compile.ts";
-import { splitSaved } from "./saved-sections.ts";
 
 export interface Difference {
   /** `extra` is only in the Python, `missing` only in the graph. */
@@ -35,7 +34,7 @@ export function differencesBetween(sections: Section[], python: string): Differe
     differences.push({ kind, name, section, saved, line: firstChange, hunks });
   };
 
-  for (const { name, text } of splitSaved(python, (name) => name !== "" && unmatched.has(name))) {
+  for (const { name, text } of splitAtFunctions(python, (name) => name !== "" && unmatched.has(name))) {
     const section = unmatched.get(name)?.shift();
     if (section) matched.push(section);
     const isSame = section !== undefined && isSameCode(section, text);
@@ -92,14 +91,20 @@ const WORD = /"""(?:[^"\\]|\\.)*"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+(?:\[
 const MAX_QUOTED = 3;
 
 /** Says what differs, quoting the values, and what the editor's next save does about it. */
-export function describeDifference({ kind, name, hunks }: Difference): string {
+export function describeDifference({ kind, name, hunks }: Difference, { withValues = true } = {}): string {
   if (kind === "missing") return `the Python lacks the function ${name}; the editor's next save would add it`;
   if (kind === "moved") return `the function ${name} is out of order; the editor's next save would move it back`;
   if (kind === "extra") {
-    const what = name ? `the function ${name}` : `\`${shorten(hunks[0]?.lines[0]?.slice(1) ?? "", 80)}\``;
+    const what = name
+      ? `the function ${name}`
+      : withValues
+        ? `\`${shorten(hunks[0]?.lines[0]?.slice(1) ?? "", 80)}\``
+        : "some code";
     return `${what} is only in the Python; the editor's next save would drop it`;
   }
-  const changes = hunks.flatMap(({ lines }) => describeLines(lines));
+  const changes = withValues
+    ? hunks.flatMap(({ lines }) => describeLines(lines))
+    : ["the files differ here (not quoted, since they hold a secret)"];
   const more = changes.length > MAX_QUOTED ? ` (and ${changes.length - MAX_QUOTED} more)` : "";
   return `${changes.slice(0, MAX_QUOTED).join(", and ")}${more}; the editor's next save would follow the graph`;
 }

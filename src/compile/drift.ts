@@ -1,7 +1,7 @@
 // Does this Python belong to this graph? It does if some state of the editor gives exactly it.
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, type SealState, sealState } from "../playbook/seal.ts";
-import { isKnownSchema, NEWEST_SCHEMA, OLDEST_SCHEMA } from "../playbook/versions.ts";
+import { isKnownSchema, NEWEST_SCHEMA, OLDEST_SCHEMA } from "../playbook/versions/releases.ts";
 import { unsupportedIn } from "./blockers.ts";
 import type { Compiled } from "./compile.ts";
 import { type Difference, differencesBetween } from "./differences.ts";

@@ -1,4 +1,5 @@
 // Actions and custom functions run once per row: these lines build the `parameters` list that says so.
+import { withPath } from "../playbook/datapath.ts";
 import type { BlockContext } from "./context.ts";
 import { INDENT, indent, type Paragraph } from "./python-text.ts";
 import type { Reads } from "./reads.ts";
@@ -8,12 +9,11 @@ export function linkToArtifacts(reads: Reads, { dialect }: BlockContext): string
   const fields = dialect.missionControl ? ["id", "external_id"] : ["id"];
   let link: string | undefined;
   for (const { first, row, datapaths } of reads.collections) {
-    const { kind, text, path, block, filter } = first;
+    const { kind, filter } = first;
     const isLinked =
       kind === "artifact" ? !filter || dialect.filteredArtifactsLinked : kind === "action_result" && !filter;
     if (!isLinked) continue;
-    const prefix =
-      kind === "artifact" ? `${text.slice(0, -path.length)}*.` : `${block}:action_result.parameter.context.artifact_`;
+    const prefix = withPath(first, kind === "artifact" ? "*." : "parameter.context.artifact_");
     const entries = fields.map((field) => `'artifact_${field}': ${row}[${datapaths.push(prefix + field) - 1}]`);
     link = `{${entries.join(", ")}}`;
   }

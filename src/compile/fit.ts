@@ -1,10 +1,11 @@
 // Recovers the editor's unrecorded state, so that a compile changes nothing that the graph did not.
+
+import { splitAtFunctions } from "../languages/python/outline.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
 import { dialectsOf } from "../playbook/versions.ts";
 import { type Compiled, compile } from "./compile.ts";
 import { formKeyOrder, type KeyOrder, savedKeyOrder } from "./key-order.ts";
-import { splitSaved } from "./saved-sections.ts";
 
 /** Each try against the seal is a compile, so only this many blocks are varied. */
 const MAX_RECENT_BLOCKS = 8;
@@ -23,7 +24,7 @@ function fitToPython(playbook: Playbook, python: string): Compiled {
     if (compiled.python === python) return compiled;
     if (!savedTexts) {
       const names = new Set(compiled.sections.map(({ name }) => name));
-      savedTexts = new Set(splitSaved(python, (name) => names.has(name)).flatMap(({ text }) => text.split("\n")));
+      savedTexts = new Set(splitAtFunctions(python, (name) => names.has(name)).flatMap(({ text }) => text.split("\n")));
     }
     const shared = compiled.python.split("\n").reduce((sum, line) => sum + (savedTexts?.has(line) ? 1 : -1), 0);
     if (!best || shared > best.shared) best = { compiled, shared };

@@ -1,6 +1,8 @@
 // How one block hands over to the next: direct calls and callbacks.
-import { functionName, isAsynchronous, isLooping } from "../playbook/blocks.ts";
-import { hasJoin } from "../playbook/joins.ts";
+
+import { isAsynchronous, isLooping } from "../playbook/blocks.ts";
+import { generatedName } from "../playbook/generated-names.ts";
+import { entryFunction } from "../playbook/joins.ts";
 import type { BlockContext } from "./context.ts";
 import { call, INDENTED_BLANK, type Paragraph } from "./python-text.ts";
 
@@ -16,7 +18,7 @@ export function nextFunctions({ graph, block }: BlockContext, branch?: number): 
   return graph
     .successors(block, branch)
     .filter((next) => next.type !== "end")
-    .map((next) => (hasJoin(graph, next) ? `join_${functionName(next)}` : functionName(next)));
+    .map((next) => entryFunction(graph, next));
 }
 
 export function directCalls(context: BlockContext): Paragraph {
@@ -34,12 +36,13 @@ export function needsCallbackFunction(context: BlockContext): boolean {
 
 /** The function that runs once an asynchronous block is done. */
 export function continuation(context: BlockContext): string | undefined {
-  return needsCallbackFunction(context) ? `${context.name}_callback` : nextFunctions(context)[0];
+  return needsCallbackFunction(context) ? generatedName("callback", context.name) : nextFunctions(context)[0];
 }
 
 /** The `callback=` argument of an asynchronous call, with the loop's state if it has one. */
 export function callbackArguments(context: BlockContext): string | undefined {
-  if (isLooping(context.block)) return `callback=loop_${context.name}, loop_state=loop_state.to_json()`;
+  if (isLooping(context.block))
+    return `callback=${generatedName("loop", context.name)}, loop_state=loop_state.to_json()`;
   const next = continuation(context);
   return next && `callback=${next}`;
 }

@@ -60,3 +60,8 @@ function opening(name: string, { block, dialect }: BlockContext): string {
 export function customFunctionText(code: string): string {
   return code.replace("filtered_results=None, **kwargs", "filtered_results=None, custom_function=None, **kwargs");
 }
+
+/** The variables that generated code assigns at the top level of its function, in order. */
+export function generatedVariables(text: string): string[] {
+  return text.split(USER_CODE_START, 1)[0]?.match(/(?<=^ {4})\w+(?= = )/gm) ?? [];
+}

@@ -1,18 +1,14 @@
+import { descriptorOf } from "../playbook/block-types/index.ts";
 import { functionName } from "../playbook/blocks.ts";
+import { calledKey, generatedName } from "../playbook/generated-names.ts";
 import type { Join } from "../playbook/joins.ts";
 import type { Block } from "../playbook/schema.ts";
 import type { BlockContext } from "./context.ts";
 import { call, indent, type Paragraph, quote } from "./python-text.ts";
 import { saveResult } from "./run-data.ts";
 
-const COMPLETED_ARGUMENT: Partial<Record<Block["type"], string>> = {
-  utility: "custom_function_names",
-  playbook: "playbook_names",
-  code: "code_names",
-};
-
 export function joinBody({ awaited, runsOnce }: Join, { name, dialect }: BlockContext): Paragraph[] {
-  const key = `join_${name}_called`;
+  const key = calledKey(generatedName("join", name));
   const guard = [
     "# if the joined function has already been called, do nothing",
     `if phantom.get_run_data(key=${quote(key)}):`,
@@ -34,7 +30,7 @@ export function joinBody({ awaited, runsOnce }: Join, { name, dialect }: BlockCo
 function completedCall(awaited: Block[]): string {
   const namesByArgument = new Map<string, string[]>();
   for (const block of awaited) {
-    const argument = COMPLETED_ARGUMENT[block.type] ?? "action_names";
+    const argument = descriptorOf(block).awaitedAs as string;
     const names = namesByArgument.get(argument) ?? [];
     names.push(quote(functionName(block)));
     namesByArgument.set(argument, names);

@@ -1,8 +1,9 @@
 // The graph does not record the order in which the editor held a block's parameters, but its saved Python does.
+
+import { splitAtFunctions } from "../languages/python/outline.ts";
 import { callsCustomFunction, functionName, identifier, isAction } from "../playbook/blocks.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { USER_CODE_END } from "./function-text.ts";
-import { splitSaved } from "./saved-sections.ts";
 
 /** For each block id, the keys of its dictionary in their saved order. */
 export type KeyOrder = ReadonlyMap<string, readonly string[]>;
@@ -24,7 +25,7 @@ const API_CALL = /^ {4}phantom\.(\w+)\(/gm;
 export function savedKeyOrder(playbook: Playbook, python: string): KeyOrder {
   const blocks = new Map(Object.values(playbook.coa.data.nodes).map((block) => [functionName(block), block]));
   const order = new Map<string, string[]>();
-  for (const { name, text } of splitSaved(python, (name) => blocks.has(name))) {
+  for (const { name, text } of splitAtFunctions(python, (name) => blocks.has(name))) {
     const block = blocks.get(name);
     if (block) order.set(block.id, keysIn(text, block));
   }

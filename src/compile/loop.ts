@@ -1,5 +1,5 @@
+import type { Loop } from "../playbook/block-types/common.ts";
 import { isLooping } from "../playbook/blocks.ts";
-import type { Loop } from "../playbook/schema.ts";
 import { comparisonRows } from "./conditions.ts";
 import type { BlockContext } from "./context.ts";
 import { continuation } from "./flow.ts";

@@ -11,8 +11,8 @@ export interface PairText {
 
 /** Why the compiler's output must not be written, if it must not. */
 export function refusalOf(compiled: Compiled): string | undefined {
-  const obstacles = [...unsupportedIn(compiled.playbook), ...unsafeTextIn(compiled)];
-  return obstacles.map(({ block, message }) => `block ${block.data.functionName}: ${message}`).join("; ") || undefined;
+  const blockers = [...unsupportedIn(compiled.playbook), ...unsafeTextIn(compiled)];
+  return blockers.map(({ block, message }) => `block ${block.data.functionName}: ${message}`).join("; ") || undefined;
 }
 
 /** The two files of a compiled playbook. This is the only place that seals, because a good seal permits overwriting. */

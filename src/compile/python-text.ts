@@ -1,5 +1,5 @@
 // How the editor spells values and lays out lines.
-import type { Scalar } from "../playbook/schema.ts";
+import type { Scalar } from "../playbook/checks.ts";
 import type { Dialect } from "../playbook/versions.ts";
 
 /** Lines that stand together. A blank line separates one paragraph from the next; an empty one vanishes. */

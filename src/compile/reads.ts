@@ -1,7 +1,9 @@
 // Turns a block's datapaths into the lines that fetch them and the expressions that stand for them.
+
 import { identifier } from "../playbook/blocks.ts";
+import type { Scalar } from "../playbook/checks.ts";
 import { type Datapath, parseDatapath } from "../playbook/datapath.ts";
-import type { Scalar } from "../playbook/schema.ts";
+import { outputVariable } from "../playbook/generated-names.ts";
 import type { BlockContext } from "./context.ts";
 import { call, literal, type Paragraph, quote } from "./python-text.ts";
 import { loadResult } from "./run-data.ts";
@@ -112,7 +114,7 @@ export class Reads {
       case "code_output":
         return declare(
           this.codeLines,
-          identifier(`${block}__${path}`),
+          identifier(outputVariable(block, path)),
           loadResult(`${block}:${path}`, this.context.dialect),
         );
       case "keyword_argument":

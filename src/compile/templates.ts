@@ -1,5 +1,5 @@
 // What format blocks, prompts and templates inside action parameters share.
-import type { InlineTemplate } from "../playbook/schema.ts";
+import type { InlineTemplate } from "../playbook/block-types/action.ts";
 import type { BlockContext } from "./context.ts";
 import { indent, listLines, type Paragraph, pythonBoolean, quote, tripleQuote } from "./python-text.ts";
 

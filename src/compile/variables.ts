@@ -1,6 +1,6 @@
 // The names that the editor gives to collected rows and to the columns cut from them. Custom code depends on them.
 import { identifier } from "../playbook/blocks.ts";
-import type { Datapath } from "../playbook/datapath.ts";
+import { type Datapath, firstKey } from "../playbook/datapath.ts";
 import type { Dialect } from "../playbook/versions.ts";
 
 /** A list and the variable that loops over it. */
@@ -11,7 +11,7 @@ export interface Rows {
 
 /** The playbook input or output, or the list in a custom function's result, that a datapath reads. Each is a source of its own. */
 export function portOf({ kind, path, filter }: Datapath): string {
-  if (kind === "playbook_input" || kind === "playbook_output") return path.split(".")[0] as string;
+  if (kind === "playbook_input" || kind === "playbook_output") return firstKey(path);
   return kind === "custom_function_result" && !filter ? path.slice(0, Math.max(0, path.indexOf(".*"))) : "";
 }
 
@@ -52,7 +52,7 @@ export function rowNames(datapath: Datapath, ordinal: number): Rows {
     case "playbook_output":
       return plain(`${block}_output_${port}`);
     case "playbook":
-      return plain(`${identifier(path.split(".")[0] as string)}_data`);
+      return plain(`${identifier(firstKey(path))}_data`);
     default:
       return plain(`${kind}_data`);
   }

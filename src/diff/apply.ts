@@ -1,6 +1,7 @@
+import { blocksOf } from "../playbook/blocks.ts";
 import type { Edge, Playbook } from "../playbook/schema.ts";
 import type { Change } from "./change.ts";
-import { blocksOf, type Identity, relabelled } from "./match.ts";
+import { type Identity, relabelled } from "./match.ts";
 import { replaceEdges } from "./routes.ts";
 import { setAt } from "./values.ts";
 

@@ -1,5 +1,6 @@
 // The changes from one graph to another.
 import { isObject } from "../platform/json.ts";
+import { blocksOf } from "../playbook/blocks.ts";
 import {
   classOf,
   essenceOfBlock,
@@ -13,7 +14,7 @@ import { blockPath } from "../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { wordAdded } from "./added.ts";
 import { type Change, type Subject, subjectOf } from "./change.ts";
-import { blocksOf, laterIdentities, matchBlocks, relabelled } from "./match.ts";
+import { laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { edgesBySource, routesOf } from "./routes.ts";
 import { isSame, own, type ValueChange, valueAt, valueChanges } from "./values.ts";
 import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.ts";

@@ -1,5 +1,5 @@
 // Which block of one version is which block of another. Ids are the weakest evidence, since the editor reuses them.
-import { calleeOf, isAction } from "../playbook/blocks.ts";
+import { blocksOf, calleeOf, isAction } from "../playbook/blocks.ts";
 import { describeBlock } from "../playbook/describe.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { renameBlocks, renumberBlocks } from "../refactor/rename.ts";
@@ -19,10 +19,6 @@ const LIKENESSES: ((block: Block) => string)[] = [
   (block) => `${block.id}\0${jobOf(block)}`,
   (block) => `${placeOf(block)}\0${jobOf(block)}`,
 ];
-
-export function blocksOf(playbook: Playbook): Block[] {
-  return Object.values(playbook.coa.data.nodes);
-}
 
 /** From each block of `before` that survives to what it became. */
 export function matchBlocks(before: Playbook, after: Playbook): Map<Block, Block> {

@@ -1,7 +1,9 @@
 // Two versions as one graph, for drawing: the later one, with what was removed put back and marked.
+
+import { blocksOf } from "../playbook/blocks.ts";
 import type { Edge, Playbook } from "../playbook/schema.ts";
 import type { Change } from "./change.ts";
-import { blocksOf, laterIdentities, matchBlocks, relabelled } from "./match.ts";
+import { laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { routesOf } from "./routes.ts";
 
 export interface Overlay {

@@ -16,105 +16,111 @@ interface Saved {
   python: string;
 }
 
-/** One side's Python, and whether its graph accounts for each function of it. */
+/** One version's Python, beside what its graph says that the Python should be. */
 interface Side {
-  functions: Functions;
+  saved: Functions;
+  expected: Functions;
   drift: Drift;
-  accountsFor(name: string): boolean;
 }
 
 const REORDERED = "the functions of the Python are in another order";
 
 export function diffPython(before: Saved, after: Saved, graphChanges: Change[]): Change[] {
-  const graphStatus = statusOf(graphChanges);
+  const changesBehaviour = statusOf(graphChanges) === "behaviour";
   const isRewritten = normalisePython(before.python) !== normalisePython(after.python);
-  if (!isRewritten && graphStatus !== "behaviour") return [];
-  const [old, now] = [functionsOf(before.python), functionsOf(after.python)];
-  if (graphStatus === "behaviour" && isPlainSave(before, old, after, now, graphChanges)) return [];
+  if (changesBehaviour ? isOrdinarySave(before, after, graphChanges) : !isRewritten) return [];
 
-  const [earlier, later] = [before, after].map(({ playbook, python }) => findDrift(playbook, python)) as [Drift, Drift];
-  if (isRewritten && later.status === "clean" && earlier.status === "unknown" && earlier.differences.length === 0)
+  const [old, now] = [sideOf(before), sideOf(after)];
+  if (
+    isRewritten &&
+    now.drift.status === "clean" &&
+    old.drift.status === "unknown" &&
+    old.drift.differences.length === 0
+  )
     return [pythonChange("", "the Python is now generated from the graph, and was not before")];
-  if (graphStatus === "behaviour") {
-    const sides = [sideOf(old, earlier), sideOf(now, later)] as const;
-    return [...unaccounted(...sides), ...leftBehind(...sides)];
-  }
+  if (changesBehaviour) return [...editedFunctions(old, now), ...staleFunctions(old, now)];
+  return underTheSameBehaviour(old, now, graphChanges);
+}
 
-  // The old graph must give the new Python to the byte, so a field that is wrongly taken for bookkeeping hides nothing.
-  const changes = unaccounted(
-    sideOf(old, earlier, earlier.compiled.python),
-    sideOf(now, later, predicted(earlier, later, graphChanges)),
+function sideOf({ playbook, python }: Saved): Side {
+  const [saved, drift] = [functionsOf(python), findDrift(playbook, python)];
+  return { saved, drift, expected: drift.status === "clean" ? saved : functionsOf(drift.compiled.python) };
+}
+
+/**
+ * A shortcut for the usual case, which compiles only the blocks in doubt: the editor wrote both versions.
+ * A seal is easy to forge, so it never vouches for the new Python. For the old one it saves a compile.
+ */
+function isOrdinarySave(before: Saved, after: Saved, graphChanges: Change[]): boolean {
+  if (!isModernPython(before.python) || sealState(before.playbook, before.python) !== "holds") return false;
+  const [old, now] = [functionsOf(before.python), functionsOf(after.python)];
+  const edited = new Set(
+    graphChanges.flatMap(({ impact, block }) => (impact === "behaviour" && block ? identifier(block) : [])),
   );
-  if (changes.length > 0 || graphStatus === "notes" || graphChanges.some(({ kind }) => kind === "renumbered"))
-    return changes;
+  const differs = (name: string) => old.get(name) !== now.get(name);
+  if (!givesFunctions(after.playbook, now, (name) => edited.has(name) || differs(name))) return false;
+
+  // The old graph may have been edited under its seal, and that edit compiled only now.
+  const isUnexplained = (name: string) => differs(name) && !edited.has(name);
+  const needsProof = [...old.keys()].some((name) => now.has(name) && isUnexplained(name));
+  return !needsProof || givesFunctions(before.playbook, old, isUnexplained);
+}
+
+/**
+ * The graph says that nothing changed but layout and notes, yet the Python differs. The old graph must then give the new
+ * Python to the byte, so that a field which is wrongly taken for bookkeeping hides nothing.
+ */
+function underTheSameBehaviour(old: Side, now: Side, graphChanges: Change[]): Change[] {
+  const visible = graphChanges.filter(({ kind, impact }) => kind === "renumbered" || impact === "notes");
+  const { playbook, python, state } = old.drift.compiled;
+  const predicted = compile(visible.length > 0 ? applyChanges(playbook, visible) : playbook, {
+    dialect: state.dialect,
+    keyOrder: now.drift.compiled.state.keyOrder,
+  });
+  const edits = editedFunctions(
+    { ...old, expected: functionsOf(python) },
+    { ...now, expected: functionsOf(predicted.python) },
+  );
+  if (edits.length > 0 || visible.length > 0) return edits;
   // Two functions of one name may have changed places.
-  if (isSame([...old], [...now])) return [pythonChange("", REORDERED)];
+  if (isSame([...old.saved], [...now.saved])) return [pythonChange("", REORDERED)];
   return [{ kind: "key-order", impact: "layout", message: "the Python lists some parameters in another order" }];
 }
 
-/** A seal is easy to forge, so it never vouches for the new Python. For the old one it saves a compile. */
-function isPlainSave(before: Saved, old: Functions, after: Saved, now: Functions, changes: Change[]): boolean {
-  const edited = new Set(
-    changes.flatMap(({ impact, block }) => (impact === "behaviour" && block ? identifier(block) : [])),
+/** The functions that changed, and that on one side or both are not what the graph gives. */
+function editedFunctions(old: Side, now: Side): Change[] {
+  const followsGraph = ({ saved, expected }: Side, name: string) => saved.get(name) === expected.get(name);
+  const changed = [...new Set([...now.saved.keys(), ...old.saved.keys()])].filter(
+    (name) => old.saved.get(name) !== now.saved.get(name) && !(followsGraph(old, name) && followsGraph(now, name)),
   );
-  const differs = (name: string) => old.get(name) !== now.get(name);
-  const isUnexplained = (name: string) => differs(name) && !edited.has(name);
-  return (
-    isModernPython(before.python) &&
-    sealState(before.playbook, before.python) === "holds" &&
-    givesFunctions(after.playbook, now, (name) => edited.has(name) || differs(name)) &&
-    // The old graph may have been edited under its seal, and that edit compiled only now.
-    (![...old.keys()].some((name) => now.has(name) && isUnexplained(name)) ||
-      givesFunctions(before.playbook, old, isUnexplained))
-  );
-}
-
-/** With no `expected` Python, a side that is free of drift accounts for everything. */
-function sideOf(functions: Functions, drift: Drift, expected?: string): Side {
-  const given =
-    expected === undefined && drift.status === "clean" ? functions : functionsOf(expected ?? drift.compiled.python);
-  return { functions, drift, accountsFor: (name) => functions.get(name) === given.get(name) };
-}
-
-function predicted(earlier: Drift, later: Drift, changes: Change[]): string {
-  const known = changes.filter(({ kind, impact }) => kind === "renumbered" || impact === "notes");
-  const { playbook, state } = earlier.compiled;
-  const graph = known.length > 0 ? applyChanges(playbook, known) : playbook;
-  return compile(graph, { dialect: state.dialect, keyOrder: later.compiled.state.keyOrder }).python;
-}
-
-function unaccounted(before: Side, after: Side): Change[] {
-  const [old, now] = [before.functions, after.functions];
-  const names = [...new Set([...now.keys(), ...old.keys()])].filter(
-    (name) => old.get(name) !== now.get(name) && !(before.accountsFor(name) && after.accountsFor(name)),
-  );
-  const areClean = before.drift.status === "clean" && after.drift.status === "clean";
   // Adding a function also changes the blank lines above it, which is not worth a word.
-  const rewritten = names.filter((name) => withoutSpacing(old.get(name)) !== withoutSpacing(now.get(name)));
-  const isSpacing = areClean && rewritten.length === 0;
+  const reworded = changed.filter(
+    (name) => withoutSpacing(old.saved.get(name)) !== withoutSpacing(now.saved.get(name)),
+  );
+  const areClean = old.drift.status === "clean" && now.drift.status === "clean";
+  const isOnlySpacing = areClean && reworded.length === 0;
 
-  const changes = (rewritten.length > 0 ? rewritten : names).map((name): Change => {
-    const block = after.drift.compiled.sections.find((section) => section.name === name)?.block;
-    const byHand = after.accountsFor(name)
-      ? "now follows the graph, and did not before"
-      : "was edited outside the graph";
-    const cause = areClean ? `is ${isSpacing ? "spaced" : "written"} differently` : byHand;
-    const hunks = hunksBetween(old.get(name) ?? "", now.get(name) ?? "", 1);
+  const causeOf = (name: string) => {
+    if (areClean) return isOnlySpacing ? "is spaced differently" : "is written differently";
+    return followsGraph(now, name) ? "now follows the graph, and did not before" : "was edited outside the graph";
+  };
+  const changes = (reworded.length > 0 ? reworded : changed).map((name): Change => {
+    const block = now.drift.compiled.sections.find((section) => section.name === name)?.block;
     return {
-      ...pythonChange(name, `${placeName(name)} ${cause}`, block),
-      ...(isSpacing && { impact: "notes" }),
-      hunks,
+      ...pythonChange(name, `${placeName(name)} ${causeOf(name)}`, block),
+      impact: isOnlySpacing ? "notes" : "behaviour",
+      hunks: hunksBetween(old.saved.get(name) ?? "", now.saved.get(name) ?? "", 1),
     };
   });
-  const isReordered = !areClean && !isSame(shared(old, now), shared(now, old));
+  const isReordered = !areClean && !isSame(alsoIn(old.saved, now.saved), alsoIn(now.saved, old.saved));
   return isReordered ? [...changes, pythonChange("", REORDERED)] : changes;
 }
 
 /** A graph that was edited and not compiled would otherwise look like a change of what runs. */
-function leftBehind(before: Side, after: Side): Change[] {
-  const known = new Set(before.drift.differences.map(({ name }) => name));
-  const isStale = (name: string) => !known.has(name) && before.functions.get(name) === after.functions.get(name);
-  return (after.drift.status === "drift" ? after.drift.differences : [])
+function staleFunctions(old: Side, now: Side): Change[] {
+  const known = new Set(old.drift.differences.map(({ name }) => name));
+  const isStale = (name: string) => !known.has(name) && old.saved.get(name) === now.saved.get(name);
+  return (now.drift.status === "drift" ? now.drift.differences : [])
     .filter(({ kind, name }) => kind !== "moved" && isStale(name))
     .map(({ name, section }) =>
       pythonChange(name, `${placeName(name)} did not follow, so the old code still runs`, section?.block),
@@ -137,6 +143,6 @@ function withoutSpacing(code = ""): string {
     .trimEnd();
 }
 
-function shared(functions: Functions, others: Functions): string[] {
+function alsoIn(functions: Functions, others: Functions): string[] {
   return [...functions.keys()].filter((name) => others.has(name));
 }

@@ -1,18 +1,17 @@
 // A saved `.py`, function by function.
 import { compile } from "../compile/compile.ts";
 import { savedKeyOrder } from "../compile/key-order.ts";
-import { splitSaved } from "../compile/saved-sections.ts";
-import { functionName } from "../playbook/blocks.ts";
+import { splitAtFunctions } from "../languages/python/outline.ts";
+import { blocksOf, functionName } from "../playbook/blocks.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import { blocksOf } from "./match.ts";
 
 /** Each top-level function by name, with the code below it. The header's name is empty. */
 export type Functions = Map<string, string>;
 
 export function functionsOf(python: string): Functions {
   const functions: Functions = new Map();
-  for (const { name, text } of splitSaved(normalisePython(python), () => true))
+  for (const { name, text } of splitAtFunctions(normalisePython(python), () => true))
     functions.set(name, (functions.get(name) ?? "") + text);
   return functions;
 }

@@ -1,5 +1,5 @@
 // Edges as an engineer thinks of them: where each branch of a block goes.
-import type { Block, Edge, Playbook } from "../playbook/schema.ts";
+import type { Edge, Playbook } from "../playbook/schema.ts";
 
 /** The branch of an edge that has no condition. */
 export const NO_BRANCH = -1;
@@ -25,10 +25,6 @@ export function routesOf(edges: Edge[]): Map<number, string[]> {
     }
   }
   return new Map([...routes].sort(([a], [b]) => a - b));
-}
-
-export function conditionsOf(block: Block | undefined) {
-  return (block?.type === "decision" || block?.type === "filter" ? block.data.conditions : undefined) ?? [];
 }
 
 /** Replaces the edges that leave some blocks. Each new edge takes the place of an old one, so the file changes little. */

@@ -2,11 +2,13 @@
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
 import { isObject } from "../platform/json.ts";
 import { shorten } from "../platform/text.ts";
-import { describeCondition } from "../playbook/describe.ts";
+import { conditionsOf } from "../playbook/blocks.ts";
+import type { Condition } from "../playbook/conditions.ts";
+import { describeCondition } from "../playbook/conditions.ts";
 import type { JsonPath } from "../playbook/json.ts";
-import type { Block, Condition } from "../playbook/schema.ts";
+import type { Block } from "../playbook/schema.ts";
 import type { Subject } from "./change.ts";
-import { conditionsOf, NO_BRANCH } from "./routes.ts";
+import { NO_BRANCH } from "./routes.ts";
 import { isSame } from "./values.ts";
 
 export interface Wording {

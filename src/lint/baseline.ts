@@ -2,16 +2,15 @@
 import { hash } from "node:crypto";
 import { InputError } from "../platform/errors.ts";
 import { VERSION } from "../platform/version.ts";
-import { type Checked, is, listOf, maybe, record, tableOf } from "../playbook/checks.ts";
+import { type Checked, is, listOf, record, string, tableOf, text } from "../playbook/checks.ts";
 import { parseJson } from "../playbook/parse.ts";
 import type { Finding } from "./rule.ts";
 
-const text = is<string>("text", (value) => typeof value === "string");
-const entry = record({ rule: text, block: maybe(text), fault: text });
+const entry = record({ rule: string, block: text, fault: string });
 const BASELINE = record({
   version: is<1>("1, the version that this soarctl reads", (value) => value === 1),
   /** The release that wrote it. */
-  soarctl: text,
+  soarctl: string,
   playbooks: tableOf(listOf(entry)),
 });
 

@@ -1,7 +1,13 @@
 // What is wrong with the spelling of a datapath, and what was probably meant.
 import { nearest } from "../platform/text.ts";
-import { type Datapath, type DatapathKind, parseDatapath } from "../playbook/datapath.ts";
-import { firstKey, withFirstKey, withPath } from "./datapaths.ts";
+import {
+  type Datapath,
+  type DatapathKind,
+  firstKey,
+  parseDatapath,
+  withFirstKey,
+  withPath,
+} from "../playbook/datapath.ts";
 import { listed, quoted } from "./wording.ts";
 
 export interface Misspelling {
@@ -59,7 +65,7 @@ function inPunctuation(datapath: Datapath): Misspelling | undefined {
     .replace(/\.\.+/g, ".")
     .replace(/^\.|\.$/g, "");
   if (steps !== path || text.endsWith(".")) {
-    const meant = withPath(datapath, steps).replace(/\.$/, "");
+    const meant = withPath(datapath, steps);
     return {
       problem: "does not have one dot between each of its steps",
       meant,
@@ -74,7 +80,7 @@ function inKeys(datapath: Datapath): Misspelling | undefined {
   if (kind === "formatted_data")
     return path === "" || path === "*"
       ? undefined
-      : { problem: "reads a field of plain text", meant: withPath(datapath, "").slice(0, -1), uncertain: true };
+      : { problem: "reads a field of plain text", meant: withPath(datapath, ""), uncertain: true };
   if (path === "") return { problem: "names no field", uncertain: kind in FIRST_KEYS };
   return kind === "artifact" ? inArtifact(datapath) : kind === "container" ? inContainer(datapath) : inResult(datapath);
 }

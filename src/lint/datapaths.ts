@@ -1,18 +1,10 @@
 // What rules about datapaths share.
-import { callsCustomFunction, functionName, isAction } from "../playbook/blocks.ts";
-import type { Datapath, DatapathKind } from "../playbook/datapath.ts";
-import type { Block } from "../playbook/schema.ts";
-import { once } from "./once.ts";
-import type { Read, Subject } from "./subject.ts";
 
-/** The kinds of datapath that can read a block, the usual one first. */
-export function kindsPublishedBy(block: Block): DatapathKind[] {
-  if (isAction(block) || block.type === "prompt") return ["action_result", "artifact"];
-  if (callsCustomFunction(block)) return ["custom_function_result"];
-  if (block.type === "playbook") return ["playbook_output", "playbook_input"];
-  if (block.type === "code") return ["code_output"];
-  return block.type === "format" ? ["formatted_data"] : [];
-}
+import { once } from "../platform/once.ts";
+import { functionName, kindsPublishedBy } from "../playbook/blocks.ts";
+import type { DatapathKind } from "../playbook/datapath.ts";
+import type { Block } from "../playbook/schema.ts";
+import type { Read, Subject } from "./subject.ts";
 
 /** The reads of one kind whose producer exists and publishes that kind. */
 export function readsOfKind({ reads, graph }: Subject, kind: DatapathKind): { read: Read; producer: Block }[] {
@@ -23,26 +15,6 @@ export function readsOfKind({ reads, graph }: Subject, kind: DatapathKind): { re
     if (producer && kindsPublishedBy(producer).includes(kind)) found.push({ read, producer });
   }
   return found;
-}
-
-/** Two datapaths with the same source give the same rows. */
-export function sourceOf({ kind, block, path }: Datapath): string {
-  const isPort = kind === "playbook_input" || kind === "playbook_output";
-  return `${block ?? ""}:${kind}:${isPort ? firstKey(path) : ""}`;
-}
-
-export function firstKey(path: string): string {
-  return path.split(".", 1)[0] as string;
-}
-
-/** The same datapath with something else after its keyword. */
-export function withPath({ text, path }: Datapath, other: string): string {
-  return text.slice(0, text.length - path.length) + other;
-}
-
-/** The same datapath with another first key. */
-export function withFirstKey(datapath: Datapath, key: string): string {
-  return withPath(datapath, key + datapath.path.slice(firstKey(datapath.path).length));
 }
 
 function groupedBy<Key>(keyOf: (read: Read) => Key): (subject: Subject) => Map<Key, Read[]> {

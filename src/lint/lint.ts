@@ -1,11 +1,12 @@
 import { type Library, NO_LIBRARY } from "../analysis/callees.ts";
-import { type Code, savedCode } from "./code.ts";
+import { type Code, savedCode } from "../analysis/code.ts";
 import { type Location, locate } from "./locate.ts";
 import { BUILT_IN } from "./presets.ts";
 import type { Files, Finding, Report, RuleSet, Severity, Subject } from "./rule.ts";
 import { type Secret, secretsIn, secretsInJson, withoutSecrets } from "./secrets.ts";
 import { subjectOf } from "./subject.ts";
 import { waiversIn, waives } from "./waivers.ts";
+import { withShortQuotes } from "./wording.ts";
 
 interface Judged {
   rule: string;
@@ -20,7 +21,9 @@ export function lint(given: Files, rules: RuleSet, library: Library = NO_LIBRARY
   const isAccountedFor = files.python === undefined || subject?.drift?.status === "clean";
   const code = [
     ...(subject ? [subject.code] : []),
-    ...(isAccountedFor ? [] : [savedCode(files, subject?.compiled.sections)]),
+    ...(isAccountedFor
+      ? []
+      : [savedCode(files.python ?? "", (files.playbook?.coa ?? files.document)?.python_version, subject?.compiled)]),
   ];
   const waivers = waiversIn(files, code);
   const judged = run(rules, files, subject, code).filter(
@@ -69,20 +72,14 @@ function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: C
 function findingOf({ rule, severity, report }: Judged, { file, line, excerpt }: Location, secrets: Secret[]): Finding {
   const { message, fix } = report;
   const block = report.block?.data.functionName ?? null;
-  if (secrets.length === 0) return { rule, severity, message, file, line, block, excerpt, fix };
-  // A value that was cut short, or that is the other file's version of a secret, would slip past a search for it.
-  const unquoted =
-    rule === "drift"
-      ? message.replace(
-          /^.*`.*(?=; the editor's next save)/s,
-          "the files differ here (not quoted, since they hold a secret)",
-        )
-      : message.replace(/`[^`]*…`/g, "[hidden]");
+  if (secrets.length === 0)
+    return { rule, severity, message: withShortQuotes(message), file, line, block, excerpt, fix };
   const showsSecret = fix && "to" in fix && withoutSecrets(fix.to, secrets) !== fix.to;
   return {
     rule,
     severity,
-    message: withoutSecrets(unquoted, secrets),
+    // Secrets go first, since one that was cut short could no longer be found.
+    message: withShortQuotes(withoutSecrets(report.messageWithoutValues ?? message, secrets)),
     file,
     line,
     block,

@@ -1,11 +1,13 @@
 // From a report's place to a file, a line and what stands there.
+
+import type { Snippet } from "../analysis/code.ts";
+import { splitAtFunctions } from "../languages/python/outline.ts";
+import { Lines } from "../platform/lines.ts";
 import { shorten } from "../platform/text.ts";
 import { type JsonPath, jsonLines } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import type { Snippet } from "./code.ts";
 import { indentedLines } from "./indented-lines.ts";
-import { Lines } from "./lines.ts";
 import type { Files, Report } from "./rule.ts";
 
 export interface Location {
@@ -42,22 +44,29 @@ export function locate(reports: Pick<Report, "at" | "block">[], files: Files): L
 
 /** Gives the line at which the `.py` holds a snippet or, if it does not, the snippet's place in the JSON. */
 function snippetFinder(python: string, lines: Lines): (snippet: Snippet) => number | JsonPath {
-  let definitions: Map<string | undefined, number> | undefined;
+  let definitions: Map<string, [from: number, to: number]> | undefined;
   const found = new Map<Snippet, number | JsonPath>();
   const find = ({ text, before, source }: Snippet) => {
     if ("pythonLine" in source) return source.pythonLine;
-    definitions ??= new Map([...python.matchAll(/\ndef (\w+)\(/g)].map((match) => [match[1], match.index]));
+    definitions ??= new Map(functionRanges(python));
     // Two blocks can have the same code, so it is sought in the right function.
-    const from = before === "" ? 0 : (definitions.get(source.name) ?? python.length);
-    const start = python.indexOf(text.trimEnd(), from);
-    const isInOtherFunction = before !== "" && python.slice(from + 1, start).includes("\ndef ");
-    return start < 0 || isInOtherFunction ? source.jsonPath : lines.numberAt(start);
+    const [from, to] = before === "" ? [0, python.length] : (definitions.get(source.name) ?? [0, 0]);
+    const offset = python.slice(from).indexOf(text.trimEnd());
+    return offset < 0 || from + offset >= to ? source.jsonPath : lines.numberAt(from + offset);
   };
   return (snippet) => {
     const place = found.get(snippet) ?? find(snippet);
     found.set(snippet, place);
     return place;
   };
+}
+
+function functionRanges(python: string) {
+  let end = 0;
+  return splitAtFunctions(python, () => true).map(({ name, text }): [string, [number, number]] => {
+    end += text.length;
+    return [name, [end - text.length, end]];
+  });
 }
 
 function excerptOf(line: string): string | undefined {

@@ -1,10 +1,11 @@
 // Runs ruff over the hand-written parts of a module, and tells each fault which part it is in.
 
-import { withoutLiterals } from "../languages/python/outline.ts";
+import type { Code, Snippet } from "../analysis/code.ts";
+import { firstCodeOffset } from "../languages/python/outline.ts";
+import { readPython } from "../languages/python/read.ts";
 import { type PythonFault, pythonFaults } from "../languages/python/ruff.ts";
+import { once } from "../platform/once.ts";
 import { lineAt } from "../platform/text.ts";
-import type { Code, Snippet } from "./code.ts";
-import { once } from "./once.ts";
 
 /** `line` counts within the snippet. */
 export type SnippetFault = PythonFault & { snippet: Snippet };
@@ -12,7 +13,7 @@ export type SnippetFault = PythonFault & { snippet: Snippet };
 export const faultsIn = once(findFaults);
 
 function findFaults({ snippets, defined, isPython2 }: Code): SnippetFault[] {
-  const written = snippets.filter(({ bare }) => /\S/.test(bare));
+  const written = snippets.filter(({ text }) => firstCodeOffset(text) >= 0);
   if (isPython2 || written.length === 0 || pythonFaults(outlineOf(written, defined)).length === 0) return [];
   const isSyntax = ({ kind }: PythonFault) => kind === "syntax";
   let faults = checkTogether(written);
@@ -22,7 +23,7 @@ function findFaults({ snippets, defined, isPython2 }: Code): SnippetFault[] {
     // Names that broken global code would define cannot be told from undefined ones.
     if (broken.some(({ snippet }) => !snippet.block)) return broken;
     const rest = written.filter((snippet) => !broken.some((fault) => fault.snippet === snippet));
-    const skipped = new Set(broken.flatMap(({ snippet }) => /^def (\w+)/m.exec(snippet.bare)?.[1] ?? []));
+    const skipped = new Set(broken.flatMap(({ snippet }) => readPython(snippet.text).definitions[0]?.name.text ?? []));
     faults = [...broken, ...checkTogether(rest).filter((fault) => !("name" in fault && skipped.has(fault.name)))];
   }
   return faults.filter((fault) => !("name" in fault && defined.has(fault.name)));
@@ -46,7 +47,8 @@ function checkTogether(snippets: Snippet[]): SnippetFault[] {
   return placed;
 }
 
-const BOUND = /\b\w+(?==None| = | in |\):)|\bcontainer\b/g;
+/** What generated code binds, line by line: parameters, assignments and the variables of loops. Too few only cost time. */
+const BOUND = /(?<=^def .*)\b\w+(?==None|\):|, summary)|(?<=^ +(?:for )?)\w+(?= = | in )/gm;
 
 /** The snippets with stubs for the generated code that they use. It is a fraction of the text, and more often seen before. */
 function outlineOf(snippets: Snippet[], defined: Set<string>): string {
@@ -55,7 +57,7 @@ function outlineOf(snippets: Snippet[], defined: Set<string>): string {
     const words = new Set(text.match(/\w+/g));
     for (const word of words) if (defined.has(word)) used.add(`${word} = `);
     if (before === "" || !block) return `${text}\n`;
-    const bound = [...new Set(withoutLiterals(before).match(BOUND))].filter((name) => words.has(name));
+    const bound = [...new Set(before.match(BOUND))].filter((name) => words.has(name));
     return `def _(${bound}):\n    pass\n${text}\n    pass\n`;
   });
   return `${[...used].join("")}0\n${functions.join("")}`;

@@ -1,24 +1,9 @@
-import type { JsonObject } from "../platform/json.ts";
+import type { Code, Snippet } from "../analysis/code.ts";
 import type { JsonPath } from "../playbook/json.ts";
-import type { Block, Playbook } from "../playbook/schema.ts";
-import type { Code, Snippet } from "./code.ts";
-import type { Subject } from "./subject.ts";
+import type { Block } from "../playbook/schema.ts";
+import type { Files, Subject } from "./subject.ts";
 
-export type { Subject };
-
-/** The files of one playbook or custom function. Either half may be missing. */
-export interface Files {
-  name: string;
-  jsonPath: string;
-  pythonPath: string;
-  json?: string;
-  python?: string;
-  playbook?: Playbook;
-  /** A custom function's `.json`. */
-  document?: JsonObject;
-  /** The graph came by itself, as on standard input, so no `.py` is expected. */
-  graphOnly?: boolean;
-}
+export type { Files, Subject };
 
 export type Place = { pythonLine: number } | { jsonPath: JsonPath } | { snippet: Snippet; line: number };
 
@@ -28,6 +13,8 @@ export type Fix = { set: JsonPath; to: string } | { removeEdge: number };
 export interface Report {
   /** Says what is wrong, quoting the values, then after a semicolon how to fix it. */
   message: string;
+  /** In its place where the files hold a secret, for a message that quotes parts of values, which no search for the secret would find. */
+  messageWithoutValues?: string;
   block?: Block;
   /** By default, the block's place in the JSON. */
   at?: Place;

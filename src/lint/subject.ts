@@ -1,13 +1,27 @@
 import type { Library } from "../analysis/callees.ts";
+import { type Code, graphCode } from "../analysis/code.ts";
 import { Flow } from "../analysis/flow.ts";
 import { type Compiled, compile } from "../compile/compile.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
+import type { JsonObject } from "../platform/json.ts";
 import { type Datapath, parseDatapath } from "../playbook/datapath.ts";
 import { Graph } from "../playbook/graph.ts";
 import { type Slot, slotsOf } from "../playbook/references.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { type Code, graphCode } from "./code.ts";
-import type { Files, Report } from "./rule.ts";
+
+/** The files of one playbook or custom function. Either half may be missing. */
+export interface Files {
+  name: string;
+  jsonPath: string;
+  pythonPath: string;
+  json?: string;
+  python?: string;
+  playbook?: Playbook;
+  /** A custom function's `.json`. */
+  document?: JsonObject;
+  /** The graph came by itself, as on standard input, so no `.py` is expected. */
+  graphOnly?: boolean;
+}
 
 /** A slot with the block that holds it. Without a datapath it holds a literal. */
 export type Field = Slot & { block: Block; datapath: Datapath | undefined };
@@ -39,7 +53,7 @@ export function subjectOf(files: Files, playbook: Playbook, library: Library): S
       fields.push({ path, value, use, field, block, datapath: parseDatapath(value) });
   }
   const reads = fields.filter((field): field is Read => field.datapath !== undefined);
-  const flow = new Flow(graph, compiled.state.dialect, code);
+  const flow = new Flow(graph, compiled.state.dialect);
   const { name, jsonPath, pythonPath, json, python, graphOnly } = files;
   return {
     name,
@@ -57,21 +71,5 @@ export function subjectOf(files: Files, playbook: Playbook, library: Library): S
     reads,
     code,
     library,
-  };
-}
-
-/** A report on a field. A block whose function was taken over may no longer use what its fields say. */
-export function about(
-  { block, path, value }: Field,
-  message: string,
-  { uncertain, replacement }: { uncertain?: boolean; replacement?: string } = {},
-): Report {
-  const isUnused = !!block.customCode && !block.customCode.includes(value);
-  return {
-    message,
-    block,
-    at: { jsonPath: path },
-    uncertain: uncertain || isUnused,
-    fix: replacement === undefined || block.customCode ? undefined : { set: path, to: replacement },
   };
 }

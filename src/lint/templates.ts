@@ -1,10 +1,12 @@
 // The templates of format blocks, prompts and action parameters, which SOAR fills as Python's `str.format` does.
 
-import { isAction, isInlineTemplate } from "../playbook/blocks.ts";
+import { usesName } from "../languages/python/read.ts";
+import { once } from "../platform/once.ts";
+import type { StoredTemplate } from "../playbook/block-types/descriptor.ts";
+import { descriptorOf } from "../playbook/block-types/index.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block } from "../playbook/schema.ts";
-import { once } from "./once.ts";
 import type { Subject } from "./subject.ts";
 
 export interface Template {
@@ -29,17 +31,10 @@ const TOKEN = /\{\{|\}\}|%%|\{(\d*)(?:[.[!:][^{}]{0,40})?\}|[{}]/g;
 export const templatesOf = once(({ graph }: Subject) => graph.blocks.flatMap(templatesIn));
 
 function templatesIn(block: Block): Template[] {
-  if (block.type === "format") return [parse(block, ["template"], block.data.template, block.data.parameters)];
-  if (block.type === "prompt") return [parse(block, ["message"], block.data.message, block.data.parameters)];
-  if (!isAction(block)) return [];
-  return Object.entries(block.data.parameters ?? {}).flatMap(([field, value]) =>
-    isInlineTemplate(value)
-      ? { ...parse(block, ["parameters", field, "template"], value.template, value.parameters), field }
-      : [],
-  );
+  return (descriptorOf(block).templates?.(block.data) ?? []).map((stored) => parse(block, stored));
 }
 
-function parse(block: Block, path: JsonPath, given?: string | null, parameters?: (string | null | undefined)[] | null) {
+function parse(block: Block, { path, text: given, parameters, field }: StoredTemplate): Template {
   const text = given ?? "";
   const slots: Template["slots"] = [];
   const strayBraces: string[] = [];
@@ -54,12 +49,13 @@ function parse(block: Block, path: JsonPath, given?: string | null, parameters?:
     block,
     path: blockPath(block, "data", ...path),
     text,
+    field,
     parameters: (parameters ?? []).map((parameter) => parameter ?? ""),
     slots,
     strayBraces,
     isLeftOpen: repeated,
     isRewritten:
       !!block.customCode ||
-      (block.type === "format" && /^[^#\n]*\b(template|parameters)\b/m.test(block.userCode ?? "")),
+      (block.type === "format" && ["template", "parameters"].some((name) => usesName(block.userCode ?? "", name))),
   };
 }

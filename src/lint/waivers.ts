@@ -1,6 +1,8 @@
 // `soarctl-ignore RULE: reason`. It is kept where the editor keeps what people write: in notes and in code comments.
+
+import type { Code } from "../analysis/code.ts";
 import { blockPath } from "../playbook/references.ts";
-import { type Code, inCode } from "./code.ts";
+import { inCode } from "./reports.ts";
 import type { Files, Report } from "./rule.ts";
 
 export interface Waiver extends Pick<Report, "block" | "at"> {

@@ -3,11 +3,23 @@ import { nearest, shorten } from "../platform/text.ts";
 import type { Block } from "../playbook/schema.ts";
 
 const MAX_LISTED = 8;
+const MAX_QUOTED = 160;
 /** Each suggestion is a search of all names, so a flood of one rule's findings gets only this many. */
 export const MAX_SUGGESTIONS = 25;
 
 export function quoted(text: string): string {
-  return `\`${shorten(text.replace(/\s*\n\s*/g, " "), 160)}\``;
+  return `\`${text}\``;
+}
+
+/** A message on one line, with each quoted value cut to a readable length. */
+export function withShortQuotes(message: string): string {
+  if (message.length <= MAX_QUOTED && !message.includes("\n")) return message;
+  const oneLine = message
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
+  return oneLine.replace(/`([^`]*)`/g, (_, value) => quoted(shorten(value, MAX_QUOTED)));
 }
 
 export function nameOf(block: Block): string {

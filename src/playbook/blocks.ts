@@ -1,5 +1,9 @@
 // Facts about single blocks that the compiler, the linter and the views share.
-import type { ActionBlock, ActionValue, Block, Comparison, Condition, InlineTemplate } from "./schema.ts";
+import { ACTION_TYPES } from "./block-types/action.ts";
+import { descriptorOf } from "./block-types/index.ts";
+import type { Condition } from "./conditions.ts";
+import type { DatapathKind } from "./datapath.ts";
+import type { ActionBlock, Block, Playbook } from "./schema.ts";
 
 /** The editor's way to make a Python name of any text. */
 export function identifier(text: string): string {
@@ -15,49 +19,45 @@ export function functionName(block: Block): string {
   return identifier(block.data.functionName);
 }
 
+export function blocksOf(playbook: Playbook): Block[] {
+  return Object.values(playbook.coa.data.nodes);
+}
+
 export function isAction(block: Block): block is ActionBlock {
-  return block.type === "action" || block.type === "enterpriseSecurity" || block.type === "missionControl";
+  return Object.hasOwn(ACTION_TYPES, block.type);
+}
+
+export function isBranching(block: Block | undefined): block is Block<"filter" | "decision"> {
+  return block?.type === "filter" || block?.type === "decision";
+}
+
+/** The branches of a filter or decision. Other blocks have none. */
+export function conditionsOf(block: Block | undefined): Condition[] {
+  return (isBranching(block) && block.data.conditions) || [];
+}
+
+export function isAsynchronous(block: Block): boolean {
+  return descriptorOf(block).callsBack(block.data);
 }
 
 export function callsCustomFunction(block: Block): boolean {
-  return block.type === "utility" && block.data.utilityType === "custom_function" && !!block.data.customFunction;
-}
-
-/** Whether the engine runs the block's work later and calls back, instead of the block calling what follows. */
-export function isAsynchronous(block: Block): boolean {
-  if (block.type === "playbook") return block.data.synchronous === true;
-  return isAction(block) || block.type === "prompt" || callsCustomFunction(block);
+  return block.type === "utility" && isAsynchronous(block);
 }
 
 export function isLooping(block: Block): boolean {
   return block.data.loop?.enabled === true && isAsynchronous(block);
 }
 
-export function isInlineTemplate(value: ActionValue): value is InlineTemplate {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+export function kindsPublishedBy(block: Block): DatapathKind[] {
+  return descriptorOf(block).publishes(block.data);
 }
 
 export function requiredParameters(block: ActionBlock): string[] {
   return (block.data.requiredParameters ?? []).map((entry) => (typeof entry === "string" ? entry : entry.field));
 }
 
-/** The editor skips a comparison that was never filled in. */
-export function filledComparisons(condition: Condition): Comparison[] {
-  return (condition.comparisons ?? []).filter(({ param, value }) => (param ?? "") !== "" || (value ?? "") !== "");
-}
-
-/** Operators such as `is empty` have no right side. */
-export function isUnary(operator: Comparison["op"]): boolean {
-  return operator?.startsWith("is ") === true;
-}
-
 /** `repo/name` of the custom function or child playbook that a block calls, if it calls one. */
 export function calleeOf(block: Block): string | undefined {
-  if (block.type === "playbook" && block.data.playbookName) {
-    return `${block.data.playbookRepoName}/${block.data.playbookName}`;
-  }
-  if (block.type === "utility" && callsCustomFunction(block) && block.data.customFunction?.name) {
-    return `${block.data.customFunction.repoName}/${block.data.customFunction.name}`;
-  }
-  return undefined;
+  const callee = descriptorOf(block).callee?.(block.data);
+  return callee && `${callee.repository}/${callee.name}`;
 }

@@ -77,3 +77,18 @@ export function record<F extends Fields>(fields: F): Check<RecordOf<F>> {
     return missing === undefined ? undefined : under(missing, checks.get(missing)?.(undefined) as Fault);
   };
 }
+
+export const string = is<string>("text", (value) => typeof value === "string");
+export const text = maybe(string);
+export const flag = maybe(is<boolean>("true or false", (value) => typeof value === "boolean"));
+export const number = maybe(is<number>("a number", (value) => typeof value === "number"));
+/** The editor stores a number as it was typed, which may be as text. */
+export const amount = maybe(
+  is<number | string>("a number", (value) => typeof value === "number" || typeof value === "string"),
+);
+export const scalar = maybe(is<string | number | boolean>("a single value", (value) => typeof value !== "object"));
+export const list = <Item>(item: Check<Item>) => maybe(listOf(item));
+export const table = <Item>(item: Check<Item>) => maybe(tableOf(item));
+export const texts = list(text);
+
+export type Scalar = Checked<typeof scalar>;

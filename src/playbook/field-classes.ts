@@ -1,7 +1,7 @@
 // The one table that says what each JSON field means to a reviewer. A field that is not listed is behaviour.
 
 import { isObject } from "../platform/json.ts";
-import { isUnary } from "./blocks.ts";
+import { isUnary } from "./conditions.ts";
 import type { JsonPath } from "./json.ts";
 import type { Block, Playbook } from "./schema.ts";
 

@@ -1,4 +1,5 @@
 import { functionName } from "./blocks.ts";
+import { blockNameIn, FUNCTION_ROLES, type FunctionRole } from "./generated-names.ts";
 import type { Block, Edge, Playbook } from "./schema.ts";
 
 /** Indexes over a playbook's blocks and edges. Build a new one after changing the playbook. */
@@ -39,6 +40,16 @@ export class Graph {
     return this.byName.get(name);
   }
 
+  /** The block that a function of the Python belongs to. */
+  ownerOf(name: string): { block: Block; role: FunctionRole } | undefined {
+    for (const role of FUNCTION_ROLES) {
+      const blockName = blockNameIn(role, name);
+      const block = blockName === undefined ? undefined : this.named(blockName);
+      if (block && functionName(block) === blockName) return { block, role };
+    }
+    return undefined;
+  }
+
   edgesFrom(block: Block): Edge[] {
     return this.leaving.get(block.id) ?? [];
   }
@@ -56,13 +67,6 @@ export class Graph {
 
   predecessors(block: Block): Block[] {
     return this.edgesInto(block).map((edge) => this.byId.get(edge.sourceNode) as Block);
-  }
-
-  /** The blocks that some path from Start leads to, Start included. */
-  reachable(): Set<Block> {
-    const found = new Set<Block>(this.blocks.filter((block) => block.type === "start"));
-    for (const block of found) for (const next of this.successors(block)) found.add(next);
-    return found;
   }
 }
 

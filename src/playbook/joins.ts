@@ -1,10 +1,16 @@
-import { isAsynchronous } from "./blocks.ts";
+import { functionName, isAsynchronous } from "./blocks.ts";
+import { generatedName } from "./generated-names.ts";
 import type { Graph } from "./graph.ts";
 import type { Block } from "./schema.ts";
 
 /** A block with several incoming edges is entered through a `join_` function. */
 export function hasJoin(graph: Graph, block: Block): boolean {
   return block.type !== "end" && graph.edgesInto(block).length > 1;
+}
+
+/** The function that the blocks before this one call. */
+export function entryFunction(graph: Graph, block: Block): string {
+  return generatedName(hasJoin(graph, block) ? "join" : "block", functionName(block));
 }
 
 export interface Join {

@@ -1,6 +1,7 @@
 import { LIMITS } from "../platform/limits.ts";
+import { BLOCK_TYPES, isKnownType } from "./block-types/index.ts";
 import type { Fault } from "./checks.ts";
-import { BLOCK_DATA, DOCUMENT, isKnownType, type Playbook } from "./schema.ts";
+import { DOCUMENT, type Playbook } from "./schema.ts";
 
 /** The first place where a document is not a playbook that the rest of soarctl can rely on. */
 export function shapeFault(document: unknown): Fault | undefined {
@@ -11,7 +12,7 @@ export function shapeFault(document: unknown): Fault | undefined {
   if (nodes.length > LIMITS.blocks) return { path, expected: `no more than the limit of ${LIMITS.blocks} blocks` };
   for (const [key, { id, type, data }] of nodes) {
     if (id !== key) return { path: [...path, key, "id"], expected: `"${key}", the key that the block is stored under` };
-    const fault = isKnownType(type) && BLOCK_DATA[type](data);
+    const fault = isKnownType(type) && BLOCK_TYPES[type].shape(data);
     if (fault) return { ...fault, path: [...path, key, "data", ...fault.path] };
   }
   return undefined;

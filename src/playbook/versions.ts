@@ -1,8 +1,8 @@
-// Every difference between the editor's versions.
-import type { Playbook } from "./schema.ts";
+// How each version of the editor writes its Python.
 
-export const OLDEST_SCHEMA = "5.0.3";
-export const NEWEST_SCHEMA = "5.0.24";
+import type { Playbook } from "./schema.ts";
+import { type Feature, storedBy } from "./versions/features.ts";
+import { schemaLevel } from "./versions/releases.ts";
 
 /** The first schema `5.0.N` with each habit and, if it was dropped again, the last. */
 const HABITS = {
@@ -53,17 +53,6 @@ const VARIANTS: { schema: number; versions?: RegExp; habits: Partial<Dialect> }[
   { schema: 11, habits: { loopState: false } },
   { schema: 17, versions: /^6\.4\.0\./, habits: { conditionDatapaths: false } },
 ];
-const FIRST_WITH_MISSION_CONTROL = 9;
-
-/** N for `5.0.N`; later lines of schemas sort above every one of those. */
-export function schemaLevel(schema: string): number {
-  const [major = 0, minor = 0, patch = 0] = schema.split(".").map(Number);
-  return (major - 5) * 1e6 + minor * 1e3 + patch;
-}
-
-export function isKnownSchema(schema: string): boolean {
-  return schemaLevel(schema) >= schemaLevel(OLDEST_SCHEMA) && schemaLevel(schema) <= schemaLevel(NEWEST_SCHEMA);
-}
 
 function habitsOf(level: number): Dialect {
   const dialect = { missionControl: false } as Dialect;
@@ -83,7 +72,7 @@ export function dialectsOf({ coa }: Playbook): [Dialect, ...Dialect[]] {
     if (versions?.test(coa.version ?? "")) dialects.unshift({ ...usual, ...habits });
     else dialects.push({ ...usual, ...habits });
   }
-  if (level < FIRST_WITH_MISSION_CONTROL) return dialects;
+  if (!storedBy(coa.schema).stores("missionControl")) return dialects;
 
   const withMissionControl = dialects.map((dialect) => ({ ...dialect, missionControl: true }));
   if (Object.values(coa.data.nodes).some(({ type }) => type === "missionControl"))
@@ -96,3 +85,10 @@ export function dialectsOf({ coa }: Playbook): [Dialect, ...Dialect[]] {
 export function dialectOf(playbook: Playbook): Dialect {
   return dialectsOf(playbook)[0];
 }
+
+/** The editor whose nodes are being written or read. */
+export interface Editor {
+  dialect: Dialect;
+  stores(feature: Feature): boolean;
+}
+export { isKnownSchema, NEWEST_SCHEMA } from "./versions/releases.ts";

@@ -2,7 +2,7 @@
 
 import { isObject } from "../platform/json.ts";
 import { functionName, identifier } from "../playbook/blocks.ts";
-import { parseDatapath } from "../playbook/datapath.ts";
+import { renameInDatapath } from "../playbook/datapath.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 /** Free text that may look like a datapath without being one. */
@@ -61,16 +61,6 @@ export function edgeBetween(source: string, target: string) {
     targetNode: target,
     targetPort: `${target}_in`,
   };
-}
-
-export function renameInDatapath(text: string, names: ReadonlyMap<string, string>): string {
-  const datapath = parseDatapath(text);
-  if (!datapath) return text;
-  const { filter, block } = datapath;
-  const steps = text.split(":");
-  if (filter) steps[1] = names.get(filter.block) ?? filter.block;
-  if (block !== undefined) steps[filter ? 3 : 0] = names.get(block) ?? block;
-  return steps.join(":");
 }
 
 /** Also reaches datapaths that the editor only remembers, such as a switched-off loop's, and those used as keys. */

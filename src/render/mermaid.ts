@@ -1,13 +1,8 @@
 import { printable } from "../platform/terminal.ts";
 import { shorten } from "../platform/text.ts";
+import { lookOf } from "./looks.ts";
 import { SIGNATURE } from "./markup.ts";
 import { isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
-
-const BRACKETS = new Map([
-  ["decision", ["{{", "}}"]],
-  ["filter", ["[/", "/]"]],
-  ["playbook", ["[[", "]]"]],
-]);
 
 export function mermaidOf({ shapes, arrows }: Picture): string {
   // A block's id is text from the file, so Mermaid gets ids of ours.
@@ -32,8 +27,8 @@ export function mermaidOf({ shapes, arrows }: Picture): string {
 }
 
 function outline(shape: Shape): string {
-  const [open, close] = isTerminal(shape) ? ["([", "])"] : (BRACKETS.get(shape.type) ?? ["[", "]"]);
-  const isCall = !["decision", "filter", "format", "code"].includes(shape.type) && shape.detail !== "";
+  const { brackets: [open, close] = ["[", "]"], hasLongDetail } = lookOf(shape.type);
+  const isCall = !hasLongDetail && shape.detail !== "";
   const caption = [isTerminal(shape) ? "" : isCall ? shape.detail : shape.type, shape.mark].filter(Boolean).join(", ");
   return `${open}"${literal(shape.name) || " "}${caption && `<br>${literal(caption)}`}"${close}`;
 }

@@ -1,7 +1,9 @@
 // A picture as SVG. It uses attributes and no style sheet, because wikis strip those.
+
 import { printable } from "../platform/terminal.ts";
 import { type Box, Canvas, type Curve, pointsOn } from "./geometry.ts";
 import { widthOf, wrap } from "./lettering.ts";
+import { lookOf } from "./looks.ts";
 import { escaped, SIGNATURE } from "./markup.ts";
 import { type Arrow, isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
 
@@ -10,18 +12,6 @@ const TERMINAL = { width: 120, height: 40 };
 const LABEL = { width: 190, height: 20, size: 11 };
 const MARGIN = 28;
 const [INK, MUTED, LINE, PAPER] = ["#1f2328", "#59636e", "#818b98", "#ffffff"];
-
-const TYPES = new Map<string, [caption: string, colour: string]>([
-  ["action", ["action", "#0969da"]],
-  ["enterpriseSecurity", ["enterprise security", "#0969da"]],
-  ["missionControl", ["mission control", "#0969da"]],
-  ["decision", ["decision", "#8250df"]],
-  ["filter", ["filter", "#8250df"]],
-  ["prompt", ["prompt", "#bf3989"]],
-  ["playbook", ["playbook", "#bc4c00"]],
-  ["code", ["code", "#1b7c83"]],
-  ["utility", ["utility", "#1b7c83"]],
-]);
 
 export function svgOf({ title, shapes, arrows }: Picture): string {
   const canvas = new Canvas();
@@ -129,7 +119,7 @@ function block(shape: Shape, box: Box): string {
 /** The type, then three lines for the name and what the block does. A mark is also a word, for those who see no colour. */
 function wordsOf({ type, name, detail, mark }: Shape, { x, y, width }: Box): string[] {
   const [left, room] = [x + BLOCK.padding, width - 2 * BLOCK.padding];
-  const [caption, colour] = TYPES.get(type) ?? [wrap(printable(type), 10, room / 2, 1)[0] ?? "", MUTED];
+  const { caption = wrap(printable(type), 10, room / 2, 1)[0] ?? "", colour = MUTED } = lookOf(type);
   const names = wrap(printable(name), 14, room, 2);
   const details = wrap(printable(detail), 11, room, 3 - Math.max(1, names.length));
   return [

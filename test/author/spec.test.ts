@@ -3,12 +3,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expandBlock, shrinkBlock } from "../../src/author/blocks/block.ts";
 import { WORKING_KINDS } from "../../src/author/blocks/kinds.ts";
-import { releaseNamed, storedBy } from "../../src/author/releases.ts";
+import { releaseNamed } from "../../src/author/releases.ts";
 import { specJsonSchema } from "../../src/author/spec/json-schema.ts";
 import { specOf } from "../../src/author/spec/pair.ts";
 import { readTyped, writeYaml } from "../../src/author/yaml.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { diffVersions } from "../../src/diff/diff.ts";
+import { storedBy } from "../../src/playbook/versions/features.ts";
 import { dialectOf } from "../../src/playbook/versions.ts";
 import { built, formatted, node, nodesOf, saved } from "./samples.ts";
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { compile } from "../../src/compile/compile.ts";
+import { blocksNamedBy } from "../../src/playbook/datapath.ts";
 import { soarJson } from "../../src/playbook/json.ts";
-import { blocksNamedBy, referencesOf } from "../../src/playbook/references.ts";
+import { referencesOf } from "../../src/playbook/references.ts";
 import { renameBlocks, renumberBlocks } from "../../src/refactor/rename.ts";
 import { fixture } from "../support/cli.ts";
 

@@ -1,7 +1,7 @@
 // App actions, and the Enterprise Security and Mission Control blocks, which are actions on a built-in asset.
 import * as z from "zod";
 import { isObject } from "../../platform/json.ts";
-import { isInlineTemplate } from "../../playbook/blocks.ts";
+import { isInlineTemplate } from "../../playbook/block-types/action.ts";
 import type { ActionBlock } from "../../playbook/schema.ts";
 import { fields } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";

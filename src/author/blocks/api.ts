@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
+import { API_FORMS, type ApiForm, blankArguments, field, storedForm } from "../../playbook/phantom/forms.ts";
 import { mistake, unknownName, within } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
-import { API_FORMS, type ApiForm, blankArguments, field, storedForm } from "./api-forms.ts";
 import { defineKind, listOf, next, oneOrMore, scalar, text } from "./kind.ts";
 import { expandLoop } from "./loop.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
+import type { Editor } from "../../playbook/versions.ts";
 import { fields, mapAll, mistake, within } from "../mistakes.ts";
 import { filled } from "../patch.ts";
-import type { Editor } from "../releases.ts";
 import { comparisons, expandTest, shrinkTest } from "./comparison.ts";
 import { defineKind, next, text } from "./kind.ts";
 

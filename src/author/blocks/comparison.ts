@@ -1,7 +1,7 @@
 // Conditions as people write them: `artifact:*.cef.url != ""`.
 import * as z from "zod";
-import { isUnary } from "../../playbook/blocks.ts";
-import type { Comparison, Condition } from "../../playbook/schema.ts";
+import type { Comparison, Condition } from "../../playbook/conditions.ts";
+import { isUnary } from "../../playbook/conditions.ts";
 import { fields, mistake, within } from "../mistakes.ts";
 import { listOf, oneOrList, oneOrMore, scalar, text } from "./kind.ts";
 

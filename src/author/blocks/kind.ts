@@ -1,9 +1,10 @@
 // A kind is one type of block in its short form: its fields, and how they map to the editor's node and back.
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
-import type { Block, BlockType } from "../../playbook/schema.ts";
+import type { BlockType } from "../../playbook/block-types/index.ts";
+import type { Block } from "../../playbook/schema.ts";
+import type { Editor } from "../../playbook/versions.ts";
 import { fields } from "../mistakes.ts";
-import type { Editor } from "../releases.ts";
 
 export const text = z.string();
 export const scalar = z.union([text, z.number(), z.boolean()]);

@@ -1,8 +1,10 @@
 import { isObject } from "../../platform/json.ts";
+import { BLOCK_TYPES, type BlockType, isKnownType } from "../../playbook/block-types/index.ts";
 import { callsCustomFunction } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { type Feature, firstWith } from "../../playbook/versions/features.ts";
+import type { Editor } from "../../playbook/versions.ts";
 import { checked, mistake, unknownName } from "../mistakes.ts";
-import { type Editor, type Feature, firstWith } from "../releases.ts";
 import { action, enterpriseSecurity, missionControl } from "./action.ts";
 import { api } from "./api.ts";
 import { decision, filter } from "./branching.ts";
@@ -14,21 +16,24 @@ import { end, other, start } from "./plain.ts";
 import { playbook } from "./playbook.ts";
 import { prompt } from "./prompt.ts";
 
+const KINDS_BY_TYPE: Record<BlockType, [Kind, ...Kind[]]> = {
+  action: [action],
+  filter: [filter],
+  decision: [decision],
+  format: [format],
+  code: [code],
+  utility: [api, customFunction],
+  playbook: [playbook],
+  prompt: [prompt],
+  enterpriseSecurity: [enterpriseSecurity],
+  missionControl: [missionControl],
+  start: [start],
+  end: [end],
+};
+
+export const KINDS = [...Object.values(KINDS_BY_TYPE).flat(), other];
 /** The kinds that a person adds to a canvas. */
-export const WORKING_KINDS = [
-  action,
-  filter,
-  decision,
-  format,
-  code,
-  api,
-  customFunction,
-  playbook,
-  prompt,
-  enterpriseSecurity,
-  missionControl,
-];
-export const KINDS = [...WORKING_KINDS, start, end, other];
+export const WORKING_KINDS = KINDS.filter((kind) => ![start, end, other].includes(kind));
 
 export function kindNamed(name: unknown): Kind {
   const kind = KINDS.find((candidate) => candidate.name === name);
@@ -41,7 +46,7 @@ export function kindNamed(name: unknown): Kind {
 
 export function kindOf(block: Block): Kind {
   if (callsCustomFunction(block)) return customFunction;
-  return KINDS.find(({ nodeType }) => nodeType === block.type) ?? other;
+  return isKnownType(block.type) ? KINDS_BY_TYPE[block.type][0] : other;
 }
 
 export function checkedBlock(given: unknown): ShortBlock {
@@ -49,11 +54,9 @@ export function checkedBlock(given: unknown): ShortBlock {
   return checked(kindNamed(given.type).schema, given) as ShortBlock;
 }
 
-const WITHOUT_CUSTOM_CODE = [filter, decision, prompt, start].map(({ name }) => name);
-
 /** Refuses what would be stored and have no effect, and what an older SOAR does not have. */
 export function assertAvailable({ type, loop, code, wait }: ShortBlock, editor: Editor): void {
-  if (code && WITHOUT_CUSTOM_CODE.includes(type))
+  if (code && !BLOCK_TYPES[kindNamed(type).nodeType].hasUserCode)
     throw mistake(
       `A ${type} has no place for custom code. Use a code block, or replace it all with function_code.`,
       "code",

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
-import type { Loop } from "../../playbook/schema.ts";
+import type { Loop } from "../../playbook/block-types/common.ts";
+import type { Editor } from "../../playbook/versions.ts";
 import { fields, within } from "../mistakes.ts";
 import { filled } from "../patch.ts";
-import type { Editor } from "../releases.ts";
 import { BLANK_COMPARISON } from "./branching.ts";
 import { comparisons, expandTest, shrinkTest } from "./comparison.ts";
 import { text } from "./kind.ts";

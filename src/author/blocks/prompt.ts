@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
+import type { Editor } from "../../playbook/versions.ts";
 import { fields, mistake } from "../mistakes.ts";
 import { filled } from "../patch.ts";
-import type { Editor } from "../releases.ts";
 import { TEMPLATE_FIELDS } from "./format.ts";
 import { defineKind, next, scalar, text } from "./kind.ts";
 

@@ -1,5 +1,6 @@
+import { blocksNamedBy } from "../../playbook/datapath.ts";
 import { Graph } from "../../playbook/graph.ts";
-import { blocksNamedBy, referencesOf } from "../../playbook/references.ts";
+import { referencesOf } from "../../playbook/references.ts";
 import type { Block, Playbook } from "../../playbook/schema.ts";
 import { type Envelope, envelopeOf } from "./envelope.ts";
 

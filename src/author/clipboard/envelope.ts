@@ -4,7 +4,7 @@ import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
-import { NEWEST_SCHEMA } from "../../playbook/versions.ts";
+import { NEWEST_SCHEMA } from "../../playbook/versions/releases.ts";
 
 export interface Envelope {
   coa_data: {

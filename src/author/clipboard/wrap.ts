@@ -2,7 +2,8 @@ import { InputError } from "../../platform/errors.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { isObject } from "../../platform/json.ts";
 import { isAction } from "../../playbook/blocks.ts";
-import { NEWEST_RELEASE, storedBy } from "../releases.ts";
+import { storedBy } from "../../playbook/versions/features.ts";
+import { NEWEST_RELEASE } from "../releases.ts";
 import { assertEnvelope, type Envelope } from "./envelope.ts";
 
 /** Takes an envelope as it is, and puts one round a node or a list of nodes. */

@@ -1,7 +1,8 @@
 import { identifier } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Block } from "../../playbook/schema.ts";
-import { dialectOf } from "../../playbook/versions.ts";
+import { storedBy } from "../../playbook/versions/features.ts";
+import { dialectOf, type Editor } from "../../playbook/versions.ts";
 import { renameBlocks, renumberBlocks } from "../../refactor/rename.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { assertAvailable } from "../blocks/kinds.ts";
@@ -12,7 +13,6 @@ import { lanesOf } from "../flow.ts";
 import { placeBelow } from "../layout.ts";
 import { mistake } from "../mistakes.ts";
 import { carried } from "../patch.ts";
-import { type Editor, storedBy } from "../releases.ts";
 import { anchorOf, freeName } from "./add.ts";
 import type { EditOf } from "./schema.ts";
 import { link } from "./wiring.ts";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "../../platform/json.ts";
 import { functionName } from "../../playbook/blocks.ts";
-import { parseDatapath } from "../../playbook/datapath.ts";
+import { parseDatapath, withCondition } from "../../playbook/datapath.ts";
 import { referencesOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { mapDatapaths } from "../../refactor/rename.ts";
@@ -81,9 +81,9 @@ function followBranches(draft: Draft, filter: Block, origins: number[], earlierC
       );
   }
   mapDatapaths(draft.playbook, (text) => {
-    const read = parseDatapath(text)?.filter;
-    const place = read && isOwn(read.block) && placeOf(read.condition);
-    return place ? text.replace(/:condition_\d+:/, `:condition_${place}:`) : text;
+    const datapath = parseDatapath(text);
+    const place = datapath?.filter && isOwn(datapath.filter.block) && placeOf(datapath.filter.condition);
+    return place ? withCondition(datapath, place) : text;
   });
 }
 

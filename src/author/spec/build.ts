@@ -3,6 +3,8 @@
 import { identifier } from "../../playbook/blocks.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
+import { storedBy } from "../../playbook/versions/features.ts";
+import { releaseWith } from "../../playbook/versions/releases.ts";
 import { dialectOf } from "../../playbook/versions.ts";
 import { edgeBetween } from "../../refactor/rename.ts";
 import type { ShortBlock } from "../blocks/kind.ts";
@@ -12,7 +14,7 @@ import { edgesFor } from "../flow.ts";
 import { layOut } from "../layout.ts";
 import { mapAll, mistake, unknownName, within } from "../mistakes.ts";
 import { patched } from "../patch.ts";
-import { NEWEST_RELEASE, type Release, releaseNamed, releaseWith, storedBy } from "../releases.ts";
+import { NEWEST_RELEASE, type Release, releaseNamed } from "../releases.ts";
 import { expandSettings } from "../settings.ts";
 import type { Spec } from "./schema.ts";
 

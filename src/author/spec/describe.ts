@@ -5,13 +5,13 @@ import type { JsonObject } from "../../platform/json.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { essenceOfBlock, essenceOfEdge, essenceOfSettings, settingsOf } from "../../playbook/field-classes.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
-import { type Dialect, dialectOf } from "../../playbook/versions.ts";
+import { storedBy } from "../../playbook/versions/features.ts";
+import { type Dialect, dialectOf, type Editor } from "../../playbook/versions.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { oneOrList, type ShortBlock } from "../blocks/kind.ts";
 import { END, START } from "../draft.ts";
 import { edgesFor, type Lanes, lanesOf, withNexts } from "../flow.ts";
 import { filled, patchBetween } from "../patch.ts";
-import { type Editor, storedBy } from "../releases.ts";
 import { expandSettings, releaseOf, shrinkSettings } from "../settings.ts";
 import { SPEC_VERSION, type Spec } from "./schema.ts";
 

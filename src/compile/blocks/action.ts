@@ -1,5 +1,7 @@
-import { identifier, isInlineTemplate } from "../../playbook/blocks.ts";
-import type { ActionBlock, ActionValue } from "../../playbook/schema.ts";
+import type { ActionValue } from "../../playbook/block-types/action.ts";
+import { isInlineTemplate } from "../../playbook/block-types/action.ts";
+import { identifier } from "../../playbook/blocks.ts";
+import type { ActionBlock } from "../../playbook/schema.ts";
 import type { Dialect } from "../../playbook/versions.ts";
 import { type BlockContext, type Emitter, USER_CODE } from "../context.ts";
 import { linkToArtifacts, parameterList } from "../fan-out.ts";

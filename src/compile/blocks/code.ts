@@ -1,4 +1,5 @@
 import { identifier } from "../../playbook/blocks.ts";
+import { calledKey, outputVariable } from "../../playbook/generated-names.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { type Emitter, USER_CODE } from "../context.ts";
 import { directCalls } from "../flow.ts";
@@ -16,13 +17,13 @@ export const emitCode: Emitter<Block<"code">> = ({ data }, context) => {
     banner(data.advanced?.description),
     ...reads.paragraphs(),
     inputs.filter(({ input }) => !readable(input)).map(({ expression }, at) => `input_parameter_${at} = ${expression}`),
-    outputs.map((output) => `${name}__${output} = None`),
+    outputs.map((output) => `${outputVariable(name, output)} = None`),
     USER_CODE,
     dialect.blockResults
       ? inputs.map(({ input, expression }, at) => saveJson(`${name}__inputs:${at}:${input}`, expression))
       : [],
-    outputs.map((output) => saveJson(`${name}:${output}`, `${name}__${output}`)),
-    dialect.calledMarker ? [saveResult(`${name}_called`, '"True"', dialect)] : [],
+    outputs.map((output) => saveJson(`${name}:${output}`, outputVariable(name, output))),
+    dialect.calledMarker ? [saveResult(calledKey(name), '"True"', dialect)] : [],
     directCalls(context),
   ];
 };

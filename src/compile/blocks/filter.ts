@@ -1,4 +1,4 @@
-import { filledComparisons } from "../../playbook/blocks.ts";
+import { filledComparisons } from "../../playbook/conditions.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { conditionCall } from "../conditions.ts";
 import type { Emitter } from "../context.ts";

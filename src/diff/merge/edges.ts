@@ -1,8 +1,10 @@
 // The three-way merge of the edges that leave one block.
-import { describeCondition } from "../../playbook/describe.ts";
+
+import { conditionsOf } from "../../playbook/blocks.ts";
+import { describeCondition } from "../../playbook/conditions.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { targetName } from "../graph-diff.ts";
-import { conditionsOf, NO_BRANCH, routesOf } from "../routes.ts";
+import { NO_BRANCH, routesOf } from "../routes.ts";
 import { setAt } from "../values.ts";
 import { branchName } from "../wording.ts";
 import { eachOf, otherSide, type Referee, SIDES, type Three } from "./conflict.ts";

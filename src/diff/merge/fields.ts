@@ -2,7 +2,7 @@
 
 import { isObject } from "../../platform/json.ts";
 import type { JsonPath } from "../../playbook/json.ts";
-import { schemaLevel } from "../../playbook/versions.ts";
+import { schemaLevel } from "../../playbook/versions/releases.ts";
 import { isSame, own } from "../values.ts";
 import { fieldName, isTextField, shown } from "../wording.ts";
 import { eachOf, SIDES, type Side, type Three } from "./conflict.ts";

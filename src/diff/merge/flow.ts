@@ -1,6 +1,8 @@
 // What two sound changes of the edges can add up to: a cycle, or a block that nothing leads to.
+import { Flow } from "../../analysis/flow.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
+import { shortestPath, topological } from "../../playbook/walks.ts";
 import { replaceEdges } from "../routes.ts";
 import { quoted } from "../wording.ts";
 import { eachOf, otherSide, type Referee, SIDES, type Three } from "./conflict.ts";
@@ -35,8 +37,8 @@ export function settleCycles(merged: Playbook, playbooks: Three<Playbook>, refer
 export function remarksOnStranded(merged: Playbook, playbooks: Three<Playbook>): string[] {
   const strandedIn = (playbook: Playbook) => {
     const graph = new Graph(playbook);
-    const reachable = graph.reachable();
-    return graph.blocks.filter((block) => !reachable.has(block) && block.type !== "end");
+    const flow = new Flow(graph);
+    return graph.blocks.filter((block) => !flow.isReachable(block) && block.type !== "end");
   };
   const known = new Set(SIDES.flatMap((side) => strandedIn(playbooks[side])).map(({ id }) => id));
   return strandedIn(merged)
@@ -58,30 +60,19 @@ function newCycle(merged: Graph, sides: Three<Graph>): Edge[] | undefined {
   return undefined;
 }
 
-/** What is left after taking away, again and again, the blocks that nothing leads to. Usually that is nothing. */
+/** Usually there are none. */
 function blocksInOrBelowCycles(graph: Graph): Block[] {
-  const entries = new Map(graph.blocks.map((block) => [block, graph.edgesInto(block).length]));
-  const taken = new Set(graph.blocks.filter((block) => entries.get(block) === 0));
-  for (const block of taken) {
-    for (const next of graph.successors(block)) {
-      entries.set(next, (entries.get(next) as number) - 1);
-      if (entries.get(next) === 0) taken.add(next);
-    }
-  }
-  return graph.blocks.filter((block) => !taken.has(block));
+  const others = new Set(topological(graph.blocks, (block) => graph.successors(block)));
+  return graph.blocks.filter((block) => !others.has(block));
 }
 
-/** The shortest one, found breadth first. */
 function cycleThrough(graph: Graph, first: Edge): Edge[] | undefined {
-  const arrivals = new Map([[first.targetNode, first]]);
-  for (const id of arrivals.keys())
-    for (const edge of edgesFrom(graph, id)) if (!arrivals.has(edge.targetNode)) arrivals.set(edge.targetNode, edge);
-  const backwards: Edge[] = [];
-  for (let edge = arrivals.get(first.sourceNode); edge !== first; edge = arrivals.get(edge.sourceNode)) {
-    if (!edge) return undefined;
-    backwards.push(edge);
-  }
-  return [first, ...backwards.reverse()];
+  const ids = shortestPath(first.targetNode, first.sourceNode, (id) =>
+    edgesFrom(graph, id).map((edge) => edge.targetNode),
+  );
+  const stepFrom = (id: string, at: number) =>
+    edgesFrom(graph, id).find((edge) => edge.targetNode === ids?.[at + 1]) ?? [];
+  return ids && [first, ...ids.flatMap(stepFrom)];
 }
 
 function edgesFrom(graph: Graph, id: string): Edge[] {

@@ -1,9 +1,9 @@
 // Custom code names blocks too: in the variables that the editor derives from them, in calls and in datapaths.
 import { compile } from "../../compile/compile.ts";
 import { USER_CODE_START } from "../../compile/function-text.ts";
-import { functionName, identifier } from "../../playbook/blocks.ts";
+import { blocksOf, functionName, identifier } from "../../playbook/blocks.ts";
 import type { Playbook } from "../../playbook/schema.ts";
-import { blocksOf, type Identity } from "../match.ts";
+import { type Identity } from "../match.ts";
 
 const CODE_FIELDS = ["userCode", "customCode", "joinCustomCode"] as const;
 /** Where a word can only mean a block: called, passed as a callback or name, or at the head of a datapath. */

@@ -1,10 +1,12 @@
 // The three-way merge of graphs: by block and field, with layout never in conflict.
+
+import { blocksOf } from "../../playbook/blocks.ts";
 import { classOf, essenceOfBlock, settingsOf } from "../../playbook/field-classes.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { JsonPath } from "../../playbook/json.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
-import { blocksOf, jobOf, placeOf } from "../match.ts";
+import { jobOf, placeOf } from "../match.ts";
 import { edgesBySource, replaceEdges } from "../routes.ts";
 import { isSame } from "../values.ts";
 import { shown } from "../wording.ts";

@@ -1,10 +1,10 @@
 // Gives every block one id and one name in all three versions, so that the rest of the merge can compare by id.
-import { identifier } from "../../playbook/blocks.ts";
+import { blocksOf, identifier } from "../../playbook/blocks.ts";
 import { essenceOfBlock } from "../../playbook/field-classes.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Block, Playbook } from "../../playbook/schema.ts";
-import { blocksOf, freshIds, type Identity, matchBlocks, relabelled } from "../match.ts";
+import { freshIds, type Identity, matchBlocks, relabelled } from "../match.ts";
 import { quoted } from "../wording.ts";
 import { eachOf, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
 import { followInCode } from "./follow-in-code.ts";

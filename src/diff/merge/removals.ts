@@ -1,13 +1,12 @@
 // Conflicts between one side's removing something and the other's relying on it.
-import { identifier } from "../../playbook/blocks.ts";
-import type { Datapath } from "../../playbook/datapath.ts";
+import { blocksOf, conditionsOf, identifier } from "../../playbook/blocks.ts";
+import { blocksNamedBy, type Datapath, firstKey } from "../../playbook/datapath.ts";
 import { essenceOfBlock } from "../../playbook/field-classes.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { JsonPath } from "../../playbook/json.ts";
-import { blockPath, blocksNamedBy, type Reference, referencesOf } from "../../playbook/references.ts";
+import { blockPath, type Reference, referencesOf } from "../../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
-import { blocksOf } from "../match.ts";
-import { conditionsOf, replaceEdges } from "../routes.ts";
+import { replaceEdges } from "../routes.ts";
 import { setAt, valueAt, valueChanges } from "../values.ts";
 import { fieldName, quoted } from "../wording.ts";
 import { eachOf, otherSide, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
@@ -93,7 +92,7 @@ function unmetNeed(datapath: Datapath, graph: Graph): Need | undefined {
   if (absent !== undefined) return { words: `the block ${quoted(absent)}`, block: absent, path: [] };
   if (filter && !conditionsOf(graph.named(filter.block))[filter.condition - 1])
     return conditionNeed(filter.block, filter.condition);
-  const port = path.split(".")[0] as string;
+  const port = firstKey(path);
   const lacks = (names: (string | null | undefined)[]) =>
     !names.some((name) => identifier(name ?? "") === identifier(port));
   const producer = graph.named(block ?? "");

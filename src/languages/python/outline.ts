@@ -1,51 +1,49 @@
-// Finds a module's top-level statements without parsing it.
+// Cuts a module into its top-level pieces, which join up to the same text.
+import { readPython } from "./read.ts";
 
-export const STRING = String.raw`"""(?:[^"\\]+|\\[^]|"(?!""))*(?:"""|$)|'''(?:[^'\\]+|\\[^]|'(?!''))*(?:'''|$)|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?`;
-const TOKEN = new RegExp(`${STRING}|#[^\\n]*|\\\\\\n|[([{}\\])]|\\n(?=[A-Za-z_@])`, "g");
-
-export interface Statement {
-  /** Set for a `def` or `class`. */
-  name?: string;
-  /** With its decorators, and everything up to the next statement. */
+export interface Piece {
+  /** Empty unless the piece starts with a definition. */
+  name: string;
+  /** With its decorator, and all that follows up to the next piece. */
   text: string;
 }
 
-/** Splits a module at each statement in the first column; the pieces join up to the same text. */
-export function topLevelStatements(python: string): Statement[] {
-  const statements: Statement[] = [];
+/** One piece for each statement in the first column. */
+export function topLevelStatements(python: string): Piece[] {
+  const { nodes, definitions } = readPython(python);
+  const names = new Map(
+    definitions.map(({ node, name }) => [node.parent?.type === "DecoratedStatement" ? node.parent : node, name.text]),
+  );
+  const starts = (nodes[0]?.children ?? [])
+    .filter(({ from, to }) => from < to && (from === 0 || python[from - 1] === "\n"))
+    .map((node) => ({ from: node.from, name: names.get(node) ?? "" }));
+  if (starts[0]?.from !== 0) starts.unshift({ from: 0, name: "" });
+  return starts.map(({ from, name }, at) => ({ name, text: python.slice(from, starts[at + 1]?.from) }));
+}
+
+/**
+ * One piece for the top of the file, and one for each chosen function. It goes by the layout alone, for speed, so it is
+ * for comparing texts: a `def` that starts a line inside a string is cut at too.
+ */
+export function splitAtFunctions(python: string, isChosen: (name: string) => boolean): Piece[] {
+  const pieces: Piece[] = [];
+  let name = "";
   let start = 0;
-  let lastLine = 0;
-  let depth = 0;
-  const close = (end: number) => {
-    const name = /^(?:async +)?(?:def|class) +(\w+)/.exec(python.slice(lastLine, end))?.[1];
-    statements.push({ name, text: python.slice(start, end) });
+  for (let at = python.indexOf("\ndef "); at >= 0; at = python.indexOf("\ndef ", at + 1)) {
+    const next = /^\w*/.exec(python.slice(at + 5, at + 500))?.[0] ?? "";
+    if (!isChosen(next)) continue;
+    const lineAbove = python.lastIndexOf("\n", at - 1) + 1;
+    const end = python[lineAbove] === "@" ? lineAbove : at + 1;
+    pieces.push({ name, text: python.slice(start, end) });
+    name = next;
     start = end;
-  };
-  for (const { 0: token, index } of python.matchAll(TOKEN)) {
-    if ("([{".includes(token)) depth += 1;
-    else if (")]}".includes(token)) depth = Math.max(0, depth - 1);
-    else if (token === "\n" && depth === 0) {
-      if (python[lastLine] !== "@") close(index + 1);
-      lastLine = index + 1;
-    }
   }
-  close(python.length);
-  return statements;
+  pieces.push({ name, text: python.slice(start) });
+  return pieces;
 }
 
-const LITERAL = new RegExp(`${STRING}|#[^\\n]*`, "g");
-
-/** The same text, offset for offset, with comments and the insides of strings blanked. */
-export function withoutLiterals(python: string): string {
-  return python.replace(LITERAL, (literal) => {
-    const blank = literal.includes("\n") ? literal.replace(/[^\n]/g, " ") : " ".repeat(literal.length);
-    return literal[0] === "#" || literal.length < 2 ? blank : `"${blank.slice(2)}"`;
-  });
-}
-
-/** What stands between the quotes of each string, with the offset of its opening quote. */
-export function stringsIn(python: string): { text: string; offset: number }[] {
-  return [...python.matchAll(LITERAL)]
-    .filter(([literal]) => literal[0] !== "#")
-    .map(({ 0: literal, index }) => ({ text: literal.replace(/^("""|'''|["'])([\s\S]*)\1$/, "$2"), offset: index }));
+/** The offset of the first thing that is neither blank nor a comment, or -1. */
+export function firstCodeOffset(python: string): number {
+  const match = /^[ \t]*[^\s#]/m.exec(python);
+  return match ? match.index + match[0].length - 1 : -1;
 }

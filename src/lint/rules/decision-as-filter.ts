@@ -1,10 +1,13 @@
-import { filledComparisons, isAction, isAsynchronous, isUnary } from "../../playbook/blocks.ts";
-import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
+import { isAction, isAsynchronous } from "../../playbook/blocks.ts";
+import type { Comparison } from "../../playbook/conditions.ts";
+import { filledComparisons, isUnary } from "../../playbook/conditions.ts";
+import { type Datapath, parseDatapath, sourceOf } from "../../playbook/datapath.ts";
 import type { Graph } from "../../playbook/graph.ts";
-import type { Block, Comparison } from "../../playbook/schema.ts";
-import { readsByBlock, sourceOf } from "../datapaths.ts";
+import type { Block } from "../../playbook/schema.ts";
+import { reachedFrom } from "../../playbook/walks.ts";
+import { readsByBlock } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { nameOf, quoted } from "../wording.ts";
 
 export const decisionAsFilter: Rule = {
@@ -24,7 +27,7 @@ export const decisionAsFilter: Rule = {
             .get(action)
             ?.find(({ use, datapath }) => use === "parameter" && tested.some((test) => isSameRows(test, datapath)));
           if (read)
-            yield about(
+            yield onField(
               read,
               `it runs on every row of ${quoted(read.value)}, not only on those that matched in ${nameOf(decision)}; use a filter, and read its \`filtered-data\``,
             );
@@ -49,11 +52,7 @@ function isSameRows(tested: Datapath, read: Datapath): boolean {
 
 /** The actions, up to the next test or asynchronous call. */
 function actionsBehind(graph: Graph, first: Block[]): Block[] {
-  const found = new Set(first);
-  for (const block of found) {
-    const passesOn =
-      block.type === "format" || block.type === "prompt" || (block.type === "utility" && !isAsynchronous(block));
-    if (passesOn) for (const next of graph.successors(block)) found.add(next);
-  }
-  return [...found].filter(isAction);
+  const passesOn = (block: Block) =>
+    block.type === "format" || block.type === "prompt" || (block.type === "utility" && !isAsynchronous(block));
+  return reachedFrom(first, (block) => (passesOn(block) ? graph.successors(block) : [])).filter(isAction);
 }

@@ -15,6 +15,7 @@ export const drift: Rule = {
     for (const difference of drift.differences) {
       yield {
         message: `${describeDifference(difference)}; ${remedy}`,
+        messageWithoutValues: `${describeDifference(difference, { withValues: false })}; ${remedy}`,
         block: difference.section?.block,
         at: { pythonLine: difference.line },
       };

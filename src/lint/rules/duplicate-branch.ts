@@ -1,7 +1,6 @@
-import { filledComparisons } from "../../playbook/blocks.ts";
-import { describeCondition } from "../../playbook/describe.ts";
+import type { Condition } from "../../playbook/conditions.ts";
+import { describeCondition, filledComparisons } from "../../playbook/conditions.ts";
 import { blockPath } from "../../playbook/references.ts";
-import type { Condition } from "../../playbook/schema.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 

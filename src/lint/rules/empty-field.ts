@@ -1,8 +1,13 @@
-import { calleeOf, filledComparisons, isAction, isInlineTemplate } from "../../playbook/blocks.ts";
+import { usesName } from "../../languages/python/read.ts";
+import { isInlineTemplate } from "../../playbook/block-types/action.ts";
+import { approverName } from "../../playbook/block-types/prompt.ts";
+import { calleeOf, isAction } from "../../playbook/blocks.ts";
+import type { Condition } from "../../playbook/conditions.ts";
+import { filledComparisons } from "../../playbook/conditions.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { JsonPath } from "../../playbook/json.ts";
 import { blockPath } from "../../playbook/references.ts";
-import type { ActionBlock, Block, Condition } from "../../playbook/schema.ts";
+import type { ActionBlock, Block } from "../../playbook/schema.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 
@@ -22,13 +27,14 @@ export const emptyField: Rule = {
       for (const { what, path, uncertain } of gapsIn(block, graph)) {
         // Custom code can fill in what the form left out.
         const key = String(path.at(-1));
-        const code = block.customCode ?? block.userCode?.replace(/#.*/g, "") ?? "";
-        if (block.customCode || (/\b(parameters|template)\b/.test(code) && code.includes(key))) continue;
+        const code = block.userCode ?? "";
+        const setsParameters = usesName(code, "parameters");
+        if (block.customCode || ((setsParameters || usesName(code, "template")) && code.includes(key))) continue;
         yield {
           message: `${what}; fill it in`,
           block,
           at: { jsonPath: blockPath(block, "data", ...path) },
-          uncertain: uncertain || /\bparameters\b/.test(code),
+          uncertain: uncertain || setsParameters,
         };
       }
     }
@@ -88,10 +94,9 @@ function* gapsInUtility(block: Block<"utility">): Iterable<Gap> {
   }
 }
 
-function* gapsInPrompt({ data: { approver, message } }: Block<"prompt">): Iterable<Gap> {
-  if (isBlank(typeof approver === "string" ? approver : approver?.value))
-    yield { what: "no approver is chosen", path: ["approver"] };
-  if (isBlank(message)) yield { what: "the message is empty", path: ["message"], uncertain: true };
+function* gapsInPrompt({ data }: Block<"prompt">): Iterable<Gap> {
+  if (isBlank(approverName(data))) yield { what: "no approver is chosen", path: ["approver"] };
+  if (isBlank(data.message)) yield { what: "the message is empty", path: ["message"], uncertain: true };
 }
 
 function* gapsInConditions(conditions: Condition[], leadsOn: (index: number) => boolean): Iterable<Gap> {

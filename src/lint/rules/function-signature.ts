@@ -1,5 +1,7 @@
 import { functionAsCallee } from "../../analysis/callees.ts";
-import { inCode, quotesText } from "../code.ts";
+import { quotesText } from "../../analysis/code.ts";
+import { readPython } from "../../languages/python/read.ts";
+import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 
@@ -10,9 +12,7 @@ export const functionSignature: Rule = {
   *checkFiles({ name, document }, [code]) {
     const snippet = code?.snippets[0];
     if (!document || !snippet) return;
-    const definition = [...snippet.bare.matchAll(/^def (\w+)\(([\s\S]*?)\) *(?:->[^:]*)?:/gm)].find(
-      (match) => match[1] === name,
-    );
+    const definition = readPython(snippet.text).definitions.find((one) => one.name.text === name);
     if (!definition)
       return yield inCode(
         snippet,
@@ -20,13 +20,12 @@ export const functionSignature: Rule = {
         `the file defines no function ${name}; give the function the name of its file`,
         true,
       );
-    const parameters = definition[2]?.match(/\w+/g) ?? [];
     for (const input of functionAsCallee(document, undefined).inputs ?? []) {
-      const isTaken = (parameters as string[]).includes(input) || quotesText(code, input);
+      const isTaken = definition.parameters.includes(input) || quotesText(code, input);
       if (!isTaken)
         yield inCode(
           snippet,
-          definition.index,
+          definition.name.from,
           `the input ${quoted(input)} is no parameter of the function; add \`${input}=None\``,
           true,
         );

@@ -1,4 +1,5 @@
-import { inCode } from "../code.ts";
+import { firstCodeOffset } from "../../languages/python/outline.ts";
+import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 
 export const globalCode: Rule = {
@@ -7,7 +8,7 @@ export const globalCode: Rule = {
   why: "It is out of sight on the canvas, and its variables are not shared between SOAR's runners.",
   *check({ code }) {
     for (const snippet of code.snippets) {
-      const offset = snippet.bare.search(/\S/);
+      const offset = firstCodeOffset(snippet.text);
       if ("jsonPath" in snippet.source && snippet.source.jsonPath.includes("globalCustomCode") && offset >= 0)
         yield inCode(snippet, offset, "there is global custom code; move it into a code block or a custom function");
     }

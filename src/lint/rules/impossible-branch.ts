@@ -1,6 +1,7 @@
-import { filledComparisons, isUnary } from "../../playbook/blocks.ts";
+import type { Comparison, Condition } from "../../playbook/conditions.ts";
+import { filledComparisons, isUnary } from "../../playbook/conditions.ts";
 import { blockPath } from "../../playbook/references.ts";
-import type { Block, Comparison, Condition } from "../../playbook/schema.ts";
+import type { Block } from "../../playbook/schema.ts";
 import type { Rule } from "../rule.ts";
 import { choice, quoted } from "../wording.ts";
 

@@ -8,8 +8,7 @@ export const joinBehindFilter: Rule = {
   *check({ flow }) {
     for (const [block, { awaited }] of flow.joins) {
       if (awaited.length < 2) continue;
-      const branches = flow.branches("filter");
-      const filter = branches.divider(branches.of(awaited));
+      const filter = flow.branches("filter").decisionSeparating(awaited);
       if (!filter) continue;
       const names = listed(awaited.filter((one) => flow.leadsTo(filter, one)).map(nameOf));
       yield {

@@ -12,9 +12,9 @@ export const joinNeverOpens: Rule = {
       const remedy = "mark them as not required in the block's join settings";
       const idle = awaited.find((ancestor) => !flow.isReachable(ancestor));
       const branches = flow.branches("decision");
-      const ruledOut = branches.of(awaited);
-      const decision = branches.divider(ruledOut);
-      const behind = (divider: Block) => listed(awaited.filter((one) => flow.leadsTo(divider, one)).map(nameOf));
+      const excluded = branches.excludedBy(awaited);
+      const decision = branches.decisionAgainst(excluded);
+      const behind = (fork: Block) => listed(awaited.filter((one) => flow.leadsTo(fork, one)).map(nameOf));
       if (idle) {
         yield {
           message: `the join waits for ${nameOf(idle)}, which never runs, so it never opens; connect that block or remove it`,
@@ -23,12 +23,12 @@ export const joinNeverOpens: Rule = {
       } else if (decision) {
         const message = `the join waits for ${behind(decision)}, but ${nameOf(decision)} takes only one branch, so it never opens; ${remedy}`;
         yield { message, block };
-      } else if (ruledOut !== 0n) {
+      } else if (excluded.length > 0) {
         for (const edge of graph.edgesInto(block)) {
-          const divider = branches.divider(ruledOut | branches.ofEdge(edge));
-          if (!divider) continue;
+          const fork = branches.decisionAgainst(excluded, branches.excludedByEdge(edge));
+          if (!fork) continue;
           const source = nameOf(graph.block(edge.sourceNode) as Block);
-          const message = `coming from ${source}, the join waits in vain for ${behind(divider)}, on another branch of ${nameOf(divider)}; ${remedy}`;
+          const message = `coming from ${source}, the join waits in vain for ${behind(fork)}, on another branch of ${nameOf(fork)}; ${remedy}`;
           yield { message, block, uncertain: true };
           break;
         }

@@ -1,6 +1,6 @@
 import { lookAlike, misspellingOf } from "../datapath-spelling.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const malformedDatapath: Rule = {
@@ -14,7 +14,7 @@ export const malformedDatapath: Rule = {
       if (!fault) continue;
       const { problem, meant, isOnlyAnswer, uncertain } = fault;
       const remedy = meant ? `did you mean ${quoted(meant)}?` : "pick the datapath again";
-      yield about(field, `${quoted(value)} ${problem}; ${remedy}`, {
+      yield onField(field, `${quoted(value)} ${problem}; ${remedy}`, {
         uncertain,
         replacement: isOnlyAnswer ? meant : undefined,
       });

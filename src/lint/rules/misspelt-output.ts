@@ -1,5 +1,5 @@
-import { stringsIn } from "../../languages/python/outline.ts";
-import { inCode } from "../code.ts";
+import { readPython } from "../../languages/python/read.ts";
+import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 
@@ -12,9 +12,9 @@ export const misspeltOutput: Rule = {
     const slips = new Map([...outputs].map((name) => [name.endsWith("s") ? name.slice(0, -1) : `${name}s`, name]));
     for (const name of outputs) slips.delete(name);
     for (const snippet of code.snippets) {
-      if (![...slips.keys()].some((slip) => snippet.text.includes(slip))) continue;
-      const strings = stringsIn(snippet.text);
-      for (const [at, { text, offset }] of strings.entries()) {
+      const isQuoted = (slip: string) => [`"${slip}"`, `'${slip}'`].some((quoted) => snippet.text.includes(quoted));
+      const { strings } = readPython(snippet.text, [...slips.keys()].some(isQuoted));
+      for (const [at, { text, node, from: offset }] of strings.entries()) {
         const meant = slips.get(text);
         if (meant === undefined) continue;
         // The word may be anything, unless it is listed with other outputs or is a key of End's `output`.
@@ -22,9 +22,9 @@ export const misspeltOutput: Rule = {
         const listedWith = strings
           .slice(Math.max(0, at - 5), at + 6)
           .filter(
-            (other) => other.text !== meant && outputs.has(other.text) && snippet.lines.numberAt(other.offset) === line,
+            (other) => other.text !== meant && outputs.has(other.text) && snippet.lines.numberAt(other.from) === line,
           );
-        const isKey = snippet.block?.type === "end" && snippet.text.endsWith(" output[", offset);
+        const isKey = snippet.block?.type === "end" && node.parent?.parent?.children[0]?.text === "output";
         if (listedWith.length >= 2 || isKey)
           yield inCode(
             snippet,

@@ -1,7 +1,7 @@
 import { isMistakenForContainer } from "../../compile/reads.ts";
 import { isReadBySoar } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const mistakenForContainer: Rule = {
@@ -11,7 +11,7 @@ export const mistakenForContainer: Rule = {
   *check({ reads }) {
     for (const read of reads) {
       if (!isMistakenForContainer(read.datapath) || isReadBySoar(read)) continue;
-      yield about(
+      yield onField(
         read,
         `the editor reads ${quoted(read.value)} as a field of the container, which gives None; rename ${read.datapath.block} so that it does not end in "container"`,
       );

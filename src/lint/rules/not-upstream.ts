@@ -1,6 +1,6 @@
-import { blocksNamedBy } from "../../playbook/references.ts";
+import { blocksNamedBy } from "../../playbook/datapath.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { nameOf, quoted } from "../wording.ts";
 
 export const notUpstream: Rule = {
@@ -16,8 +16,7 @@ export const notUpstream: Rule = {
         if (!producer || flow.leadsTo(producer, block) || (use === "loop" && producer === block)) continue;
         // End runs after everything else, whatever the edges say.
         if (block.type === "end" && flow.isReachable(producer)) continue;
-        const branches = flow.branches("decision");
-        const decision = branches.divider(branches.of([producer, block]));
+        const decision = flow.branches("decision").decisionSeparating([producer, block]);
         const certainly =
           (producer === block && "is this block itself") ||
           (!flow.isReachable(producer) && "never runs") ||
@@ -28,7 +27,7 @@ export const notUpstream: Rule = {
           producer === block
             ? "read a block that runs before it"
             : `connect ${name} so that it comes first, or read another block`;
-        yield about(read, `${quoted(value)} reads ${name}, which ${reason}; ${remedy}`, { uncertain: !certainly });
+        yield onField(read, `${quoted(value)} reads ${name}, which ${reason}; ${remedy}`, { uncertain: !certainly });
         break;
       }
     }

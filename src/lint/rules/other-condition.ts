@@ -1,6 +1,7 @@
 import { readsByBlock } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about, type Read } from "../subject.ts";
+import type { Read } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const otherCondition: Rule = {
@@ -23,7 +24,7 @@ export const otherCondition: Rule = {
         const name = read.datapath.filter?.block;
         if (isBehind(read) !== false || reads.some((other) => other.datapath.filter?.block === name && isBehind(other)))
           continue;
-        yield about(
+        yield onField(
           read,
           `${quoted(read.value)} reads a condition of ${name} that does not lead to this block; read the one that does`,
         );

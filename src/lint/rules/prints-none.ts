@@ -14,8 +14,7 @@ export const printsNone: Rule = {
       const producers = slots
         .flatMap(({ index }) => graph.named(parseDatapath(parameters[index])?.block ?? "") ?? [])
         .filter((producer) => flow.leadsTo(producer, block));
-      const branches = flow.branches("decision");
-      const decision = branches.divider(branches.of(producers));
+      const decision = flow.branches("decision").decisionSeparating(producers);
       if (!decision) continue;
       const behind = new Set(producers.filter((producer) => flow.leadsTo(decision, producer)).map(nameOf));
       yield {

@@ -1,34 +1,33 @@
-import { inCode, type Snippet } from "../code.ts";
+import type { Snippet } from "../../analysis/code.ts";
+import { type Call, type Name, readPython } from "../../languages/python/read.ts";
+import { stringValue } from "../../languages/python/strings.ts";
+import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 
 const REMOVED_MODULES = new Set(
   `aifc asynchat asyncore audioop binhex cgi cgitb chunk crypt distutils formatter imghdr imp lib2to3 mailcap nis nntplib
   ossaudiodev parser pipes smtpd sndhdr spwd sunau symbol telnetlib uu xdrlib`.split(/\s+/),
 );
-const ABSTRACT = "(?:Mutable)?(?:Mapping|Sequence|Set)|Iterable|Iterator|Callable|Hashable|Sized|Container|Generator";
-
-/** Matched against code whose strings are blanked. */
-const CHANGED_CALLS: [pattern: RegExp, message: string][] = [
+const ABSTRACT_CLASSES =
+  `Mapping MutableMapping Sequence MutableSequence Set MutableSet Iterable Iterator Callable Hashable Sized
+  Container Generator`.split(/\s+/);
+const REMOVED_NAMES = new Map([
+  ...ABSTRACT_CLASSES.map(
+    (name) =>
+      [`collections.${name}`, "`collections` has no abstract classes; take them from `collections.abc`"] as const,
+  ),
+  ["ssl.wrap_socket", "`ssl.wrap_socket` is gone; use `ssl.SSLContext.wrap_socket`"],
+  ["inspect.getargspec", "`inspect.getargspec` is gone; use `inspect.signature`"],
+  ["configparser.SafeConfigParser", "`SafeConfigParser` is gone; use `ConfigParser`"],
+]);
+const CAN_MATTER = new RegExp(
   [
-    new RegExp(`\\bcollections\\.(?:${ABSTRACT})\\b|from collections import [\\w, (]*\\b(?:${ABSTRACT})\\b`, "g"),
-    "`collections` has no abstract classes; take them from `collections.abc`",
-  ],
-  [/\bssl\.wrap_socket\b/g, "`ssl.wrap_socket` is gone; use `ssl.SSLContext.wrap_socket`"],
-  [
-    /\binspect\.getargspec\b|from inspect import [\w, ]*\bgetargspec\b/g,
-    "`inspect.getargspec` is gone; use `inspect.signature`",
-  ],
-  [/\bSafeConfigParser\b/g, "`SafeConfigParser` is gone; use `ConfigParser`"],
-  [/\brandrange\((?:[^()\n]{0,80}, *)?-?\d+(?:\.\d*|e\d+)/g, "`randrange` refuses a float; pass an int"],
-];
-/** Matched against the code as written, where the call itself is not in a string or comment. */
-const CHANGED_ARGUMENTS: [pattern: RegExp, message: string][] = [
-  [/\bopen\([^\n]{1,200}?, *(?:mode *= *)?["'][rbt]*U[rbt]*["']/g, "`open` has no mode `U`; drop it"],
-  [
-    /\bre\.\w+\(\s*[rb]{0,2}(["'])(?!\(\?[aiLmsux]+\))(?:(?!\1).){1,300}?(?<!\\)\(\?[aiLmsux]+\)/g,
-    "a flag such as `(?i)` must start its pattern; move it there",
-  ],
-];
+    `(import|from) [\\w., ]*\\b(${[...REMOVED_MODULES].join("|")})\\b`,
+    `collections(\\.| import[\\w\\s,(]*\\b)(${ABSTRACT_CLASSES.join("|")})`,
+    "wrap_socket|getargspec|SafeConfigParser|randrange|sample\\(",
+    `["'][rbt]*U[rbt]*["']|[^"']\\(\\?[aiLmsux]+\\)`,
+  ].join("|"),
+);
 
 export const python313: Rule = {
   name: "python-3-13",
@@ -43,24 +42,35 @@ export const python313: Rule = {
   },
 };
 
-function* breakages({ text, bare }: Snippet): Iterable<[offset: number, message: string]> {
-  for (const { 1: from, 2: names = "", index } of bare.matchAll(/\bfrom +([\w.]+) +import\b|\bimport +([\w., ]+)/g)) {
-    const modules = (from ?? names).split(",").map((name) => /\w*/.exec(name.trim())?.[0] ?? "");
-    const isGuarded = () => /\btry *:\s*$/.test(bare.slice(Math.max(0, index - 100), index));
-    for (const module of modules)
-      if (REMOVED_MODULES.has(module) && !isGuarded()) yield [index, `the module \`${module}\` is gone; use another`];
+function* breakages({ text }: Snippet): Iterable<[offset: number, message: string]> {
+  const { imports, names, calls } = readPython(text, CAN_MATTER);
+  for (const { node, module } of imports) {
+    const root = module.split(".", 1)[0] as string;
+    const isGuarded = node.parent?.parent?.type === "TryStatement";
+    if (REMOVED_MODULES.has(root) && !isGuarded) yield [node.from, `the module \`${root}\` is gone; use another`];
   }
-  for (const [pattern, message] of CHANGED_CALLS)
-    for (const { index } of bare.matchAll(pattern)) yield [index, message];
-  for (const [pattern, message] of CHANGED_ARGUMENTS)
-    for (const { index } of text.matchAll(pattern)) if (bare[index] !== " ") yield [index, message];
-  for (const { 1: argument = "", index } of bare.matchAll(
-    /\brandom\.sample\(\s*(set\(|\{|\w+(?:\.keys\(\))?(?= *,))/g,
-  )) {
-    const assignments = /^\w+$/.test(argument)
-      ? bare.slice(0, index).match(new RegExp(`\\b${argument} *= *\\S+`, "g"))
-      : undefined;
-    if (assignments === undefined || /= *(set\(|\{)/.test(assignments?.at(-1) ?? ""))
-      yield [index, "`random.sample` refuses a set; pass `sorted(...)` of it"];
+  const imported = imports.map(({ node, module, member }) => ({ node, dotted: `${module}.${member}` }));
+  for (const { node, dotted } of [...imported, ...names]) {
+    const message = REMOVED_NAMES.get(dotted.split(".", 2).join("."));
+    if (message) yield [node.from, message];
   }
+  for (const call of calls) {
+    const message = refusedArgument(call, names);
+    if (message) yield [call.node.from, message];
+  }
+}
+
+function refusedArgument({ name, node, positional, keywords }: Call, names: Name[]): string | undefined {
+  const [first, second] = positional;
+  const method = name.split(".").at(-1);
+  if (method === "randrange" && positional.some(({ text }) => /^-?\d+(\.\d*|e\d+)$/.test(text)))
+    return "`randrange` refuses a float; pass an int";
+  if (method === "open" && /^[rbt]*U[rbt]*$/.test(stringValue(second ?? keywords.get("mode")) ?? ""))
+    return "`open` has no mode `U`; drop it";
+  if (name.startsWith("re.") && /^(?!\(\?[aiLmsux]+\)).+(?<!\\)\(\?[aiLmsux]+\)/s.test(stringValue(first) ?? ""))
+    return "a flag such as `(?i)` must start its pattern; move it there";
+  if (name !== "random.sample") return undefined;
+  const assigned = names.findLast((one) => one.name === first?.text && one.value && one.node.from < node.from);
+  const isSet = /^(set\(|\{)|\.keys\(\)$/.test((assigned?.value ?? first)?.text ?? "");
+  return isSet ? "`random.sample` refuses a set; pass `sorted(...)` of it" : undefined;
 }

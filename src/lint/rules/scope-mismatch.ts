@@ -1,6 +1,6 @@
 import { readsByBlock } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 
 export const scopeMismatch: Rule = {
   name: "scope-mismatch",
@@ -14,7 +14,7 @@ export const scopeMismatch: Rule = {
           kind === "artifact" && filter && subject.graph.named(filter.block)?.data.advanced?.scope === "all",
       );
       if (read)
-        yield about(
+        yield onField(
           read,
           `${read.datapath.filter?.block} has the scope "all", and this block, which reads its matches, does not; set its scope to "all" too`,
         );

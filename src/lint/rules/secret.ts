@@ -1,4 +1,4 @@
-import { inCode } from "../code.ts";
+import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import { secretsIn, secretsInJson } from "../secrets.ts";
 

@@ -1,7 +1,7 @@
 import { isAsynchronous } from "../../playbook/blocks.ts";
 import { readsOfKind } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { nameOf, quoted } from "../wording.ts";
 
 export const unawaitedChild: Rule = {
@@ -11,7 +11,7 @@ export const unawaitedChild: Rule = {
   *check(subject) {
     for (const { read, producer } of readsOfKind(subject, "playbook_output")) {
       if (!isAsynchronous(producer) && !producer.customCode)
-        yield about(
+        yield onField(
           read,
           `${quoted(read.value)} reads ${nameOf(producer)}, which is not waited for; make that block synchronous`,
         );

@@ -1,7 +1,7 @@
 import { identifier } from "../../playbook/blocks.ts";
-import { firstKey, withFirstKey } from "../datapaths.ts";
+import { firstKey, withFirstKey } from "../../playbook/datapath.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { choice, quoted } from "../wording.ts";
 
 export const undeclaredInput: Rule = {
@@ -20,7 +20,7 @@ export const undeclaredInput: Rule = {
       )
         continue;
       const remedy = choice(name, inputs, "declare it on Start", (input) => withFirstKey(read.datapath, input));
-      yield about(
+      yield onField(
         read,
         `${quoted(read.value)} reads the input ${name}, which this playbook does not declare; ${remedy}`,
       );

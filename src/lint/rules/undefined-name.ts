@@ -1,5 +1,7 @@
+import type { Snippet } from "../../analysis/code.ts";
+import { generatedVariables } from "../../compile/function-text.ts";
+import { readPython } from "../../languages/python/read.ts";
 import { nearest } from "../../platform/text.ts";
-import type { Snippet } from "../code.ts";
 import { faultsIn } from "../python-faults.ts";
 import type { Rule } from "../rule.ts";
 import { listed, MAX_SUGGESTIONS, quoted } from "../wording.ts";
@@ -16,7 +18,9 @@ export const undefinedName: Rule = {
       if (reported.has(`${snippet.block?.id} ${name}`)) continue;
       reported.add(`${snippet.block?.id} ${name}`);
       const isWorthASearch = name.length > 3 && reported.size <= MAX_SUGGESTIONS;
-      const assigned = (isWorthASearch && `${snippet.before}${snippet.bare}`.match(/\b\w+(?= ?=[^=])/g)) || [];
+      const assigned = readPython(snippet.before + snippet.text, isWorthASearch).names.flatMap((one) =>
+        one.value || one.node.parent?.type === "ParamList" ? one.name : [],
+      );
       const sameButForCase = code.defined.has(name.toLowerCase()) ? name.toLowerCase() : undefined;
       const meant = sameButForCase ?? nearest(name, new Set(assigned.filter((other) => other !== name)));
       const remedy = meant ? `did you mean ${quoted(meant)}?` : "define or import it first";
@@ -33,6 +37,6 @@ export const undefinedName: Rule = {
 
 /** What the editor's code hands to the custom code, without the rows that it only collects them from. */
 function variablesGivenTo({ before }: Snippet): string[] {
-  const names = new Set(before.match(/(?<=^ {4})\w+(?= = )/gm));
+  const names = new Set(generatedVariables(before));
   return [...names].filter((name) => !before.includes(` in ${name}]`));
 }

@@ -1,8 +1,7 @@
-import { filledComparisons } from "../../playbook/blocks.ts";
-import { parseDatapath } from "../../playbook/datapath.ts";
-import { sourceOf } from "../datapaths.ts";
+import { filledComparisons } from "../../playbook/conditions.ts";
+import { parseDatapath, sourceOf } from "../../playbook/datapath.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const unfilteredSource: Rule = {
@@ -22,7 +21,7 @@ export const unfilteredSource: Rule = {
       // The artifacts behind matching results are stored with them.
       if (tested.length === 0 || (kind === "artifact" && tested.some((one) => one.kind === "action_result"))) continue;
       if (tested.some((one) => sourceOf(one) === sourceOf(read.datapath))) continue;
-      yield about(
+      yield onField(
         read,
         `${quoted(read.value)} finds no rows, because that condition tests ${quoted(tested[0]?.text ?? "")}; read that source, or drop the \`filtered-data\` prefix`,
       );

@@ -1,8 +1,9 @@
 import { count } from "../../platform/text.ts";
-import { parseDatapath } from "../../playbook/datapath.ts";
-import { readsOfKind, withPath } from "../datapaths.ts";
+import { parseDatapath, withPath } from "../../playbook/datapath.ts";
+import { readsOfKind } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about, type Read } from "../subject.ts";
+import type { Read } from "../subject.ts";
 import { choice, nameOf, quoted } from "../wording.ts";
 
 export const unknownAnswer: Rule = {
@@ -17,7 +18,7 @@ export const unknownAnswer: Rule = {
       // A prompt with no question still takes one answer.
       if (Number(number) >= Math.max(1, questions.length)) {
         const last = withPath(read.datapath, `summary.responses.${Math.max(0, questions.length - 1)}`);
-        yield about(
+        yield onField(
           read,
           `${quoted(read.value)} reads answer ${number}, but ${nameOf(producer)} asks ${count(questions.length, "question")}, counted from 0; the last is ${quoted(last)}`,
         );
@@ -28,7 +29,7 @@ export const unknownAnswer: Rule = {
       const expected = comparedWith(read);
       const fold = (text: string) => (read.block.data.advanced?.case_sensitive === false ? text.toLowerCase() : text);
       if (offered.length > 0 && expected && !offered.map(fold).includes(fold(expected)))
-        yield about(
+        yield onField(
           read,
           `the answer is compared with ${quoted(expected)}, which ${nameOf(producer)} does not offer; ${choice(expected, offered, "add that option")}`,
           { uncertain: true },

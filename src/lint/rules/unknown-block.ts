@@ -1,12 +1,9 @@
-import { stringsIn } from "../../languages/python/outline.ts";
-import { functionName, identifier } from "../../playbook/blocks.ts";
-import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
-import { blocksNamedBy } from "../../playbook/references.ts";
-import { renameInDatapath } from "../../refactor/rename.ts";
-import { inCode, quotesText } from "../code.ts";
-import { kindsPublishedBy } from "../datapaths.ts";
+import { quotesText } from "../../analysis/code.ts";
+import { readPython } from "../../languages/python/read.ts";
+import { functionName, identifier, kindsPublishedBy } from "../../playbook/blocks.ts";
+import { blocksNamedBy, type Datapath, parseDatapath, renameInDatapath } from "../../playbook/datapath.ts";
+import { inCode, onField } from "../reports.ts";
 import type { Report, Rule, Subject } from "../rule.ts";
-import { about } from "../subject.ts";
 import { choice, MAX_SUGGESTIONS, quoted } from "../wording.ts";
 
 export const unknownBlock: Rule = {
@@ -29,7 +26,7 @@ export const unknownBlock: Rule = {
         const spell = (other: string) => renameInDatapath(value, new Map([[name, other]]));
         const sameButForCase = candidates.includes(identifier(name)) ? spell(identifier(name)) : undefined;
         const remedy = choice(name, candidates, "add the block", spell);
-        yield about(read, `${quoted(value)} reads ${name}, but there is no such block; ${remedy}`, {
+        yield onField(read, `${quoted(value)} reads ${name}, but there is no such block; ${remedy}`, {
           replacement: sameButForCase,
         });
       }
@@ -45,8 +42,11 @@ function isSavedByCode({ kind, block, path }: Datapath, { code }: Subject): bool
 /** Renaming a block in the editor does not reach the datapaths inside custom code. */
 function* inHandWrittenCode({ code, graph, reads }: Subject): Iterable<Report> {
   for (const snippet of code.snippets) {
-    if (!/:(action_result|custom_function_result|playbook_output)/.test(snippet.text)) continue;
-    for (const { text, offset } of stringsIn(snippet.text)) {
+    const named =
+      snippet.text.match(/(?<![\w-])[\w-]+(?=:(action_result|custom_function_result|playbook_output|condition_))/g) ??
+      [];
+    const isInDoubt = named.some((name) => !graph.named(name));
+    for (const { text, from: offset } of readPython(snippet.text, isInDoubt).strings) {
       const datapath = /^[\w-]+:\S+$/.test(text) && !/[{%]/.test(text) ? parseDatapath(text) : undefined;
       if (
         !datapath ||

@@ -1,6 +1,7 @@
 import { count } from "../../platform/text.ts";
+import { withCondition } from "../../playbook/datapath.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { listed, quoted } from "../wording.ts";
 
 export const unknownCondition: Rule = {
@@ -14,12 +15,12 @@ export const unknownCondition: Rule = {
       if (!filter || block?.type !== "filter" || block.data.conditions?.[filter.condition - 1]) continue;
       const names = (block.data.conditions ?? []).map((_, index) => `condition_${index + 1}`);
       const remedy = names.length > 0 ? `use ${listed(names)}` : "add one";
-      yield about(
+      yield onField(
         read,
         `${quoted(read.value)} reads condition ${filter.condition}, but ${filter.block} has ${count(names.length, "condition")}; ${remedy}`,
         {
           uncertain: !!block.customCode,
-          replacement: names.length === 1 ? read.value.replace(/:condition_\d+:/, ":condition_1:") : undefined,
+          replacement: names.length === 1 ? withCondition(read.datapath, 1) : undefined,
         },
       );
     }

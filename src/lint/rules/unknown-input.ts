@@ -1,7 +1,8 @@
 import { resolveCall } from "../../analysis/callees.ts";
 import { identifier } from "../../playbook/blocks.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about, type Field } from "../subject.ts";
+import type { Field } from "../subject.ts";
 import { choice, quoted } from "../wording.ts";
 
 export const unknownInput: Rule = {
@@ -18,7 +19,7 @@ export const unknownInput: Rule = {
       const callee = resolveCall(block, library);
       if (!callee?.inputs || callee.inputs.some((input) => identifier(input) === identifier(name))) continue;
       const remedy = choice(name, callee.inputs, "declare it there");
-      yield about(field, `${callee.name} has no input ${quoted(name)}; ${remedy}`, { uncertain: !callee.certain });
+      yield onField(field, `${callee.name} has no input ${quoted(name)}; ${remedy}`, { uncertain: !callee.certain });
     }
   },
 };

@@ -1,11 +1,13 @@
 import { resolveCall } from "../../analysis/callees.ts";
-import { stringsIn } from "../../languages/python/outline.ts";
+import { quotesText } from "../../analysis/code.ts";
+import { readPython } from "../../languages/python/read.ts";
 import { identifier } from "../../playbook/blocks.ts";
+import { firstKey, withFirstKey, withPath } from "../../playbook/datapath.ts";
 import type { Block } from "../../playbook/schema.ts";
-import { quotesText } from "../code.ts";
-import { firstKey, isReadBySoar, readsOfKind, withFirstKey, withPath } from "../datapaths.ts";
+import { isReadBySoar, readsOfKind } from "../datapaths.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about, type Read } from "../subject.ts";
+import type { Read } from "../subject.ts";
 import { choice, nameOf, quoted } from "../wording.ts";
 
 export const unknownOutput: Rule = {
@@ -21,7 +23,7 @@ export const unknownOutput: Rule = {
       uncertain: boolean,
       spell = (output: string) => withFirstKey(read.datapath, output),
     ) =>
-      about(
+      onField(
         read,
         `${quoted(read.value)} reads the output ${name}, which ${owner} does not declare; ${choice(name, outputs, "declare it there", spell)}`,
         { uncertain },
@@ -36,7 +38,7 @@ export const unknownOutput: Rule = {
         yield report(read, name, nameOf(producer), outputs, outputs.includes(identifier(name)));
       // The editor takes all that follows the colon for the key to load.
       else if (name !== read.datapath.path && !isReadBySoar(read))
-        yield about(
+        yield onField(
           read,
           `${quoted(read.value)} reads into an output, which is stored only whole; give the field an output of its own`,
           { uncertain: true },
@@ -57,7 +59,7 @@ export const unknownOutput: Rule = {
       if (
         keys.includes(name) ||
         keys.includes("*") ||
-        new Set(stringsIn(callee.python ?? "").map(({ text }) => text)).has(name)
+        readPython(callee.python ?? "", callee.python?.includes(name)).strings.some(({ text }) => text === name)
       )
         continue;
       const spell = (key: string) =>

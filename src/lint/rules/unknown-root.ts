@@ -1,6 +1,6 @@
 import { lookAlike } from "../datapath-spelling.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const unknownRoot: Rule = {
@@ -13,7 +13,7 @@ export const unknownRoot: Rule = {
       if (datapath || use === "parameter" || field.path.at(-1) === "value" || !/^[a-z_]+:[a-z_*][\w.*]*$/.test(value))
         continue;
       if (lookAlike(value, (name) => graph.named(name) !== undefined)) continue;
-      yield about(field, `${quoted(value)} starts with no source that soarctl knows; check that it is meant as text`);
+      yield onField(field, `${quoted(value)} starts with no source that soarctl knows; check that it is meant as text`);
     }
   },
 };

@@ -2,11 +2,13 @@ import { COMMANDS } from "../../languages/spl/commands.ts";
 import { parseSpl } from "../../languages/spl/parse.ts";
 import { allStages } from "../../languages/spl/tokens.ts";
 import { shorten } from "../../platform/text.ts";
-import { isAction, isInlineTemplate } from "../../playbook/blocks.ts";
+import type { ActionValue } from "../../playbook/block-types/action.ts";
+import { isInlineTemplate } from "../../playbook/block-types/action.ts";
+import { isAction } from "../../playbook/blocks.ts";
 import { parseDatapath } from "../../playbook/datapath.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import { blockPath } from "../../playbook/references.ts";
-import type { ActionBlock, ActionValue } from "../../playbook/schema.ts";
+import type { ActionBlock } from "../../playbook/schema.ts";
 import type { Report, Rule } from "../rule.ts";
 
 export const unsoundSpl: Rule = {

@@ -1,7 +1,10 @@
-import { filledComparisons, functionName, isAction } from "../../playbook/blocks.ts";
+import { codeOf, type Snippet } from "../../analysis/code.ts";
+import { readPython } from "../../languages/python/read.ts";
+import { functionName, isAction } from "../../playbook/blocks.ts";
+import type { Comparison } from "../../playbook/conditions.ts";
+import { filledComparisons } from "../../playbook/conditions.ts";
 import type { Graph } from "../../playbook/graph.ts";
-import type { Block, Comparison } from "../../playbook/schema.ts";
-import { codeOf, type Snippet } from "../code.ts";
+import type { Block } from "../../playbook/schema.ts";
 import { readsByBlock } from "../datapaths.ts";
 import type { Rule } from "../rule.ts";
 import { nameOf } from "../wording.ts";
@@ -33,14 +36,15 @@ export const untestedPrompt: Rule = {
           };
           continue;
         }
-        for (const next of isTest ? openToSilence(block, name, graph) : graph.successors(block)) untested.add(next);
+        for (const next of isTest ? passedWithNoAnswer(block, name, graph) : graph.successors(block))
+          untested.add(next);
       }
     }
   },
 };
 
 /** What follows a test such as `!= "No"`, which no answer at all passes too. */
-function openToSilence(block: Block, prompt: string, graph: Graph): Block[] {
+function passedWithNoAnswer(block: Block, prompt: string, graph: Graph): Block[] {
   const [first] = block.type === "decision" ? (block.data.conditions ?? []) : [];
   const tests = first ? filledComparisons(first) : [];
   const isOpen = ({ param, op, value }: Comparison) =>
@@ -52,14 +56,25 @@ function openToSilence(block: Block, prompt: string, graph: Graph): Block[] {
 
 /** Custom code can read the answer by its datapath, or from the arguments of the callback. */
 function looksAt(prompt: string, snippet: Snippet | undefined): boolean {
-  return !!snippet && (snippet.text.includes(`${prompt}:`) || /\b(success|results)\b[^=]/.test(snippet.bare));
+  return (
+    !!snippet &&
+    (snippet.text.includes(`${prompt}:`) || ["success", "results"].some((name) => readsVariable(snippet.text, name)))
+  );
 }
 
 /** Code that only passes the answer on tests nothing. In an action's own code, any branch may empty its parameters. */
 function canStop(block: Block, snippet: Snippet | undefined): boolean {
-  const stops =
-    block.type === "code" && !block.customCode ? /\b(return|raise|assert|discontinue|exit)\b/ : /\b(if|raise|assert)\b/;
-  return stops.test(snippet?.bare ?? "");
+  const stops = block.type === "code" && !block.customCode ? ["return", "raise", "assert"] : ["if", "raise", "assert"];
+  const { nodes, calls } = readPython(snippet?.text ?? "");
+  return (
+    nodes.some(({ type }) => stops.includes(type)) || calls.some(({ name }) => /(^|\.)(discontinue|exit)$/.test(name))
+  );
+}
+
+function readsVariable(code: string, name: string): boolean {
+  return readPython(code, code.includes(name)).names.some(
+    (one) => one.name === name && one.node.parent?.type !== "ParamList",
+  );
 }
 
 /** After a yes-or-no question even a look-up needs the answer; after any other, only what changes something. */

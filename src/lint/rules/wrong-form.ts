@@ -1,10 +1,12 @@
-import { callsCustomFunction, isAction } from "../../playbook/blocks.ts";
-import type { Datapath } from "../../playbook/datapath.ts";
-import { type Block, isKnownType } from "../../playbook/schema.ts";
-import { quotesText } from "../code.ts";
-import { kindsPublishedBy } from "../datapaths.ts";
+import { quotesText } from "../../analysis/code.ts";
+import { readPython } from "../../languages/python/read.ts";
+import { stringValue } from "../../languages/python/strings.ts";
+import { descriptorOf, isKnownType } from "../../playbook/block-types/index.ts";
+import { kindsPublishedBy } from "../../playbook/blocks.ts";
+import { type Datapath, printDatapath } from "../../playbook/datapath.ts";
+import type { Block } from "../../playbook/schema.ts";
+import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
-import { about } from "../subject.ts";
 import { quoted } from "../wording.ts";
 
 export const wrongForm: Rule = {
@@ -16,8 +18,8 @@ export const wrongForm: Rule = {
       const { filter, block: name, kind, path } = read.datapath;
       const filtering = filter && graph.named(filter.block);
       if (filtering && filtering.type !== "filter") {
-        const fault = `${quoted(read.value)} reads the matches of ${filter.block}, but ${typeOf(filtering)} stores none`;
-        yield about(read, `${fault}; use a filter there, or drop the \`filtered-data\` prefix`, {
+        const fault = `${quoted(read.value)} reads the matches of ${filter.block}, but ${nounFor(filtering)} stores none`;
+        yield onField(read, `${fault}; use a filter there, or drop the \`filtered-data\` prefix`, {
           uncertain: !!filtering.customCode,
         });
       }
@@ -28,44 +30,39 @@ export const wrongForm: Rule = {
         continue;
       const { meant, isOnlyAnswer } = rightForm(read.datapath, producer) ?? {};
       const remedy = meant ? `did you mean ${quoted(meant)}?` : "it publishes nothing, so read another block";
-      yield about(read, `${quoted(read.value)} is not a way to read ${name}, which is ${typeOf(producer)}; ${remedy}`, {
-        replacement: isOnlyAnswer ? meant : undefined,
-      });
+      yield onField(
+        read,
+        `${quoted(read.value)} is not a way to read ${name}, which is ${nounFor(producer)}; ${remedy}`,
+        {
+          replacement: isOnlyAnswer ? meant : undefined,
+        },
+      );
     }
   },
 };
 
-function typeOf(block: Block): string {
-  if (isAction(block)) return "an action";
-  if (block.type !== "utility") return `${block.type === "end" ? "an" : "a"} ${block.type} block`;
-  return callsCustomFunction(block) ? "a custom function" : "an API call";
-}
+const nounFor = (block: Block) => descriptorOf(block).noun(block.data);
 
 function startsWorkAs({ userCode, customCode }: Block, name: string): boolean {
   const code = customCode ?? userCode ?? "";
-  return code.includes(`name="${name}"`) || code.includes(`name='${name}'`);
+  return readPython(code, code.includes(name)).calls.some(({ keywords }) => stringValue(keywords.get("name")) === name);
 }
 
-function rightForm({ text, kind, path, filter }: Datapath, producer: Block) {
-  const prefix = text.split(":", filter ? 4 : 1).join(":");
+function rightForm(datapath: Datapath, producer: Block) {
+  const { kind, path, filter } = datapath;
   const field = kind === "code_output" || kind === "playbook_output" ? path : /^data\.(?:\*\.)?(.+)/.exec(path)?.[1];
-  const answer = (rest: string, isOnlyAnswer = false) => ({ meant: `${prefix}:${rest}`, isOnlyAnswer });
-  switch (kindsPublishedBy(producer)[0]) {
-    case "action_result":
-      if (producer.type === "prompt") return answer("action_result.summary.responses.0");
-      return answer(field ? `action_result.data.*.${field}` : "action_result.message");
-    case "custom_function_result":
-      return answer(`custom_function_result.data${field ? `.${field}` : ""}`);
-    case "playbook_output":
-      return answer(`playbook_output:${field ?? "NAME"}`);
-    case "formatted_data":
-      return answer("formatted_data");
-    case "code_output": {
-      const outputs = (producer as Block<"code">).data.outputVariables ?? [];
-      const isDeclared = outputs.includes(field);
-      return answer(`custom_function:${isDeclared ? field : (outputs[0] ?? "NAME")}`, isDeclared && !filter);
-    }
-    default:
-      return undefined;
+  const [usual] = kindsPublishedBy(producer);
+  if (!usual) return undefined;
+  const answer = (path: string, isOnlyAnswer = false) => ({
+    meant: printDatapath({ ...datapath, kind: usual, path }),
+    isOnlyAnswer,
+  });
+  if (producer.type === "prompt") return answer("summary.responses.0");
+  if (producer.type === "code") {
+    const outputs = producer.data.outputVariables ?? [];
+    return field !== undefined && outputs.includes(field) ? answer(field, !filter) : answer(outputs[0] ?? "NAME");
   }
+  if (usual === "action_result") return answer(field ? `data.*.${field}` : "message");
+  if (usual === "custom_function_result") return answer(field ? `data.${field}` : "data");
+  return answer(usual === "playbook_output" ? (field ?? "NAME") : "");
 }

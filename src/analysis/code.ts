@@ -1,21 +1,19 @@
 // The Python that people wrote, cut out of what the editor generates around it.
 import type { Compiled, Section } from "../compile/compile.ts";
 import { customFunctionText, GLOBAL_CODE_START, IMPORTS, USER_CODE_START } from "../compile/function-text.ts";
-import { splitSaved } from "../compile/saved-sections.ts";
-import { stringsIn, withoutLiterals } from "../languages/python/outline.ts";
-import { lineAt } from "../platform/text.ts";
+import { sourceMapOf } from "../compile/source-map.ts";
+import { readPython } from "../languages/python/read.ts";
+import { elementsOf } from "../languages/python/tree.ts";
+import { Lines } from "../platform/lines.ts";
+import { once } from "../platform/once.ts";
 import type { JsonPath } from "../playbook/json.ts";
+import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { Lines } from "./lines.ts";
-import { once } from "./once.ts";
-import type { Files, Report } from "./rule.ts";
 
 export interface Snippet {
   block?: Block;
   text: string;
-  /** `text` with comments and the insides of strings blanked. */
-  bare: string;
   lines: Lines;
   /** The generated code around it, in its function. */
   before: string;
@@ -35,7 +33,7 @@ export interface Code {
 const IMPORTED = IMPORTS.match(/\w+(?=,|\n)/g) ?? [];
 
 function snippet(text: string, source: Snippet["source"], block?: Block, before = "", after = ""): Snippet {
-  return { block, text, bare: withoutLiterals(text), lines: new Lines(text), before, after, source };
+  return { block, text, lines: new Lines(text), before, after, source };
 }
 
 const withLineFeeds = (text: string) => text.replace(/\r+\n/g, "\n");
@@ -69,36 +67,28 @@ function handWritten({ role, block, text }: Section, { coa: { data } }: Playbook
 }
 
 /** A `.py` as it was saved: a custom function, or a playbook's that the graph does not account for. */
-export function savedCode({ python = "", playbook, document }: Files, sections: Section[] = []): Code {
-  const blocks = new Map(sections.map(({ name, block }) => [name, block]));
-  let pythonLine = 1;
-  const snippets = splitSaved(withLineFeeds(python), (name) => name !== "" && blocks.has(name)).map(
-    ({ name, text }) => {
-      const own = snippet(text, { pythonLine }, blocks.get(name));
-      pythonLine += lineAt(text, text.length) - 1;
-      return own;
-    },
-  );
-  return { snippets, defined: new Set(), isPython2: isPython2((playbook?.coa ?? document)?.python_version) };
+export function savedCode(python: string, pythonVersion: unknown, compiled?: Compiled): Code {
+  const whole = withLineFeeds(python);
+  const snippets = compiled
+    ? sourceMapOf(compiled, whole).map(({ section, text, firstLine }) =>
+        snippet(text, { pythonLine: firstLine }, section.block),
+      )
+    : [snippet(whole, { pythonLine: 1 })];
+  return { snippets, defined: new Set(), isPython2: isPython2(pythonVersion) };
 }
 
-/** A report on the line of a snippet that holds an offset. */
-export function inCode(snippet: Snippet, offset: number, message: string, uncertain?: boolean): Report {
-  return { message, block: snippet.block, at: { snippet, line: snippet.lines.numberAt(offset) }, uncertain };
-}
+const READERS = ["get_run_data", "get_format_data", "get_block_result", "completed"];
 
 /** Whether hand-written code has this text as a string, other than to read by it: it may store data under that name. */
-export function quotesText(code: Code, text: string): boolean {
-  return stringsOf(code).has(text);
+export function quotesText({ snippets }: Code, text: string): boolean {
+  return snippets.some((snippet) => {
+    const code = readPython(snippet.text, snippet.text.includes(text));
+    const reading = phantomCallsIn(code)
+      .filter(({ api }) => READERS.includes(api))
+      .flatMap((call) => [...call.arguments.values()].flatMap((value) => [value, ...elementsOf(value)]));
+    return code.strings.some((string) => string.text === text && !reading.includes(string.node));
+  });
 }
-
-const READING = /(get_(run|format)_data|get_block_result)\(\s*(\w+ *= *)?$|_names=\[[^\]]*$/;
-
-const stringsOf = once(({ snippets }: Code) => {
-  const unread = ({ text }: Snippet) =>
-    stringsIn(text).filter(({ offset }) => !READING.test(text.slice(Math.max(0, offset - 80), offset)));
-  return new Set(snippets.flatMap(unread).map(({ text }) => text));
-});
 
 const byBlock = once(({ snippets }: Code) => new Map(snippets.map((own) => [own.block, own])));
 

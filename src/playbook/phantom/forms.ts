@@ -1,5 +1,4 @@
 // The editor's forms for platform calls. It keeps a copy in every node that uses one.
-import { filled } from "../patch.ts";
 
 export interface ApiForm {
   label: string;
@@ -15,7 +14,7 @@ export interface ApiForm {
 /** `choices` is a list, or the editor's name for one that it fetches. */
 export function field(name: string, required: boolean, renderType = "datapath", choices?: string | string[]) {
   return {
-    ...filled({ choices }),
+    ...(choices && { choices }),
     description: "",
     label: name.replaceAll("_", " "),
     name,
@@ -85,9 +84,9 @@ export function storedForm(name: string, { label, shown, hidden, defaults, refre
   const fields = [...shown, ...hidden.map((name) => ({ hidden: true, name, required: false }))];
   return {
     description: "",
-    fields: fields.map((entry) => ({ ...entry, ...filled({ default: defaults?.[entry.name] }) })),
+    fields: fields.map((entry) => ({ ...entry, ...(defaults?.[entry.name] && { default: defaults[entry.name] }) })),
     label,
     name,
-    ...filled({ refreshNotableData: refreshes }),
+    ...(refreshes && { refreshNotableData: true }),
   };
 }

@@ -1,0 +1,79 @@
+// Python as a tree with ranges. The parser recovers from errors, so ruff alone says whether code is valid.
+import { parser } from "@lezer/python";
+
+/** `type` is a name of @lezer/python's grammar: `CallExpression`, say, or a keyword or mark as it is written. */
+export class Node {
+  /** Without comments. */
+  readonly children: Node[] = [];
+  /** The sibling after it. */
+  next?: Node;
+
+  constructor(
+    readonly type: string,
+    readonly from: number,
+    readonly to: number,
+    readonly parent: Node | undefined,
+    private readonly source: string,
+  ) {}
+
+  get text(): string {
+    return this.source.slice(this.from, this.to);
+  }
+
+  child(type: string): Node | undefined {
+    return this.children.find((child) => child.type === type);
+  }
+}
+
+export const ERROR = "⚠";
+
+/** Every node in the order of the text, the root first. Code may start indented, as a block's custom code does. */
+export function parsePython(code: string): [root: Node, ...descendants: Node[]] {
+  const nodes: Node[] = [];
+  let open: Node | undefined;
+  parser.parse(code).iterate({
+    enter({ name, from, to }) {
+      if (name === "Comment") return false;
+      const node = new Node(name, from, to, open, code);
+      const previous = open?.children.at(-1);
+      if (previous) previous.next = node;
+      open?.children.push(node);
+      nodes.push(node);
+      open = node;
+    },
+    leave() {
+      open = open?.parent;
+    },
+  });
+  return nodes as [Node, ...Node[]];
+}
+
+const BRACKETS = new Set("()[]{}");
+
+/** What stands between the commas of a list, dictionary, or list of arguments or parameters. */
+export function itemsOf({ children }: Node): Node[][] {
+  const items: Node[][] = [[]];
+  for (const child of children) {
+    if (child.type === ",") items.push([]);
+    else if (!BRACKETS.has(child.type)) items.at(-1)?.push(child);
+  }
+  return items.filter((item) => item.length > 0);
+}
+
+/** The elements of a list or tuple that is written out. */
+export function elementsOf(node: Node | undefined): Node[] {
+  const isList = node?.type === "ArrayExpression" || node?.type === "TupleExpression";
+  return isList ? itemsOf(node).flatMap((item) => (item.length === 1 ? item : [])) : [];
+}
+
+/** `a.b.c`, for an expression that is only that. */
+export function dottedName(node: Node | undefined): string | undefined {
+  let attributes = "";
+  let owner = node;
+  for (; owner?.type === "MemberExpression"; owner = owner.children[0]) {
+    const attribute = owner.child("PropertyName");
+    if (!attribute) return undefined;
+    attributes = `.${attribute.text}${attributes}`;
+  }
+  return owner?.type === "VariableName" ? owner.text + attributes : undefined;
+}
