@@ -1,6 +1,11 @@
 // What a playbook sets going. The Python is what runs, so it is read as well as the graph.
+import { type Import, type Name, type PythonFacts, readPython } from "../languages/python/read.ts";
+import { stringValue } from "../languages/python/strings.ts";
+import { ERROR } from "../languages/python/tree.ts";
 import { calleeOf, isAction } from "../playbook/blocks.ts";
+import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Playbook } from "../playbook/schema.ts";
+import { depthFirst } from "../playbook/walks.ts";
 
 export interface Calls {
   actions: Set<string>;
@@ -13,26 +18,26 @@ export interface Calls {
   computed: boolean;
 }
 
-const COMMENT_LINE = /^[ \t]*#.*$/gm;
-const STARTER =
-  /\bphantom\s*\.\s*(act|playbook|custom_function)\b(?:\(\s*(?:\1(?:ion)?\s*=\s*)?(["'])([^"'\\\n]+)\2\s*[,)])?/g;
-/** Ways to start work without naming `phantom.act` or `phantom.playbook`. */
-const INDIRECT =
-  /\bfrom\s+phantom(\.rules)?\s+import\b|\bimport\s+phantom\.rules\b(?! as phantom\b)|\bgetattr\(\s*phantom\b|(?<![\w.])(exec|eval|__import__)\(/;
-const RUN_ENDPOINT = /["'/](action|playbook)_run["'/]/;
+const STARTERS = new Map<string, { parameter: string; list: "actions" | "playbooks" | "functions" }>([
+  ["act", { parameter: "action", list: "actions" }],
+  ["playbook", { parameter: "playbook", list: "playbooks" }],
+  ["custom_function", { parameter: "custom_function", list: "functions" }],
+]);
 
 export function callsOf(playbook: Playbook | undefined, python: string): Calls {
-  const code = python.replace(COMMENT_LINE, "");
+  const code = readPython(python);
   const calls: Calls = {
     actions: new Set(),
     actionTypes: new Set(),
     playbooks: new Set(),
     functions: new Set(),
-    computed: INDIRECT.test(code) || (RUN_ENDPOINT.test(code) && /\.post\(/.test(code)),
+    computed: startsWorkIndirectly(code),
   };
-  for (const [, starter, , name] of code.matchAll(STARTER)) {
-    if (name === undefined) calls.computed = true;
-    else (starter === "act" ? calls.actions : starter === "playbook" ? calls.playbooks : calls.functions).add(name);
+  for (const call of phantomCallsIn(code)) {
+    const starter = STARTERS.get(call.api);
+    const name = starter && stringValue(call.arguments.get(starter.parameter));
+    if (name) calls[starter.list].add(name);
+    else if (starter) calls.computed = true;
   }
   for (const block of Object.values(playbook?.coa.data.nodes ?? {})) {
     const callee = calleeOf(block);
@@ -44,18 +49,26 @@ export function callsOf(playbook: Playbook | undefined, python: string): Calls {
   return calls;
 }
 
+/** Ways to start work without calling `phantom.act` or its like by that name. Code that does not parse may hide any. */
+function startsWorkIndirectly({ calls, imports, names, strings, nodes }: PythonFacts): boolean {
+  const callees = new Set(calls.map(({ callee }) => callee.from));
+  const isHandedOn = ({ name, dotted, node }: Name) =>
+    name === "phantom" && (dotted === name || (STARTERS.has(dotted.slice(name.length + 1)) && !callees.has(node.from)));
+  const isRenamed = ({ module, member, alias }: Import) =>
+    member === undefined ? module === "phantom.rules" && alias !== "phantom" : /^phantom(\.rules)?$/.test(module);
+  const postsARun =
+    strings.some(({ text }) => /(^|\/)(action|playbook)_run($|\/)/.test(text)) &&
+    calls.some(({ callee }) => callee.child("PropertyName")?.text === "post");
+  return (
+    names.some((name) => isHandedOn(name) && name.node.parent?.type !== "Decorator") ||
+    imports.some(isRenamed) ||
+    calls.some(({ name }) => ["exec", "eval", "__import__"].includes(name)) ||
+    postsARun ||
+    nodes.some((node) => node.type === ERROR && node.text.includes("phantom"))
+  );
+}
+
 /** Each item after those that it calls, and otherwise in the order given. A cycle is cut where it closes. */
 export function calleesFirst<Item>(items: Item[], calleesOf: (item: Item) => Item[]): Item[] {
-  const ordered = new Set<Item>();
-  const entered = new Set<Item>();
-  const pending = items.toReversed();
-  for (let item = pending.at(-1); item !== undefined; item = pending.at(-1)) {
-    if (entered.has(item)) {
-      ordered.add(pending.pop() as Item);
-    } else {
-      entered.add(item);
-      pending.push(...calleesOf(item).filter((callee) => !entered.has(callee)));
-    }
-  }
-  return [...ordered];
+  return depthFirst(items, calleesOf).finished;
 }

@@ -19,6 +19,7 @@ test.each([
   'phantom.act("block " + what)',
   'phantom.playbook(f"local/{name}")',
   "start = phantom.act",
+  "api = phantom",
   'phantom.requests.post(phantom.build_phantom_rest_url("action_run"), json=body)',
   "from phantom.rules import act",
   "import phantom.rules as rules",
@@ -27,8 +28,18 @@ test.each([
   expect(callsOf(undefined, python).computed).toBe(true);
 });
 
-test("a commented call is no call", () => {
-  expect(callsOf(undefined, '    # phantom.act("block ip")').actions.size).toBe(0);
+test.each([
+  '    # phantom.act("block ip")',
+  'count = 1  # phantom.act("block ip")',
+  `help = """\nphantom.act("block ip")\n"""`,
+  `phantom.debug('phantom.act(name) and exec(code)')`,
+])("`%s` starts nothing", (python) => {
+  expect(callsOf(undefined, python)).toMatchObject({ actions: new Set(), computed: false });
+});
+
+test("a callee is found wherever its keyword stands", () => {
+  const calls = callsOf(undefined, 'phantom.playbook(\n  container=container,\n  playbook="dev/" "Child")');
+  expect(calls).toMatchObject({ playbooks: new Set(["dev/Child"]), computed: false });
 });
 
 test("every item comes once, and after its callees unless they call it back", () => {
