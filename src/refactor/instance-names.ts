@@ -1,5 +1,11 @@
 // The names in a playbook that belong to one instance: its assets, repositories and labels.
+import { readPython } from "../languages/python/read.ts";
+import { type Replacement, rewritten, withValue } from "../languages/python/rewrite.ts";
+import { isStringNode, literalOf, stringValue } from "../languages/python/strings.ts";
+import { elementsOf, type Node } from "../languages/python/tree.ts";
 import { isAction } from "../playbook/blocks.ts";
+import { mapCode } from "../playbook/custom-code.ts";
+import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 export type NameKind = "assets" | "repositories" | "labels";
@@ -26,14 +32,8 @@ export function withNames(original: Playbook, rename: Rename): Playbook {
   const playbook = structuredClone(original);
   const { data } = playbook.coa;
   playbook.labels &&= playbook.labels.map((label) => label && rename("labels", label));
-  data.globalCustomCode &&= renameInCode(data.globalCustomCode, rename);
-  data.customCode &&= renameInCode(data.customCode, rename);
-  for (const block of Object.values(data.nodes)) {
-    renameInSettings(block, rename);
-    block.userCode &&= renameInCode(block.userCode, rename);
-    block.customCode &&= renameInCode(block.customCode, rename);
-    block.joinCustomCode &&= renameInCode(block.joinCustomCode, rename);
-  }
+  for (const block of Object.values(data.nodes)) renameInSettings(block, rename);
+  mapCode(playbook, ({ text }) => renameInCode(text, rename));
   return playbook;
 }
 
@@ -67,17 +67,37 @@ function renameInSettings(block: Block, rename: Rename): void {
   }
 }
 
-const ASSET_LIST = /\bassets\s*=\s*\[[^[\]]*\]/g;
-const QUOTED = /(["'])([^"'\\\n]+)\1/g;
-const CALLEE = /(\bphantom\.(?:playbook|custom_function)\(\s*(?:\w+\s*=\s*)?["'])([^"'/\\\n]+)(?=\/)/g;
-const NEW_LABEL = /(\bphantom\.set_label\([^()]*?\blabel\s*=\s*["'])([^"'\\\n]+)/g;
-
 /** Only literals in the places where the platform's own calls take such a name. */
 export function renameInCode(python: string, rename: Rename): string {
-  return python
-    .replace(ASSET_LIST, (list) => list.replace(QUOTED, (_, quote, asset) => quote + rename("assets", asset) + quote))
-    .replace(CALLEE, (_, call, repository) => call + rename("repositories", repository))
-    .replace(NEW_LABEL, (_, call, label) => call + rename("labels", label));
+  const code = readPython(python, /assets|phantom\s*\.\s*(act|playbook|custom_function|set_label)\b/);
+  const replacements: Replacement[] = [];
+  const replace = (node: Node | undefined, change: (name: string) => string) => {
+    const name = stringValue(node);
+    if (node && name && change(name) !== name) replacements.push(withValue(node, change(name)));
+  };
+  const inAssets = (list: Node | undefined) => {
+    for (const asset of elementsOf(list)) replace(asset, (name) => rename("assets", name));
+  };
+  // A list of assets is often put in a variable first, or passed through a helper.
+  for (const { name, value } of code.names) if (name === "assets") inAssets(value);
+  for (const { keywords } of code.calls) inAssets(keywords.get("assets"));
+  for (const { api, arguments: given } of phantomCallsIn(code)) {
+    if (api === "act") inAssets(given.get("assets"));
+    else if (api === "set_label") replace(given.get("label"), (label) => rename("labels", label));
+    else if (api === "playbook" || api === "custom_function")
+      replacements.push(...inRepositoryPrefix(given.get(api), rename));
+  }
+  return rewritten(python, replacements);
+}
+
+/** The rest of the name may be worked out at run time, as in `"dev/" + name`. */
+function inRepositoryPrefix(callee: Node | undefined, rename: Rename): Replacement[] {
+  let head = callee;
+  while (head && !isStringNode(head)) head = head.children[0];
+  if (!head) return [];
+  const { from, text } = literalOf(head);
+  const repository = /^[^/{%\\]+(?=\/)/.exec(text)?.[0];
+  return repository ? [{ from, to: from + repository.length, text: rename("repositories", repository) }] : [];
 }
 
 /** A block that calls a child also stores its repository's id, which differs between instances and never reaches the Python. */
