@@ -4,10 +4,10 @@ import { essenceOfBlock } from "../../playbook/field-classes.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Block, Playbook } from "../../playbook/schema.ts";
+import { followRenamesInCode } from "../../refactor/rename-in-code.ts";
 import { freshIds, type Identity, matchBlocks, relabelled } from "../match.ts";
 import { quoted } from "../wording.ts";
 import { eachOf, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
-import { followInCode } from "./follow-in-code.ts";
 import { undisputed } from "./sequences.ts";
 
 /** One block, as each version has it. */
@@ -36,7 +36,7 @@ export function align(originals: Three<Playbook>, referee: Referee): Aligned {
   });
   const playbooks = eachOf(originals, (original, version) => {
     const playbook = relabelled(original, identities[version]);
-    followInCode(original, playbook, identities[version]);
+    followRenamesInCode(original, playbook, { newIdOf: (id) => identities[version].get(id)?.id ?? id });
     for (const { id, label } of identities[version].values()) {
       const data = playbook.coa.data.nodes[id]?.data;
       if (data && label) data.advanced = { ...data.advanced, ...label };

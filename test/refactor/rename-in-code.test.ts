@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { renameBlocksInCode } from "../../src/refactor/rename-in-code.ts";
+
+const renamed = (python: string) =>
+  renameBlocksInCode(python, new Map([["score", "rate"]]), new Map([["score__total", "rate__total"]]));
+
+test.each([
+  "score(container=container)",
+  "phantom.act('x', name='score', callback=join_score)",
+  "def score_callback(**kwargs):\n    phantom.debug('score_callback() called')",
+  'phantom.completed(action_names=["other", "score"])',
+  'phantom.collect2(datapath=["filtered-data:score:condition_1:score:action_result.status"])',
+  'phantom.get_run_data(key="score:total"), phantom.get_run_data("join_score_called")',
+  'phantom.get_format_data(name="score__as_list")',
+  'score__total = f"{score__total}"',
+])("a rename follows into `%s`", (python) => {
+  expect(renamed(python)).toBe(python.replaceAll("score", "rate"));
+});
+
+test.each([
+  "score = row.score + 1  # score(container)",
+  'phantom.add_artifact(name="score", cef_data={"score": 1})',
+  'phantom.debug("score: high")',
+  "report.score(1)",
+])("`%s` is about something else", (python) => {
+  expect(renamed(python)).toBe(python);
+});
