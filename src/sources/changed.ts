@@ -19,7 +19,7 @@ import { ARCHIVE, isHalf, type Pair, pairUp, type SourceFile, unreadablePair, wi
 type Files = [path: string, SourceFile][];
 
 /** A git repository, as far as a workspace may see it. */
-export class Repository {
+export class GitRepository {
   readonly root: string;
   private readonly here: string;
 
@@ -67,7 +67,7 @@ export async function changedPairs(
   { since, staged }: { since?: string; staged?: boolean },
   workspace: Workspace,
 ): Promise<[before: Pair[], after: Pair[]]> {
-  const repository = new Repository(workspace);
+  const repository = new GitRepository(workspace);
   const { root } = repository;
   const base = since === undefined ? commitOf(root, "HEAD") : forkPoint(root, since);
   const paths = repository.withOtherHalves(staged ? stagedFiles(root, base) : changedSince(root, base ?? "HEAD"));

@@ -6,11 +6,11 @@ import { isAction } from "../playbook/blocks.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
 import { findOne } from "../soar/find.ts";
-import { findRemote, type ItemType, placeOf } from "./instance.ts";
-import { fetchItem, fingerprintOf, type Item, typeOf } from "./item.ts";
+import { findRemote, type RestType, repoPathOf } from "./instance.ts";
+import { download, fingerprintOf, type PlaybookOrFunction, restTypeOf } from "./playbook-or-function.ts";
 
 /** Fits the gate's facts. */
-export interface Conduct {
+export interface Capabilities {
   playbooks: { name: string; category?: string }[];
   /** The types of the actions. `unreadable` is among them if some part could not be read, or picks its action at run time. */
   kinds: string[];
@@ -23,35 +23,39 @@ const MOST_CALLEES = 500;
 const NAMES_PER_REQUEST = 50;
 
 /** Of a playbook that is to be run or activated, given its record. */
-export async function conductOnInstance(soar: SoarClient, playbook: Row): Promise<Conduct> {
+export async function conductOnInstance(soar: SoarClient, playbook: Row): Promise<Capabilities> {
   const name = String(playbook.name);
   const [item, repository] = await Promise.all([
-    fetchItem(soar, { type: "playbook", id: playbook.id, name, path: name }).catch(unreadable),
+    download(soar, { type: "playbook", id: playbook.id, name, path: name }).catch(unreadable),
     findOne(soar, "scm", Number(playbook.scm)).catch(unreadable),
   ]);
   const playbooks = [{ name, category: String(playbook.category ?? "") }];
   if (!item) return { playbooks, kinds: ["unreadable"], revision: String(playbook.id), actionLines: [] };
-  return { ...(await conductOf(soar, [item], String(repository?.name))), playbooks };
+  return { ...(await capabilitiesOf(soar, [item], String(repository?.name))), playbooks };
 }
 
 /** Of items that are in a repository, or are about to be. They stand in for what the instance has under their names. */
-export async function conductOf(soar: SoarClient, items: Item[], repository: string): Promise<Conduct> {
-  const seen = new Set(items.map((item) => placeOf(typeOf(item), `${repository}/${item.name}`)));
+export async function capabilitiesOf(
+  soar: SoarClient,
+  items: PlaybookOrFunction[],
+  repository: string,
+): Promise<Capabilities> {
+  const seen = new Set(items.map((item) => repoPathOf(restTypeOf(item), `${repository}/${item.name}`)));
   const [kinds, actions, fingerprints] = [new Set<string>(), new Set<string>(), [] as string[]];
   const actionLines: string[] = [];
 
-  async function read(item: Item | undefined, home: string): Promise<void> {
+  async function read(item: PlaybookOrFunction | undefined, ownRepository: string): Promise<void> {
     const calls = item && callsOf(item.kind === "playbook" ? item.playbook : undefined, item.python);
     if (!calls || calls.computed || item.kind === "classic") kinds.add("unreadable");
     if (!calls) return;
-    fingerprints.push(`${home}/${item.name} ${fingerprintOf(item)}`);
+    fingerprints.push(`${ownRepository}/${item.name} ${fingerprintOf(item)}`);
     for (const kind of calls.actionTypes) kinds.add(kind);
     for (const action of calls.actions) actions.add(action);
     actionLines.push(...describeActions(item, calls.actions));
-    const follow = async (type: ItemType, callee: string) => {
-      const name = callee.includes("/") ? callee : `${home}/${callee}`;
-      if (seen.has(placeOf(type, name))) return;
-      seen.add(placeOf(type, name));
+    const follow = async (type: RestType, callee: string) => {
+      const name = callee.includes("/") ? callee : `${ownRepository}/${callee}`;
+      if (seen.has(repoPathOf(type, name))) return;
+      seen.add(repoPathOf(type, name));
       const found = seen.size <= items.length + MOST_CALLEES ? await fetchNamed(soar, type, name) : undefined;
       await read(found, name.slice(0, name.indexOf("/")));
     };
@@ -72,7 +76,7 @@ export async function conductOf(soar: SoarClient, items: Item[], repository: str
 }
 
 /** Of an action that only the code starts, no more than the name is known. */
-function describeActions(item: Item, names: Set<string>): string[] {
+function describeActions(item: PlaybookOrFunction, names: Set<string>): string[] {
   const blocks = item.kind === "playbook" ? Object.values(item.playbook.coa.data.nodes).filter(isAction) : [];
   const drawn = blocks.map(
     ({ data }) =>
@@ -82,13 +86,13 @@ function describeActions(item: Item, names: Set<string>): string[] {
   return [...drawn, ...coded].map((action) => `${action}, in ${item.name}`);
 }
 
-export function categorised(item: Item): Conduct["playbooks"][number] {
+export function categorised(item: PlaybookOrFunction): Capabilities["playbooks"][number] {
   return { name: item.name, category: (item.kind === "playbook" && item.playbook.category) || undefined };
 }
 
-function fetchNamed(soar: SoarClient, type: ItemType, name: string): Promise<Item | undefined> {
+function fetchNamed(soar: SoarClient, type: RestType, name: string): Promise<PlaybookOrFunction | undefined> {
   return findRemote(soar, type, name)
-    .then((remote) => fetchItem(soar, remote))
+    .then((remote) => download(soar, remote))
     .catch(unreadable);
 }
 

@@ -1,7 +1,7 @@
 // The three sides of each pair that git could not merge, from git's own record.
 import type { Three } from "../diff/merge/conflict.ts";
 import { askGit, blobReaders, commitOf, type GitFile, listFiles, namesFrom } from "../platform/git.ts";
-import type { Repository } from "./changed.ts";
+import type { GitRepository } from "./changed.ts";
 import { isHalf, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
 
 export interface ConflictedPair {
@@ -13,7 +13,7 @@ export interface ConflictedPair {
 
 const STAGES = { base: "1", ours: "2", theirs: "3" } as const;
 
-export function conflictedPairs(repository: Repository): ConflictedPair[] {
+export function conflictedPairs(repository: GitRepository): ConflictedPair[] {
   const { root } = repository;
   const unmerged = namesFrom(root, ["ls-files", "--unmerged", "-z"]).flatMap((record) => {
     const [, id, stage, path] = /^100\d{3} (\w+) (\d)\t(.*)$/s.exec(record) ?? [];

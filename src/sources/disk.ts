@@ -62,3 +62,7 @@ export function folderAbove(start: string, name: string, workspace: Workspace): 
   }
   return undefined;
 }
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}

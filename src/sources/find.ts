@@ -1,34 +1,24 @@
 // From the references that a user gives to the pairs that they mean.
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { InputError, OutsideError, RefusedError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
-import type { Workspace } from "../platform/workspace.ts";
-import type { Caller } from "../soar/client.ts";
-import { diskFile, pairOnDisk, searchFolder } from "./disk.ts";
+import type { InstanceContext, SourceContext } from "./context.ts";
+import { diskFile, isFolder, pairOnDisk, searchFolder } from "./disk.ts";
 import { ARCHIVE, type Pair, type SourceFile, unreadablePair } from "./pair.ts";
 
-/** What finding playbooks needs from the caller's surroundings. Without a way outside, `soar:` names nothing. */
-export interface Surroundings extends Partial<Caller> {
-  outside?(): Promise<Awaited<ReturnType<Caller["outside"]>> & { conceal(data: unknown): number }>;
-  workspace: Workspace;
-  readStdin(): Promise<Buffer>;
-  remark(text: string): void;
-  progress?(done: number, total?: number, message?: string): void;
-}
-
 /** With no reference, the current folder. A pair named twice, as by both its halves, comes once. */
-export async function findPairs(references: string[], surroundings: Surroundings): Promise<Pair[]> {
+export async function findPairs(references: string[], context: SourceContext): Promise<Pair[]> {
   const pairs = new Map<string, Pair>();
   for (const reference of references.length > 0 ? references : ["."]) {
-    const found = await pairsAt(reference, surroundings).catch((error) => {
+    const found = await pairsAt(reference, context).catch((error) => {
       if (error instanceof RefusedError || error instanceof OutsideError) throw error;
       return [unreadablePair(reference, "disk", error)];
     });
     for (const pair of found) {
       const key =
         references.length > 1
-          ? resolve(surroundings.workspace.root, (pair.json ?? pair.python)?.path ?? "")
+          ? resolve(context.workspace.root, (pair.json ?? pair.python)?.path ?? "")
           : String(pairs.size);
       if (!pairs.has(key)) pairs.set(key, pair);
     }
@@ -36,24 +26,24 @@ export async function findPairs(references: string[], surroundings: Surroundings
   return [...pairs.values()];
 }
 
-async function pairsAt(reference: string, surroundings: Surroundings): Promise<Pair[]> {
-  const { workspace } = surroundings;
+async function pairsAt(reference: string, context: SourceContext): Promise<Pair[]> {
+  const { workspace } = context;
   const absolute = workspace.locate(reference);
   if (existsSync(absolute)) {
-    if (statSync(absolute).isDirectory()) return withArchives(searchFolder(reference, workspace), surroundings);
+    if (isFolder(absolute)) return withArchives(searchFolder(reference, workspace), context);
     return ARCHIVE.test(reference) ? openArchive(diskFile(reference, workspace)) : [pairOnDisk(reference, workspace)];
   }
-  if (reference === "-") return fromStdin(await surroundings.readStdin());
-  if (reference.startsWith("soar:") && surroundings.outside) {
+  if (reference === "-") return fromStdin(await context.readStdin());
+  if (reference.startsWith("soar:") && context.outside) {
     const { pairsOnInstance } = await import("./instance.ts");
-    return pairsOnInstance(reference, surroundings as Required<Surroundings>);
+    return pairsOnInstance(reference, context as InstanceContext);
   }
   const [, revision, path] = /^([^:]*):(.*)$/s.exec(reference) ?? [];
   if (revision === undefined || path === undefined)
     throw new InputError(`${reference}: no such file or folder. Check the path.`);
   const { searchRevision } = await import("./revision.ts");
   try {
-    return await withArchives(searchRevision(revision, path, workspace), surroundings);
+    return await withArchives(searchRevision(revision, path, workspace), context);
   } catch (error) {
     if (!(error instanceof InputError) || !error.message.startsWith("git")) throw error;
     throw new InputError(`${reference}: no such file or folder, and not a path in a revision (${error.message}).`);
@@ -62,7 +52,7 @@ async function pairsAt(reference: string, surroundings: Surroundings): Promise<P
 
 async function withArchives(
   { pairs, archives }: ReturnType<typeof searchFolder>,
-  { remark }: Surroundings,
+  { remark }: SourceContext,
 ): Promise<Pair[]> {
   const open = archives.length > 1 ? (await import("./archive.ts")).forgetfulOpener() : openArchive;
   for (const [relativePath, file] of archives) {
@@ -88,3 +78,5 @@ function fromStdin(bytes: Buffer): Promise<Pair[]> | Pair[] {
   const isArchive = bytes[0] === 0x1f || bytes.toString("latin1", 257, 262) === "ustar";
   return isArchive ? openArchive(file) : [{ origin: "stdin", path: "-", stem: "playbook", named: true, json: file }];
 }
+
+export type Surroundings = SourceContext;

@@ -5,28 +5,28 @@ import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
 import { findOne, listCurrent } from "../soar/find.ts";
 import { pairsInArchive } from "./archive.ts";
-import type { Surroundings } from "./find.ts";
+import type { InstanceContext } from "./context.ts";
 import { type Pair, unreadablePair, withoutExtension } from "./pair.ts";
 
 /** As the REST API names the two. */
-export type ItemType = "playbook" | "custom_function";
+export type RestType = "playbook" | "custom_function";
 
 export const FUNCTIONS_FOLDER = "custom_functions";
 
-export interface Identity {
+export interface InstanceName {
   /** As messages call it: its name in the config, or else its host. */
   instance: string;
   host: string;
 }
 
-export function identityOf({ instance, url }: SoarClient): Identity {
+export function instanceNameOf({ instance, url }: SoarClient): InstanceName {
   const { host } = new URL(url);
   return { instance: instance ?? host, host };
 }
 
 /** One revision on the instance. */
 export interface Remote {
-  type: ItemType;
+  type: RestType;
   id: number;
   name: string;
   active?: boolean;
@@ -35,14 +35,14 @@ export interface Remote {
 }
 
 /** Where SOAR's own git layout keeps it, without extension. It also tells a function from a playbook of the same name. */
-export function placeOf(type: ItemType, name: string): string {
+export function repoPathOf(type: RestType, name: string): string {
   return type === "custom_function" ? `${FUNCTIONS_FOLDER}/${name}` : name;
 }
 
-export async function pairsOnInstance(reference: string, surroundings: Required<Surroundings>): Promise<Pair[]> {
+export async function pairsOnInstance(reference: string, context: InstanceContext): Promise<Pair[]> {
   const wanted = withoutExtension(reference.slice("soar:".length));
   if (wanted === "") throw new InputError("soar: needs an id, repo/name, or repo/ for all that a repository holds.");
-  const [soar, { conceal }] = await Promise.all([connectSoar(surroundings), surroundings.outside()]);
+  const [soar, { conceal }] = await Promise.all([connectSoar(context), context.outside()]);
   // A diff or a picture can show a value apart from the name that marks it as a secret.
   const open = (remote: Remote, archive: Buffer): Pair => {
     const pair = pairOf(remote, archive);
@@ -51,10 +51,10 @@ export async function pairsOnInstance(reference: string, surroundings: Required<
   };
   if (/^[^/]+\/$/.test(wanted)) {
     const remotes = await remotesIn(soar, await findOne(soar, "scm", wanted.slice(0, -1)));
-    return withProgress(remotes, surroundings, async (remote) => {
+    return withProgress(remotes, context, async (remote) => {
       const archive = await archiveAt(soar, remote);
       try {
-        return { ...open(remote, archive), stem: placeOf(remote.type, remote.name), named: false };
+        return { ...open(remote, archive), stem: repoPathOf(remote.type, remote.name), named: false };
       } catch (error) {
         return unreadablePair(remote.path, "instance", error);
       }
@@ -66,21 +66,21 @@ export async function pairsOnInstance(reference: string, surroundings: Required<
 }
 
 /** An id means that very revision, and a name the current one. */
-export async function findRemote(soar: SoarClient, type: ItemType, reference: string | number) {
+export async function findRemote(soar: SoarClient, type: RestType, reference: string | number) {
   const row = await findOne(soar, type, reference);
   const remote: Remote = {
     type,
     id: row.id,
     name: String(row.name),
     active: row.active === true,
-    path: `soar:${placeOf(type, String(row.id))}`,
+    path: `soar:${repoPathOf(type, String(row.id))}`,
   };
   return { ...remote, row };
 }
 
 /** The current revision of everything in a repository, or of the one thing with a name. */
 export async function remotesIn(soar: SoarClient, repository: Row, only?: Pick<Remote, "type" | "name">) {
-  const list = async (type: ItemType, field: string): Promise<Remote[]> => {
+  const list = async (type: RestType, field: string): Promise<Remote[]> => {
     if (only && only.type !== type) return [];
     const rows = await listCurrent(soar, type, where({ [field]: repository.id, name: only?.name }));
     // A function's draft lives beside the published one, which is what playbooks call.
@@ -90,7 +90,7 @@ export async function remotesIn(soar: SoarClient, repository: Row, only?: Pick<R
       id,
       name,
       active: active === true,
-      path: `soar:${repository.name}/${placeOf(type, name)}`,
+      path: `soar:${repository.name}/${repoPathOf(type, name)}`,
     }));
   };
   return (await Promise.all([list("playbook", "scm"), list("custom_function", "scm_id")])).flat();
@@ -118,7 +118,7 @@ export function notAnExport({ path }: Remote): OutsideError {
 /** Starts the work for all at once, since the client bounds how many requests are open. */
 export function withProgress<Task, Result>(
   tasks: Task[],
-  { progress }: Pick<Required<Surroundings>, "progress">,
+  { progress }: Pick<InstanceContext, "progress">,
   work: (task: Task) => Promise<Result>,
 ): Promise<Result[]> {
   let done = 0;

@@ -6,7 +6,8 @@ import type { JsonObject } from "../platform/json.ts";
 import { decodeText } from "../platform/text.ts";
 import { assertWhole, type Parsed, parseDocument } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
-import { findPairs, type Surroundings } from "./find.ts";
+import type { SourceContext } from "./context.ts";
+import { findPairs } from "./find.ts";
 import { type Pair, type SourceFile, withoutExtension } from "./pair.ts";
 
 interface Files {
@@ -67,8 +68,8 @@ function looksLikeSoar(bytes: Uint8Array): boolean {
 }
 
 /** The one playbook that a reference names, for commands that work on one. */
-export async function loadOnePlaybook(reference: string, surroundings: Surroundings): Promise<LoadedPlaybook> {
-  const found = (await findPairs([reference], surroundings)).flatMap((pair) => loadPair(pair) ?? []);
+export async function loadOnePlaybook(reference: string, context: SourceContext): Promise<LoadedPlaybook> {
+  const found = (await findPairs([reference], context)).flatMap((pair) => loadPair(pair) ?? []);
   const playbooks = found.filter((loaded) => loaded.kind === "playbook");
   if (playbooks.length > 1) {
     const names = playbooks

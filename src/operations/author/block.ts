@@ -9,7 +9,7 @@ import { count } from "../../platform/text.ts";
 import { branchLabels, describeBlock } from "../../playbook/describe.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { parseJson } from "../../playbook/parse.ts";
-import { mapping, soar, textOf, typedOf } from "./given.ts";
+import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const payloadText = ({ payload }: { payload: string }) => payload;
 
@@ -33,7 +33,7 @@ const decode = defineOperation({
   async run({ payload, python }, context): Promise<Envelope | string> {
     const { text, source } = await textOf(payload, "payload", context);
     const envelope = decodePayload(text, source);
-    return python ? (await import("./payloads.ts")).pythonOf(envelope, context) : envelope;
+    return python ? (await import("../../project/payloads.ts")).pythonOf(envelope, context) : envelope;
   },
   text(result, style, { summary_only }) {
     if (typeof result === "string") return result;
@@ -114,7 +114,10 @@ const build = defineOperation({
   },
 
   async run({ blocks, soar }, context) {
-    const [{ builtPayload }, typed] = await Promise.all([import("./payloads.ts"), typedOf(blocks, "blocks", context)]);
+    const [{ builtPayload }, typed] = await Promise.all([
+      import("../../project/payloads.ts"),
+      typedOf(blocks, "blocks", context),
+    ]);
     return builtPayload(typed, { soar }, context);
   },
   text: payloadText,
@@ -137,7 +140,8 @@ const copy = defineOperation({
     examples: ["Phishing_Triage.json block_url | pbcopy"],
   },
 
-  run: async ({ path, blocks }, context) => (await import("./payloads.ts")).copiedPayload(path, blocks, context),
+  run: async ({ path, blocks }, context) =>
+    (await import("../../project/payloads.ts")).copiedPayload(path, blocks, context),
   text: payloadText,
 });
 

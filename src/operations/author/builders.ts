@@ -5,7 +5,7 @@ import { defineOperation } from "../../gate/operation.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { renumberBlocks } from "../../refactor/rename.ts";
-import { mapping, typedOf } from "./given.ts";
+import { mapping, typedOf } from "./input.ts";
 
 const text = z.string();
 const texts = z.array(text);
@@ -46,7 +46,7 @@ function builder<Shape extends z.ZodRawShape>(
         renumberBlocks(clip, new Map([[node.id, String(input.node_id)]]));
         adjust?.(node, input);
       };
-      const { builtPayload } = await import("./payloads.ts");
+      const { builtPayload } = await import("../../project/payloads.ts");
       return builtPayload(await typedOf(block, "block", context), { adjust: finish }, context);
     },
     text: ({ payload }) => payload,

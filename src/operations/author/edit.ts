@@ -1,18 +1,19 @@
 import * as z from "zod";
+import { editPair } from "../../author/edit-pair.ts";
 import { applyEdits } from "../../author/edits/apply.ts";
 import { diffVersions } from "../../diff/diff.ts";
 import { changeLines, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
+import { refuseBroken } from "../../lint/broken-blocks.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
+import { findingsFor } from "../../project/findings.ts";
+import { Project } from "../../project/project.ts";
+import { savePair } from "../../project/write.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
-import { savePair } from "../../sources/save.ts";
-import { findingsFor } from "../lint/findings.ts";
-import { concealSecretsIn } from "../review/secrets.ts";
-import { editPair } from "./edit-pair.ts";
-import { refuseBroken } from "./findings.ts";
-import { mapping, textOf, typedOf } from "./given.ts";
+import { mapping, textOf, typedOf } from "./input.ts";
 
 export default defineOperation({
   name: "playbook_edit",
@@ -51,8 +52,9 @@ export default defineOperation({
 
     const { notes, ...edited } = editPair(loaded, (draft) => typed.byLine(() => applyEdits(draft, typed.value)));
     concealSecretsIn([loaded, { ...loaded, ...edited }], context);
-    const findings = await findingsFor({ ...loaded, ...edited }, { workspace });
-    if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { workspace }));
+    const project = new Project(workspace);
+    const findings = await findingsFor({ ...loaded, ...edited }, { project });
+    if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { project }));
     const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;
     if (isChanged && !dry_run) savePair(loaded, edited, workspace);
     const status = !isChanged ? "unchanged" : dry_run ? "dry-run" : "written";

@@ -1,28 +1,24 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { checked, mistake } from "../../author/mistakes.ts";
-import { type Release, releaseNamed } from "../../author/releases.ts";
-import { buildPlaybook } from "../../author/spec/build.ts";
-import { pairOf } from "../../author/spec/pair.ts";
-import { specSchema } from "../../author/spec/schema.ts";
+import { releaseNamed } from "../../author/releases.ts";
+import { buildPair } from "../../author/spec/build-pair.ts";
 import { readTyped, type Typed } from "../../author/yaml.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
-import { isObject } from "../../platform/json.ts";
+import type { Entry } from "../../project/batch.ts";
+import { findingsFor } from "../../project/findings.ts";
+import { Project } from "../../project/project.ts";
+import { saveBuilt } from "../../project/save-built.ts";
+import { outputClaims, pathsOf } from "../../project/write.ts";
 import { pairOnDisk } from "../../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
-import { pathsOf } from "../../sources/save.ts";
-import { batchExitCode, batchText, type Entry } from "../batch.ts";
-import { findingsFor } from "../lint/findings.ts";
-import { Project } from "../lint/project.ts";
-import { outputClaims } from "../overwrite.ts";
-import { mapping, soar, textOf, typedOf } from "./given.ts";
-import { findSpecFiles, looksLikeSpec } from "./spec-files.ts";
-import { saveBuilt } from "./stamp.ts";
+import { findSpecFiles, looksLikeSpec } from "../../sources/spec-files.ts";
+import { batchExitCode, batchText, refusedLine } from "../batch.ts";
+import { mapping, soar, textOf, typedOf } from "./input.ts";
 
-type Verdict = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
+type NewResult = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
 
 /** One spec, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
 interface Job {
@@ -64,22 +60,22 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
   async run(options, context) {
     const release = options.soar === undefined ? undefined : releaseNamed(options.soar);
     const claim = outputClaims();
-    const playbooks: Entry<Verdict>[] = [];
+    const playbooks: Entry<NewResult>[] = [];
     for (const job of jobsFor(options, context)) {
-      const identity = { path: `${job.stem}.json`, name: basename(job.stem) };
+      const label = { path: `${job.stem}.json`, name: basename(job.stem) };
       try {
         const typed = await job.read();
         if (!typed) continue;
         const reason =
-          claim(identity.path, job.source) ??
-          saveBuilt(pathsOf(job.stem), built(typed, release), options.force ?? false, context.workspace);
+          claim(label.path, job.source) ??
+          saveBuilt(pathsOf(job.stem), buildPair(typed, release), options.force ?? false, context.workspace);
         playbooks.push({
-          ...identity,
+          ...label,
           ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
         });
       } catch (error) {
         if (error instanceof RefusedError) throw error;
-        playbooks.push({ ...identity, status: "error", message: describeError(error) });
+        playbooks.push({ ...label, status: "error", message: describeError(error) });
       }
     }
     if (playbooks.length === 0)
@@ -89,7 +85,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
 
     // Only now, since they may call each other.
     const { workspace } = context;
-    const project = new Project(workspace, {});
+    const project = new Project(workspace);
     for (const entry of playbooks) {
       if (entry.status !== "written") continue;
       entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { project });
@@ -100,7 +96,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
   text: (batch, style) =>
     batchText(batch, style, (entry) =>
       entry.status === "refused"
-        ? [`${entry.path}: ${style.bad("refused")}: ${entry.reason}`]
+        ? [refusedLine(entry, style)]
         : [
             `${entry.path}: ${style.good("written")}`,
             ...entry.findings.flatMap((finding) => findingLines(finding, style)),
@@ -126,13 +122,4 @@ function jobsFor({ paths, spec, name, out }: z.output<typeof input>, context: Co
       return named || looksLikeSpec(text) ? readTyped(text, source) : undefined;
     },
   }));
-}
-
-function built({ value, byLine }: Typed, release: Release | undefined) {
-  return byLine(() => {
-    if (isObject(value) && "coa" in value)
-      throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
-    const spec = checked(specSchema, value);
-    return pairOf(spec, buildPlaybook(spec, release), release !== undefined);
-  });
 }

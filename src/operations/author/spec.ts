@@ -5,14 +5,13 @@ import { specOf } from "../../author/spec/pair.ts";
 import { writeYaml } from "../../author/yaml.ts";
 import { diffVersions } from "../../diff/diff.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
+import { type Batch, eachPlaybook } from "../../project/batch.ts";
+import { holdsOther, type OutputClaims, outputClaims, saveFiles, type Written } from "../../project/write.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
-import { holds, holdsOther } from "../../sources/save.ts";
-import { type Batch, batchExitCode, eachPlaybook, paths } from "../batch.ts";
-import { outputClaims } from "../overwrite.ts";
-import { concealSecretsIn } from "../review/secrets.ts";
-import { type Written, writtenText } from "../written.ts";
+import { batchExitCode, paths, writtenText } from "../batch.ts";
 
-type Verdict = Written | { status: "shown"; spec: string };
+type SpecResult = Written | { status: "shown"; spec: string };
 
 const input = z.object({
   paths,
@@ -35,7 +34,7 @@ export default defineOperation({
 
   run(options, context) {
     const claim = outputClaims();
-    return eachPlaybook<Verdict>(options.paths, context, (loaded) => {
+    return eachPlaybook<SpecResult>(options.paths, context, (loaded) => {
       if (loaded.kind !== "playbook")
         return { status: "refused", reason: "the .json is missing, so there is no graph" };
       concealSecretsIn([loaded], context);
@@ -65,9 +64,9 @@ export default defineOperation({
 function deliver(
   { playbook, python, pair, jsonPath }: LoadedPlaybook,
   { out, force }: z.output<typeof input>,
-  claim: ReturnType<typeof outputClaims>,
+  claim: OutputClaims,
   { workspace, remark }: Context,
-): Verdict {
+): SpecResult {
   const { spec, rebuilt } = specOf(playbook, python);
   const { changes } = diffVersions({ playbook }, { playbook: rebuilt });
   const lost = changes.find(({ impact }) => impact === "behaviour" || impact === "notes");
@@ -86,6 +85,6 @@ function deliver(
       holdsOther(file, content, workspace) &&
       `${file} already exists with other content; choose another folder, or replace it with --force`);
   if (reason) return { status: "refused", reason };
-  if (!holds(file, content, workspace)) workspace.write([{ path: file, content }]);
+  saveFiles([{ path: file, content }], workspace);
   return { status: "written", file };
 }

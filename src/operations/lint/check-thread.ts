@@ -1,13 +1,12 @@
-// The entry point of the second thread; see second-thread.ts.
+// The entry point of the second thread; see project/second-thread.ts.
 import { parentPort, workerData } from "node:worker_threads";
 import { Workspace } from "../../platform/workspace.ts";
+import { visitPairs } from "../../project/batch.ts";
+import { type CheckResult, checkResultOf, findingsOf } from "../../project/check.ts";
+import { Project, type Target } from "../../project/project.ts";
+import { claiming, type Job } from "../../project/second-thread.ts";
+import { findTargets } from "../../project/targets.ts";
 import type { Loaded } from "../../sources/load.ts";
-import { visitPairs } from "../batch.ts";
-import { Project } from "./project.ts";
-import type { Verdict } from "./report.ts";
-import { claiming, type Job } from "./second-thread.ts";
-import { findTargets, type Target } from "./targets.ts";
-import { findingsOf, verdictOf } from "./verdict.ts";
 
 async function checkFromTheBack({ root, options, listed, claims }: Job): Promise<void> {
   const workspace = Workspace.unconfined(root);
@@ -22,9 +21,9 @@ async function checkFromTheBack({ root, options, listed, claims }: Job): Promise
     if (loaded.kind === "classic") return { status: "classic" } as const;
     const target = targets.get(loaded.pair) as Target;
     const all = findingsOf(loaded, target, project);
-    return verdictOf(loaded, all, project.notInBaseline(all, target.path, target.place), options.strict);
+    return checkResultOf(loaded, all, project.notInBaseline(all, target), options.strict);
   };
-  const { playbooks } = await visitPairs<Verdict>(pairs.toReversed(), visit, claiming(pairs, claims));
+  const { playbooks } = await visitPairs<CheckResult>(pairs.toReversed(), visit, claiming(pairs, claims));
   parentPort?.postMessage(playbooks.reverse());
 }
 

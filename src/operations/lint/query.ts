@@ -1,24 +1,11 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { locate } from "../../lint/locate.ts";
 import { compileQuery, FIELDS, TARGETS } from "../../lint/query.ts";
-import { secretsInJson } from "../../lint/secrets.ts";
-import { ExitCode, InputError } from "../../platform/errors.ts";
+import { ExitCode } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
-import { describeBlock } from "../../playbook/describe.ts";
-import { Graph } from "../../playbook/graph.ts";
-import type { LoadedPlaybook } from "../../sources/load.ts";
-import { eachPlaybook, paths } from "../batch.ts";
-
-interface Match {
-  path: string;
-  playbook: string;
-  line: number;
-  /** Null for a query on playbooks. */
-  block: string | null;
-  type?: string;
-  does?: string;
-}
+import { eachPlaybook } from "../../project/batch.ts";
+import { matchesIn, prefixingErrors } from "../../project/query.ts";
+import { paths } from "../batch.ts";
 
 export default defineOperation({
   name: "playbook_query",
@@ -66,27 +53,3 @@ export default defineOperation({
   },
   exitCode: ({ errors }) => (errors.length > 0 ? ExitCode.badInput : ExitCode.ok),
 });
-
-function prefixingErrors<Value>(work: () => Value, prefix: string): Value {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${prefix}: ${error.message}`) : error;
-  }
-}
-
-function matchesIn(loaded: LoadedPlaybook, query: ReturnType<typeof compileQuery>): Match[] {
-  const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook)), loaded.jsonPath);
-  const places = locate(
-    blocks.map((block) => ({ block })),
-    loaded,
-  );
-  return blocks.map((block, at) => ({
-    path: loaded.jsonPath,
-    playbook: loaded.name,
-    line: places[at]?.line ?? 1,
-    block: block?.data.functionName ?? null,
-    type: block?.type,
-    does: block && secretsInJson(loaded).length === 0 ? describeBlock(block).replace(/\s+/g, " ") : undefined,
-  }));
-}

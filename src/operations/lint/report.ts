@@ -9,30 +9,23 @@ import { findingLines } from "../../lint/formats/terminal.ts";
 import { type Finding, SEVERITIES } from "../../lint/rule.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
-import { type Batch, batchText, type Entry } from "../batch.ts";
-
-export interface Verdict {
-  status: "pass" | "fail";
-  kind?: "function";
-  findings: Finding[];
-  /** How many findings `--fix` put right, and how many the baseline hides. */
-  fixed?: number;
-  known?: number;
-}
+import type { Batch, Entry } from "../../project/batch.ts";
+import type { CheckResult } from "../../project/check.ts";
+import { batchText } from "../batch.ts";
 
 export const FORMATS = ["text", "json", "sarif", "github", "junit", "gitlab"] as const;
 
-export function reportText(batch: Batch<Verdict>, format: (typeof FORMATS)[number], style: Style): string {
+export function reportText(batch: Batch<CheckResult>, format: (typeof FORMATS)[number], style: Style): string {
   if (format === "text") return terminalText(batch, style);
   if (format === "json") return JSON.stringify(batch, null, 2);
   return { sarif, github, junit, gitlab }[format](batch.playbooks.map(resultOf));
 }
 
-function terminalText(batch: Batch<Verdict>, style: Style): string {
+function terminalText(batch: Batch<CheckResult>, style: Style): string {
   if (batch.playbooks.length === 0) return "Nothing to report.";
-  const verdicts = batch.playbooks.filter((entry) => "findings" in entry);
-  const findings = verdicts.flatMap((verdict) => verdict.findings);
-  const total = (field: "fixed" | "known") => verdicts.reduce((sum, verdict) => sum + (verdict[field] ?? 0), 0);
+  const results = batch.playbooks.filter((entry) => "findings" in entry);
+  const findings = results.flatMap((result) => result.findings);
+  const total = (field: "fixed" | "known") => results.reduce((sum, result) => sum + (result[field] ?? 0), 0);
   const fixable = findings.filter(({ fix }) => fix).length;
   const tallies = [
     ...SEVERITIES.map((severity) =>
@@ -46,7 +39,7 @@ function terminalText(batch: Batch<Verdict>, style: Style): string {
   return tallies.length > 0 ? `${text} (${tallies.join(", ")})` : text;
 }
 
-function resultOf(entry: Entry<Verdict>): Result {
+function resultOf(entry: Entry<CheckResult>): Result {
   const slashed = (path: string) => path.replaceAll(sep, "/").replace(/^\.\//, "");
   const findings: Finding[] =
     entry.status === "error"

@@ -2,13 +2,12 @@ import { join, posix } from "node:path";
 import * as z from "zod";
 import { findDrift } from "../../compile/drift.ts";
 import { defineOperation } from "../../gate/operation.ts";
+import { eachPair } from "../../project/batch.ts";
+import { holdsOther, outputClaims, saveFiles, type Written } from "../../project/write.ts";
 import { packPair } from "../../sources/archive.ts";
 import { cleanText } from "../../sources/clean-text.ts";
 import { ARCHIVE } from "../../sources/pair.ts";
-import { holds, holdsOther } from "../../sources/save.ts";
-import { batchExitCode, eachPair, paths } from "../batch.ts";
-import { outputClaims } from "../overwrite.ts";
-import { type Written, writtenText } from "../written.ts";
+import { batchExitCode, paths, writtenText } from "../batch.ts";
 
 export default defineOperation({
   name: "playbook_pack",
@@ -52,9 +51,7 @@ export default defineOperation({
           `${loaded.jsonPath}: packed as it is, but its Python differs from its graph; see \`soarctl drift\`.`,
         );
       }
-      if (holds(file, content, workspace)) return { status: "unchanged", file };
-      workspace.write([{ path: file, content }]);
-      return { status: "written", file };
+      return { status: saveFiles([{ path: file, content }], workspace) ? "written" : "unchanged", file };
     });
   },
   text: writtenText,

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { Workspace } from "../../platform/workspace.ts";
+import { eachPair } from "../../project/batch.ts";
+import { outputClaims, pairHoldsOther, pathsOf, savePair, type Written } from "../../project/write.ts";
 import { cleanText } from "../../sources/clean-text.ts";
-import { holdsOther, pathsOf, savePair } from "../../sources/save.ts";
-import { batchExitCode, eachPair } from "../batch.ts";
-import { outputClaims } from "../overwrite.ts";
-import { type Written, writtenText } from "../written.ts";
+import { batchExitCode, writtenText } from "../batch.ts";
 
 export default defineOperation({
   name: "playbook_unpack",
@@ -39,11 +38,11 @@ export default defineOperation({
           reason: `${target.jsonPath} is behind a link that leads out of ${out}; remove the link`,
         };
       }
-      const isOccupied = () =>
-        holdsOther(target.jsonPath, text.json, workspace) || holdsOther(target.pythonPath, text.python, workspace);
       const reason =
         claim(target.jsonPath, loaded.jsonPath) ||
-        (!force && isOccupied() && `${target.jsonPath} or its .py exists with other content; replace it with --force`);
+        (!force &&
+          pairHoldsOther(target, text, workspace) &&
+          `${target.jsonPath} or its .py exists with other content; replace it with --force`);
       if (reason) return { status: "refused", reason };
       return { status: savePair(target, text, workspace) ? "written" : "unchanged", file: target.jsonPath };
     });

@@ -4,11 +4,13 @@ import { changeLines, type Told, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { type Batch, batchExitCode, batchText } from "../batch.ts";
-import { type Compared, compareEach, VERSIONS } from "./compare.ts";
+import type { Batch } from "../../project/batch.ts";
+import { type Compared, compareEach } from "../../project/compare.ts";
+import { batchExitCode, batchText } from "../batch.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
+import { VERSIONS } from "./versions.ts";
 
-interface Verdict {
+interface DiffResult {
   status: DiffStatus | "classic";
   changes: Told[];
 }
@@ -37,12 +39,12 @@ export default defineOperation({
     ],
   },
 
-  async run(input, context): Promise<Batch<Verdict> & { document?: string; file?: string }> {
+  async run(input, context): Promise<Batch<DiffResult> & { document?: string; file?: string }> {
     const format = input.format ?? formatOf(input.out, ["markdown", "html", "svg"]) ?? "text";
     if (format === "text" && input.out !== undefined)
       throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: Compared[] = [];
-    const batch = await compareEach<Verdict>(input, context, async (each) => {
+    const batch = await compareEach<DiffResult>(input, context, async (each) => {
       if (format !== "text" && each.status !== "same") compared.push(each);
       return { status: each.isClassic ? "classic" : each.status, changes: told(each.changes) };
     });
@@ -57,16 +59,16 @@ export default defineOperation({
   },
 });
 
-function isChanged({ status, changes }: Verdict): boolean {
+function isChanged({ status, changes }: DiffResult): boolean {
   return changes.length > 0 || status === "added" || status === "removed";
 }
 
-function diffText(batch: Batch<Verdict>, style: Style): string {
+function diffText(batch: Batch<DiffResult>, style: Style): string {
   if (batch.playbooks.length === 0) return "No playbook changed.";
-  const linesOf = (path: string, verdict: Verdict) => {
-    const paint = verdict.status === "layout" || verdict.status === "notes" ? style.dim : style.warn;
-    const lines = changeLines(verdict.changes, style).map((line) => `  ${line}`);
-    return isChanged(verdict) ? [`${style.bold(path)}: ${paint(verdict.status)}`, ...lines] : [];
+  const linesOf = (path: string, result: DiffResult) => {
+    const paint = result.status === "layout" || result.status === "notes" ? style.dim : style.warn;
+    const lines = changeLines(result.changes, style).map((line) => `  ${line}`);
+    return isChanged(result) ? [`${style.bold(path)}: ${paint(result.status)}`, ...lines] : [];
   };
   const [first, second] = batch.playbooks;
   if (first && !second && "changes" in first) return linesOf(first.path, first).join("\n") || `${first.path}: same`;

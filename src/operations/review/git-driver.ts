@@ -45,7 +45,7 @@ const merge = defineOperation({
   },
 
   async run({ path, marker_size, ...files }, context) {
-    const { mergeFile } = await import("./merge-file.ts");
+    const { mergeFile } = await import("../../project/git/merge-driver.ts");
     return { status: mergeFile(files, path, marker_size, context) ? "merged" : "conflict" };
   },
   text: () => "",

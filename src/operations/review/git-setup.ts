@@ -1,12 +1,6 @@
-import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { relative } from "node:path";
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { writeFiles } from "../../platform/files.ts";
-import { askGit, git, gitPath, namesFrom, repositoryRoot } from "../../platform/git.ts";
-import { canHoldHooks, setHook, withSection } from "./setup-files.ts";
-
-const ATTRIBUTES = ["*.json diff=soarctl merge=soarctl", "*.py merge=soarctl"];
+import { setUpGit } from "../../project/git/setup.ts";
 
 export default defineOperation({
   name: "git_setup",
@@ -21,74 +15,7 @@ export default defineOperation({
   }),
   command: { words: "git-setup", examples: ["", "--strict", "--undo"] },
 
-  async run({ strict, undo }, { workspace, remark }) {
-    const root = repositoryRoot(workspace.root);
-    const { program, isInstalled } = launcher();
-    for (const section of ["diff.soarctl", "merge.soarctl"])
-      askGit(root, ["config", "--local", "--remove-section", section]);
-    if (!undo) {
-      // Git's own tools stand in for other files, and for a soarctl that has since been removed.
-      const text = `f() { grep -qE '"(coa|custom_function_id)"' "$1" && ${program} git-driver text -- "$1" 2>/dev/null || cat "$1"; }; f`;
-      const merge = `${isInstalled} || exec git merge-file -- %A %O %B; exec ${program.replaceAll("%", "%%")} git-driver merge --marker-size %L -- %O %A %B %P`;
-      git(root, ["config", "--local", "diff.soarctl.textconv", text]);
-      git(root, ["config", "--local", "merge.soarctl.name", "SOAR playbooks, by block and field"]);
-      git(root, ["config", "--local", "merge.soarctl.driver", merge]);
-    }
-    setAttributes(root, !undo);
-    rmSync(gitPath(root, "soarctl"), { recursive: true, force: true });
-
-    const folder = gitPath(root, "hooks");
-    const hook = (words: string) => `${program} hook ${words}`;
-    const hooks = {
-      "pre-commit": [`${hook("check")} || exit`, ...(strict ? [`${hook("layout-only")} || exit`] : [])],
-      "commit-msg": [`${hook('commit-msg "$1"')} || exit`],
-      "post-merge": [`${hook("drift")} || true`],
-      "post-rewrite": [`test "$1" != rebase || ${hook("drift")} || true`],
-    };
-    const hasHooks = canHoldHooks(folder, root);
-    if (hasHooks) for (const [name, lines] of Object.entries(hooks)) setHook(folder, name, undo ? [] : lines);
-    else
-      remark(
-        `${folder}: these hooks serve other repositories too, so they were left alone. Call \`soarctl hook\` from them.`,
-      );
-    return {
-      status: undo ? "removed" : "installed",
-      folder: relative(workspace.root, folder),
-      hooks: hasHooks ? Object.keys(hooks) : [],
-    };
-  },
+  run: async (options, context) => setUpGit(options, context),
   text: ({ status, folder, hooks }) =>
     `The diff and merge drivers are ${status}${hooks.length > 0 ? `, and so are the hooks in ${folder}: ${hooks.join(", ")}` : ""}.`,
 });
-
-/** Shell words for this very soarctl, since git's hooks may not have it on their PATH. Git runs sh on Windows too. */
-function launcher(): { program: string; isInstalled: string } {
-  const [node, script] = [process.execPath, realpathSync(process.argv[1] as string)].map(
-    (path) => `'${path.replaceAll("'", "'\\''")}'`,
-  );
-  return {
-    program: `"$(command -v ${node} || echo node)" ${script}`,
-    isInstalled: `test -f ${script?.replaceAll("%", "%%")}`,
-  };
-}
-
-/** In the clone's own attributes, which no checkout changes and which outrank all others. */
-function setAttributes(root: string, wanted: boolean): void {
-  const path = gitPath(root, "info/attributes");
-  const others = existsSync(path) ? withSection(readFileSync(path, "utf8"), []) : "";
-  if (others === "") rmSync(path, { force: true });
-  else writeFiles([{ path, content: others }]);
-  if (wanted) writeFiles([{ path, content: withSection(others, [...ATTRIBUTES, ...driversOfTheirOwn(root)]) }]);
-}
-
-/** Files that already have a driver, such as a lock file, keep it. */
-function driversOfTheirOwn(root: string): string[] {
-  const files = namesFrom(root, ["ls-files", "-z"]).filter((path) => /\.(json|py)$/.test(path));
-  const answers = git(root, ["check-attr", "-z", "--stdin", "diff", "merge"], files.join("\0")).toString();
-  return [...answers.matchAll(/([^\0]+)\0(\w+)\0([^\0]*)\0/g)].flatMap(([, path = "", name, value]) => {
-    const isOverridden = name === "merge" || path.endsWith(".json");
-    if (!isOverridden || value === "unspecified" || value === "set") return [];
-    const pattern = JSON.stringify(`/${path.replace(/[*?[\\]/g, "\\$&")}`);
-    return `${pattern} ${value === "unset" ? `-${name}` : `${name}=${value}`}`;
-  });
-}

@@ -3,9 +3,9 @@ import { defineOperation } from "../../gate/operation.ts";
 import { mermaidOf } from "../../render/mermaid.ts";
 import { pictureOf } from "../../render/picture.ts";
 import { svgOf } from "../../render/svg.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
-import { concealSecretsIn } from "./secrets.ts";
 
 export default defineOperation({
   name: "playbook_graph",

@@ -7,5 +7,5 @@ export const REVIEW_COMMANDS: CommandTable = {
   merge: () => import("./merge.ts"),
   "git-setup": () => import("./git-setup.ts"),
   "git-driver": () => import("./git-driver.ts"),
-  hook: () => import("./hook.ts"),
+  hook: () => import("../hook.ts"),
 };

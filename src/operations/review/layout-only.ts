@@ -4,8 +4,10 @@ import { isOnlyMoved } from "../../diff/only-moved.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
-import { type Batch, batchExitCode, batchText } from "../batch.ts";
-import { type Compared, compareEach, VERSIONS, type Versions } from "./compare.ts";
+import type { Batch } from "../../project/batch.ts";
+import { type Compared, compareEach, type Versions } from "../../project/compare.ts";
+import { batchExitCode, batchText } from "../batch.ts";
+import { VERSIONS } from "./versions.ts";
 
 const REASONS_SHOWN = 10;
 
@@ -20,16 +22,16 @@ export default defineOperation({
     positionals: ["before", "after"],
     examples: ["HEAD:fixtures/playbooks fixtures/playbooks", "--staged", "--since HEAD"],
   },
-  run: judgeLayouts,
+  run: checkLayouts,
   text: layoutText,
   exitCode: (batch) => batchExitCode(batch, ["fail"]),
 });
 
-export function judgeLayouts(versions: Versions, context: Context): Promise<Batch<LayoutVerdict>> {
-  return compareEach<LayoutVerdict>(versions, context, judge, isOnlyMoved);
+export function checkLayouts(versions: Versions, context: Context): Promise<Batch<LayoutVerdict>> {
+  return compareEach<LayoutVerdict>(versions, context, layoutResult, isOnlyMoved);
 }
 
-async function judge(compared: Compared): Promise<LayoutVerdict | { status: "classic" }> {
+async function layoutResult(compared: Compared): Promise<LayoutVerdict | { status: "classic" }> {
   const verdict: LayoutVerdict =
     compared.status === "same"
       ? { status: "pass", reasons: [] }

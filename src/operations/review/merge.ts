@@ -1,16 +1,11 @@
-import { posix } from "node:path";
 import * as z from "zod";
-import { type Choices, SIDES, type Side, type Three } from "../../diff/merge/conflict.ts";
-import { type Merged, mergePairs } from "../../diff/merge/merge.ts";
-import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { Side } from "../../diff/merge/conflict.ts";
+import { defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
-import type { Workspace } from "../../platform/workspace.ts";
-import { type LoadedPlaybook, loadOnePlaybook } from "../../sources/load.ts";
-import { withoutExtension } from "../../sources/pair.ts";
-import { holdsOther, type PairPaths, pathsOf, savePair } from "../../sources/save.ts";
-import { type Batch, batchExitCode, batchText, type Entry } from "../batch.ts";
-import { assertChoicesUsed, type MergeVerdict, verdictLines, verdictOf } from "./merge-verdict.ts";
-import { concealSecretsIn } from "./secrets.ts";
+import type { Style } from "../../platform/terminal.ts";
+import type { Batch } from "../../project/batch.ts";
+import { type MergeResult, mergeThree } from "../../project/merge.ts";
+import { batchExitCode, batchText } from "../batch.ts";
 
 const input = z.object({
   base: z.string().optional().describe("The common ancestor: a playbook file, archive or REV:path."),
@@ -44,13 +39,13 @@ export default defineOperation({
     ],
   },
 
-  async run(options, context): Promise<Batch<MergeVerdict>> {
+  async run(options, context): Promise<Batch<MergeResult>> {
     const { base, ours, theirs, out, take, resolve, force } = options;
     const choices = new Map(
       take.map((choice) => [choice.replace(/=?(ours|theirs)$/, "") || "*", choice.split("=").at(-1) as Side]),
     );
     if (resolve && out === undefined) {
-      const { resolveConflicts } = await import("./merge-resolve.ts");
+      const { resolveConflicts } = await import("../../project/git/resolve-conflicts.ts");
       return resolveConflicts(
         [base, ours, theirs].filter((path) => path !== undefined),
         choices,
@@ -68,64 +63,19 @@ export default defineOperation({
   text: (batch, style) =>
     batch.playbooks.length === 0
       ? "No playbook is in conflict."
-      : batchText(batch, style, (entry) => verdictLines(entry, style)),
+      : batchText(batch, style, (entry) => resultLines(entry, style)),
   exitCode: (batch) => batchExitCode(batch, ["conflict"]),
 });
 
-async function mergeThree(
-  references: Three<string>,
-  choices: Choices,
-  { out, force }: z.output<typeof input>,
-  context: Context,
-): Promise<Entry<MergeVerdict>> {
-  const path = out ?? references.ours;
-  const identity = { path, name: posix.basename(withoutExtension(path.replaceAll("\\", "/"))) };
-  let sides: Three<LoadedPlaybook>;
-  try {
-    const load = (version: keyof Three<string>) => loadOnePlaybook(references[version], context);
-    sides = { base: await load("base"), ours: await load("ours"), theirs: await load("theirs") };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    if (!error.message.includes("is a classic-editor playbook"))
-      return { ...identity, status: "error", message: error.message };
-    context.remark(`Nothing was merged. ${error.message}`);
-    return { ...identity, status: "classic" };
-  }
-
-  concealSecretsIn(Object.values(sides), context);
-  const merged = mergePairs(sides, choices);
-  assertChoicesUsed(choices, [merged]);
-  const verdict = await verdictOf(merged, sides);
-  if (out === undefined) return { ...identity, ...verdict };
-  const target = { ...pathsOf(withoutExtension(out)), jsonPath: out };
-  const reason = !force && reasonToKeep(target, merged, sides, choices, context.workspace);
-  if (reason) throw new InputError(`${out}: ${reason}. Choose another file, or add --force.`);
-  savePair(target, merged.text, context.workspace);
-  return { ...identity, ...verdict, file: out };
-}
-
-/** The output may replace one of the sides, or what an earlier try at this same merge wrote. */
-function reasonToKeep(
-  target: PairPaths,
-  merged: Merged,
-  sides: Three<LoadedPlaybook>,
-  choices: Choices,
-  workspace: Workspace,
-): string | undefined {
-  const isAt = ({ pair, jsonPath }: LoadedPlaybook) =>
-    pair.origin === "disk" && workspace.locate(jsonPath) === workspace.locate(target.jsonPath);
-  const replaced = SIDES.find((side) => isAt(sides[side]));
-  if (replaced && merged.conflicts.some(({ kept }) => kept !== replaced))
-    return `is ${replaced}, and would lose its half of a conflict`;
-
-  const isThere = ({ json, python = "" }: { json: string; python?: string }) =>
-    !holdsOther(target.jsonPath, json, workspace) && !holdsOther(target.pythonPath, python, workspace);
-  if (replaced || [merged.text, ...Object.values(sides)].some(isThere)) return undefined;
-  const earlierChoices = [
-    ...[...choices].map((_, at, all) => all.slice(0, at)),
-    [],
-    ...SIDES.map((side) => [["*", side] as const]),
+function resultLines(result: MergeResult & { path: string }, style: Style): string[] {
+  const { path, status, conflicts, settled, remarks, file } = result;
+  return [
+    `${path}: ${(status === "merged" ? style.good : style.bad)(status)}${file ? "" : " (nothing was written)"}`,
+    ...remarks.map((remark) => `  ${remark}`),
+    ...settled.map(({ id, kept }) => `  ${style.name(id)}: took ${kept}`),
+    ...conflicts.map(
+      ({ id, message, kept }) => `  ${style.name(id)}: ${message} ${style.dim(`[holds ${kept} for now]`)}`,
+    ),
+    ...(conflicts.length > 0 ? ["  Run it again with --take ID=ours or --take ID=theirs for each conflict."] : []),
   ];
-  const isEarlierTry = earlierChoices.some((earlier) => isThere(mergePairs(sides, new Map(earlier)).text));
-  return isEarlierTry ? undefined : "it or its .py holds other work";
 }

@@ -1,4 +1,5 @@
 // Where a picture or a report goes: to the caller, or into a file.
+
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import * as z from "zod";

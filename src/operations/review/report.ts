@@ -3,13 +3,13 @@ import { overlayOf } from "../../diff/overlay.ts";
 import { statementsOf } from "../../diff/text.ts";
 import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import type { Batch } from "../../project/batch.ts";
+import type { Compared } from "../../project/compare.ts";
 import { htmlOf } from "../../render/html.ts";
 import { markdownOf } from "../../render/markdown.ts";
 import { pictureOf } from "../../render/picture.ts";
 import type { Chapter } from "../../render/report.ts";
 import { svgOf } from "../../render/svg.ts";
-import type { Batch } from "../batch.ts";
-import type { Compared } from "./compare.ts";
 
 export function reportOf(
   changed: Compared[],

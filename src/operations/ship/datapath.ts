@@ -1,14 +1,11 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { outputAt, type Port, sharedTypes } from "../../lint/live/catalogue.ts";
+import { datapathFit } from "../../lint/live/datapath-fit.ts";
 import { ExitCode } from "../../platform/errors.ts";
-import { didYouMean } from "../../platform/text.ts";
+import { actionOf } from "../../ship/catalogue.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { actionsOf, findOne, pickByName } from "../../soar/find.ts";
-import { actionOf } from "../../sources/catalogue.ts";
 import { reference } from "../soar-fields.ts";
-
-const typesOf = ({ contains }: Port) => contains.join(" or ") || "no stated type";
 
 export default defineOperation({
   name: "soar_check_datapath",
@@ -35,36 +32,12 @@ export default defineOperation({
       const actions = (await actionsOf(soar, (await findOne(soar, "app", app)).id)).map(actionOf);
       return pickByName(actions, (action) => action.name, name, "action");
     };
-    const [{ outputs, name: producer }, consumer] = await Promise.all([
+    const [producer, consumer] = await Promise.all([
       actionAt(input.producer_app_id, input.producer_action),
       actionAt(input.consumer_app_id, input.consumer_action),
     ]);
     const parameter = pickByName(consumer.parameters, ({ name }) => name, input.consumer_parameter, "parameter");
-    const fitting = outputs
-      .filter((port) => sharedTypes(port, parameter)?.length)
-      .map(({ name }) => `action_result.${name}`);
-    const verdict = (selectable: boolean | "unknown", reason: string) => ({ selectable, reason, fitting });
-    const takes = `"${parameter.name}" takes ${typesOf(parameter)}`;
-    if (input.datapath === undefined) {
-      const isStated = outputs.some((port) => sharedTypes(port, parameter));
-      return verdict(isStated ? fitting.length > 0 : "unknown", takes);
-    }
-
-    const path = input.datapath.replace(/^(.*:)?action_result\./, "");
-    const output = outputAt(outputs, path);
-    if (!output)
-      return verdict(
-        false,
-        `"${producer}" declares no output "${path}".${didYouMean(
-          path,
-          outputs.map(({ name }) => name),
-        )}`,
-      );
-    const shared = output.exact ? sharedTypes(output.port, parameter) : undefined;
-    return verdict(
-      shared ? shared.length > 0 : "unknown",
-      `"${path}" gives ${output.exact ? typesOf(output.port) : "no stated type"}, and ${takes}`,
-    );
+    return datapathFit(producer, parameter, input.datapath);
   },
   text: ({ selectable, reason, fitting }, style) =>
     [

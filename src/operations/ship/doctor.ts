@@ -5,7 +5,7 @@ import { ExitCode } from "../../platform/errors.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { VERSION } from "../../platform/version.ts";
-import { type Check, examineSoar } from "./doctor-checks.ts";
+import { type DoctorCheck, examineSoar } from "../../ship/doctor-checks.ts";
 
 async function diagnose(context: Context) {
   const { gate } = context;
@@ -16,10 +16,16 @@ async function diagnose(context: Context) {
     hasTestHarness: settings?.hasTestHarness ?? false,
   });
   const raised = flags.map(
-    ({ flag, severity, message, next }): Check => ({ area: "posture", code: flag, status: severity, message, next }),
+    ({ flag, severity, message, next }): DoctorCheck => ({
+      area: "posture",
+      code: flag,
+      status: severity,
+      message,
+      next,
+    }),
   );
   const state = `Assistants get the ${posture.mode} mode, with ${count(posture.held_actions, "call")} held for approval.`;
-  const all: Check[] = [...checks, { area: "posture", code: "mode", status: "ok", message: state }, ...raised];
+  const all: DoctorCheck[] = [...checks, { area: "posture", code: "mode", status: "ok", message: state }, ...raised];
   const tools = context.shell
     ? undefined
     : (await governance.host?.operations())?.filter((one) => !one.prompt && !one.resource && !gate.refusalOf(one));

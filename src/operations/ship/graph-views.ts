@@ -1,38 +1,19 @@
 // Parts of what `show` gives, for a playbook on the instance.
-
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { isAction } from "../../playbook/blocks.ts";
 import { displayName } from "../../playbook/describe.ts";
-import { editorMarks } from "../../playbook/editor-marks.ts";
 import { slotsOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
-import type { LoadedPlaybook } from "../../sources/load.ts";
-import { overview } from "../playbook/show.ts";
+import { graphSummary, overview } from "../../render/overview.ts";
+import { openGraph } from "../../ship/revision.ts";
 import { recordText } from "../soar-text.ts";
-import { openGraph, playbook_id } from "./revision.ts";
+import { playbook_id } from "./playbook-id.ts";
 
 const part = z.string().optional();
 const holds = (text: string, wanted = "") => text.toLowerCase().includes(wanted.toLowerCase());
-
-export function graphSummary(item: LoadedPlaybook) {
-  const { blocks, edges, path, ...shown } = overview(item);
-  const { data, playbook_trigger } = item.playbook.coa;
-  const nodes = Object.values(data.nodes);
-  const marked = (kind: "errors" | "warnings") => nodes.filter((block) => editorMarks(block, kind).length > 0).length;
-  return {
-    ...shown,
-    trigger: playbook_trigger ?? null,
-    hash: data.hash ?? null,
-    node_count: blocks.length,
-    edge_count: edges.length,
-    custom_name_count: nodes.filter((block) => block.data.advanced?.customName).length,
-    nodes_with_errors: marked("errors"),
-    nodes_with_warnings: marked("warnings"),
-  };
-}
 
 export function summaryText({ inputs, outputs, ...facts }: ReturnType<typeof graphSummary>, style: Style): string {
   const names = (ports: { name: string }[]) => ports.map(({ name }) => name);

@@ -5,10 +5,11 @@ import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError, RefusedError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
 import { Graph } from "../../playbook/graph.ts";
+import { graphOf, openRevision } from "../../ship/revision.ts";
+import { assertWritable } from "../../ship/upload.ts";
 import { findOne } from "../../soar/find.ts";
-import { assertWritable } from "../../sources/upload.ts";
-import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
-import { graphOf, openRevision, playbook_id } from "./revision.ts";
+import { importExitCode, importFacts, importText, runImport } from "./import.ts";
+import { playbook_id } from "./playbook-id.ts";
 
 export default defineOperation({
   name: "soar_save_playbook_layout",

@@ -3,10 +3,10 @@ import { diffVersions } from "../../diff/diff.ts";
 import { told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
-import { concealSecrets } from "./conceal.ts";
-import { compareAll, differingSides, localPaths, openSync, remotesOf, repo, STATES } from "./sync.ts";
-import { errorLine, lineOf, reportExitCode, reportOf, reportText } from "./sync-report.ts";
-import { chosenPaths } from "./working-copy.ts";
+import { compareAll, differingSides, errorEntry, openSync, remotesOf, STATES, syncEntry } from "../../ship/sync.ts";
+import { chosenPaths } from "../../ship/working-copy.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
+import { localPaths, repo, reportExitCode, reportOf, reportText } from "./sync.ts";
 
 export default defineOperation({
   name: "soar_status",
@@ -27,20 +27,20 @@ export default defineOperation({
   async run({ paths, repo, diff, exit_code }, context) {
     const sync = await openSync(await chosenPaths(paths, context), repo, context);
     const remotes = await remotesOf(sync);
-    const places = [...sync.copy.locals.keys(), ...[...remotes.keys()].filter(sync.copy.covers)];
-    const comparisons = await compareAll(sync, places, remotes, context);
-    if (diff) await concealSecrets(differingSides(comparisons), context);
-    const lines = comparisons.map((comparison) => {
-      const { state, stored, outgoing, problem } = comparison;
-      if (problem) return errorLine(comparison, problem);
-      if (state === "same") return lineOf(comparison, state);
-      return lineOf(comparison, state, {
+    const repoPaths = [...sync.copy.locals.keys(), ...[...remotes.keys()].filter(sync.copy.covers)];
+    const comparisons = await compareAll(sync, repoPaths, remotes, context);
+    if (diff) concealSecretsIn(differingSides(comparisons), await context.outside());
+    const entries = comparisons.map((comparison) => {
+      const { state, onInstance, outgoing, problem } = comparison;
+      if (problem) return errorEntry(comparison, problem);
+      if (state === "same") return syncEntry(comparison, state);
+      return syncEntry(comparison, state, {
         message: STATES[state],
-        changes: diff ? told(diffVersions(stored, outgoing).changes) : undefined,
+        changes: diff ? told(diffVersions(onInstance, outgoing).changes) : undefined,
         exitCode: exit_code ? ExitCode.no : undefined,
       });
     });
-    return reportOf(sync, lines);
+    return reportOf(sync, entries);
   },
   text: reportText,
   exitCode: reportExitCode,

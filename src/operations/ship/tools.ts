@@ -1,15 +1,15 @@
 // The commands under `soarctl soar`.
+import comparisons from "../instance-comparisons.ts";
 import capabilities from "./capabilities.ts";
 import saveCatalogue from "./catalogue.ts";
-import comparisons from "./comparisons.ts";
 import checkDatapath from "./datapath.ts";
 import { diagnosis } from "./doctor.ts";
 import explainRun from "./explain-run.ts";
 import graphViews from "./graph-views.ts";
-import identity from "./identity.ts";
 import saveLayout from "./save-layout.ts";
 import transfers from "./transfer.ts";
-import verdicts from "./verdicts.ts";
+import verdicts from "./validate.ts";
+import identity from "./versions.ts";
 
 export default [
   explainRun,

@@ -5,22 +5,22 @@ import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
+import { holdsOther } from "../../project/write.ts";
+import { assertWritable, downloadCurrent } from "../../ship/upload.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
-import { findRemote, type ItemType } from "../../sources/instance.ts";
-import { fetchItem, itemInArchive, typeOf } from "../../sources/item.ts";
-import { holdsOther } from "../../sources/save.ts";
-import { assertWritable, storedAs } from "../../sources/upload.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
+import { findRemote, type RestType } from "../../sources/instance.ts";
+import { download, readExport, restTypeOf } from "../../sources/playbook-or-function.ts";
 import { reference } from "../soar-fields.ts";
-import { concealSecrets } from "./conceal.ts";
-import { importExitCode, importFacts, importText, runImport } from "./import-plan.ts";
+import { importExitCode, importFacts, importText, runImport } from "./import.ts";
 
 const KINDS = {
   playbook: { noun: "playbook", word: "playbook", field: "playbook_id", example: "Phishing_Triage" },
   custom_function: { noun: "custom function", word: "function", field: "function_ref", example: "defang_url" },
 };
 
-function exporting(type: ItemType) {
+function exporting(type: RestType) {
   const { noun, word, field, example } = KINDS[type];
   const output = {
     out: z.string().optional().describe("Write it to this .tgz instead."),
@@ -45,12 +45,12 @@ function exporting(type: ItemType) {
     async run(input, context) {
       const { out, force } = input;
       const soar = await connectSoar(context);
-      const item = await fetchItem(soar, await findRemote(soar, type, input[field as "subject"]));
+      const item = await download(soar, await findRemote(soar, type, input[field as "subject"]));
       const { id, name, archive } = item;
       const facts = { id, name, bytes: archive.length, sha256: hash("sha256", archive) };
       if (out === undefined) {
         // An archive cannot be redacted and still be imported.
-        if (await concealSecrets([item], context))
+        if (concealSecretsIn([item], await context.outside()))
           throw new RefusedError(
             `${name} seems to hold a secret, which its archive would give away. Write the archive to a file, or move the secret into an asset.`,
           );
@@ -66,7 +66,7 @@ function exporting(type: ItemType) {
   });
 }
 
-function importing(type: ItemType) {
+function importing(type: RestType) {
   const { noun, word, example } = KINDS[type];
   return defineOperation({
     name: `soar_import_${type}`,
@@ -86,13 +86,13 @@ function importing(type: ItemType) {
         throw new InputError("Give either the archive's file or its base64.");
       const bytes =
         archive === undefined ? Buffer.from(archive_b64 ?? "", "base64") : readBytes(context.workspace.locate(archive));
-      const item = itemInArchive(bytes, archive ?? "archive_b64");
-      if (typeOf(item) !== type)
-        throw new InputError(`The archive holds a ${KINDS[typeOf(item)].noun}, not a ${noun}.`);
+      const item = readExport(bytes, archive ?? "archive_b64");
+      if (restTypeOf(item) !== type)
+        throw new InputError(`The archive holds a ${KINDS[restTypeOf(item)].noun}, not a ${noun}.`);
       const soar = await connectSoar(context);
       const repository = await findOne(soar, "scm", scm);
       assertWritable(repository);
-      const replaced = await storedAs(soar, repository, item);
+      const replaced = await downloadCurrent(soar, repository, item);
       if (replaced && !force)
         throw new InputError(
           `${repository.name} already has ${item.name} (id ${replaced.id}). To replace it, use force.`,

@@ -1,0 +1,111 @@
+// Git merges one file at a time, the .py first, and tells neither about the other. So the .py's outcome is left in
+// git's folder for the .json, whose merge passes only if that Python belongs to the merged graph.
+import { hash } from "node:crypto";
+import { rmSync, statSync } from "node:fs";
+import { compile } from "../../compile/compile.ts";
+import { findDrift } from "../../compile/drift.ts";
+import { refusalOf, sealedPair } from "../../compile/pair.ts";
+import { eachOf, Referee, SIDES, type Three } from "../../diff/merge/conflict.ts";
+import { mergeFunctions } from "../../diff/merge/functions.ts";
+import { mergeGraphs } from "../../diff/merge/graphs.ts";
+import { isModernPython } from "../../diff/python-functions.ts";
+import { InputError } from "../../platform/errors.ts";
+import { readBytes } from "../../platform/files.ts";
+import { askGit, commitOf, gitPath } from "../../platform/git.ts";
+import { decodeText } from "../../platform/text.ts";
+import { soarJson } from "../../playbook/json.ts";
+import { parseDocument } from "../../playbook/parse.ts";
+import type { Playbook } from "../../playbook/schema.ts";
+import type { SourceContext } from "../../sources/context.ts";
+import { withoutExtension } from "../../sources/pair.ts";
+import { saveFiles } from "../write.ts";
+
+/** The two halves are merged moments apart. An older hand-over is from a merge in which git needed no help with the .json. */
+const HANDOVER_MILLISECONDS = 30_000;
+
+/** Leaves the result in `files.ours`, and says whether it is free of conflicts. */
+export function mergeFile(files: Three<string>, path: string, markerSize: number, context: SourceContext): boolean {
+  const { workspace, remark } = context;
+  const handover = () => {
+    const key = hash("sha1", `${commitOf(workspace.root, "HEAD")} ${withoutExtension(path)}`);
+    return gitPath(workspace.root, `soarctl/merged-${key}`);
+  };
+  const finish = (content: string, problems: string[]) => {
+    saveFiles([{ path: files.ours, content }], workspace);
+    for (const problem of problems) remark(`${path}: ${problem}`);
+    if (problems.length > 0) remark(`${path}: run \`soarctl merge --resolve\` to merge the pair as a whole.`);
+    return problems.length === 0;
+  };
+
+  const texts = unlessUnreadable(() => eachOf(files, (file) => decodeText(readBytes(workspace.locate(file)), path)));
+  if (texts && /\.py$/i.test(path) && Object.values(texts).every(isModernPython)) {
+    const { python, conflicts } = mergeFunctions(texts);
+    workspace.write([{ path: handover(), content: conflicts.length > 0 ? "" : python }]);
+    return finish(
+      python,
+      conflicts.map((name) => `both sides changed ${name}`),
+    );
+  }
+  const playbooks =
+    texts && /\.json$/i.test(path) && unlessUnreadable(() => eachOf(texts, (text) => graphIn(text, path)));
+  if (!playbooks) return mergeAsText(files, markerSize, workspace.root);
+  return finish(...mergeJson(playbooks, texts.ours, takeHandover(handover()), (text) => remark(`${path}: ${text}`)));
+}
+
+function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function graphIn(text: string, path: string): Playbook {
+  const parsed = parseDocument(text, path);
+  if (parsed.kind !== "playbook") throw new InputError(`${path}: has no graph.`);
+  return parsed.playbook;
+}
+
+/** The merged Python; empty if it had conflicts, and undefined if git took one side's. */
+function takeHandover(file: string): string | undefined {
+  const written = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const python = Date.now() - written < HANDOVER_MILLISECONDS ? readBytes(file).toString() : undefined;
+  rmSync(file, { force: true });
+  return python;
+}
+
+function mergeJson(
+  playbooks: Three<Playbook>,
+  original: string,
+  python: string | undefined,
+  remark: SourceContext["remark"],
+): [json: string, problems: string[]] {
+  const referee = new Referee(new Map());
+  const { playbook, remarks } = mergeGraphs(playbooks, referee);
+  for (const text of remarks) remark(text);
+  const problems = referee.open.map(({ message }) => message);
+  if (python === undefined) {
+    // The seal goes with the Python that git took, which is that of the side whose code the merge kept.
+    const code = compile(playbook).python;
+    const [author, other] = SIDES.filter((side) => compile(playbooks[side]).python === code);
+    if (author && !other) playbook.coa.data.hash = playbooks[author].coa.data.hash;
+    return [soarJson(playbook, original), problems];
+  }
+  const drift = python === "" ? undefined : findDrift(playbook, python);
+  if (drift?.status === "clean" && !refusalOf(drift.compiled))
+    return [sealedPair(drift.compiled, original).json, problems];
+  return [
+    soarJson(playbook, original),
+    problems.length > 0 ? problems : ["the graphs merged, but the Python must be rebuilt to match"],
+  ];
+}
+
+function mergeAsText({ base, ours, theirs }: Three<string>, markerSize: number, folder: string): boolean {
+  // `git merge` names the other branch in a variable. Other commands do not.
+  const branch = Object.entries(process.env).find(([name]) => name.startsWith("GITHEAD_"))?.[1] ?? "theirs";
+  const labels = ["HEAD", "base", branch].flatMap((label) => ["-L", label]);
+  return (
+    askGit(folder, ["merge-file", `--marker-size=${markerSize}`, ...labels, "--", ours, base, theirs]) !== undefined
+  );
+}

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { type Baseline, baselineText, entryOf } from "../lint/baseline.ts";
+import type { Finding } from "../lint/rule.ts";
+import { count } from "../platform/text.ts";
+import { isInside } from "../platform/workspace.ts";
+import type { SourceContext } from "../sources/context.ts";
+import { isFolder } from "../sources/disk.ts";
+import { BASELINE_FILE, type Project, type Target } from "./project.ts";
+import { saveFiles } from "./write.ts";
+
+/** Records these findings. The entries of playbooks that were not checked stay, unless their files are gone. */
+export function updateBaselines(
+  found: Map<Target, Finding[]>,
+  [reference = "."]: string[],
+  project: Project,
+  { workspace, remark }: SourceContext,
+): void {
+  const checkedFolder = isFolder(workspace.locate(reference)) ? workspace.locate(reference) : undefined;
+  const baselines = new Map<string, Baseline["playbooks"]>();
+  for (const [{ path, settings }, findings] of found) {
+    const isBelow = checkedFolder && isInside(checkedFolder, settings.folder);
+    const file =
+      settings.baselineFile ?? join(settings.root ?? (isBelow ? checkedFolder : settings.folder), BASELINE_FILE);
+    const playbooks = baselines.get(file) ?? stillThere(project.baselineIn(file), dirname(file));
+    playbooks[project.from(dirname(file), path)] = findings.map(entryOf);
+    baselines.set(file, playbooks);
+  }
+  saveFiles(
+    [...baselines].map(([path, playbooks]) => ({ path, content: baselineText(playbooks) })),
+    workspace,
+  );
+  for (const [file, playbooks] of baselines)
+    remark(`${relative(workspace.root, file)}: holds ${count(Object.values(playbooks).flat().length, "finding")}.`);
+}
+
+function stillThere(baseline: Baseline | undefined, folder: string): Baseline["playbooks"] {
+  // A playbook inside an archive is there for as long as the archive is.
+  const exists = (path: string) =>
+    [path, path.replace(/\.json$/, ".py"), path.replace(/(\.t(gz|ar|ar\.gz))\/.*/, "$1")].some((file) =>
+      existsSync(join(folder, file)),
+    );
+  return Object.fromEntries(Object.entries(baseline?.playbooks ?? {}).filter(([path]) => exists(path)));
+}

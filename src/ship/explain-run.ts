@@ -1,0 +1,173 @@
+// Why a run went as it did, from its log, its action runs and the graph that ran.
+import { blocksBehind, type Problem, type Step, traceRun } from "../analysis/trace.ts";
+import { blockPython } from "../compile/block-python.ts";
+import type { Finding } from "../lint/rule.ts";
+import { OutsideError } from "../platform/errors.ts";
+import { functionName } from "../playbook/blocks.ts";
+import type { Block } from "../playbook/schema.ts";
+import { unlessStatus } from "../soar/answer.ts";
+import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
+import { PRETTY, where } from "../soar/filters.ts";
+import { actionRunsOf, appRunsOf, isFinished, logOf } from "../soar/runs.ts";
+import { pageScoped, readScoped } from "../soar/scoped.ts";
+import type { InstanceContext } from "../sources/context.ts";
+import { openRevision, type Revision } from "./revision.ts";
+import { instanceFindings } from "./validate.ts";
+
+interface StatusAndMessage {
+  status: string;
+  message: string;
+}
+
+export interface ExplainedProblem {
+  kind: Problem["kind"];
+  block: string;
+  message: string;
+  /** Of the `.py`, for an exception. */
+  line?: number;
+  code: string;
+  log: string[];
+  actions: (StatusAndMessage & {
+    action_run_id: number;
+    action: string;
+    assets: (StatusAndMessage & { asset: string; result_summary: unknown; result_data: unknown })[];
+  })[];
+  findings: Finding[];
+}
+
+export interface Explanation {
+  run: { id: number; status: string; container_id: number; playbook_id: number; playbook: string };
+  path: { block: string; evidence: Step["evidence"]; has_problem: boolean }[];
+  /** The likeliest cause first. */
+  problems: ExplainedProblem[];
+  other_problems: string[];
+  children: { id: number; playbook: string; status: string }[];
+  /** What went wrong and belongs to no block. */
+  errors: string[];
+  notes: string[];
+}
+
+/** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
+const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
+
+export async function explainRun(id: number, context: InstanceContext): Promise<Explanation> {
+  const soar = await connectSoar(context);
+  const run = await readScoped(soar, "playbook_run", id);
+  // The run names the revision that ran, whose graph may differ from today's.
+  const [revision, log, actionRuns, children] = await Promise.all([
+    openRevision(Number(run.playbook), context),
+    logOf(soar, run),
+    actionRunsOf(soar, run),
+    pageScoped(soar, "playbook_run", { ...where({ parent_run: id }), ...PRETTY }, SHOWN.children).catch(
+      unlessStatus(400),
+    ),
+  ]);
+  const { item } = revision;
+  const actions = actionRuns.map(({ name, status, message }) => ({
+    name: String(name),
+    status: String(status),
+    message: String(message ?? ""),
+  }));
+  const trace = item.kind === "playbook" ? traceRun(item.playbook, log, actions, isFinished(run)) : undefined;
+  const problems = trace?.problems ?? [];
+  const findings = problems.length > 0 ? await bestFindings(revision, context) : [];
+
+  const blamed = new Set(problems.map(({ block }) => block));
+  const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
+    const blocks = blocksBehind(problem);
+    return {
+      kind: problem.kind,
+      block: problem.block.data.functionName,
+      message: causeOf(problem),
+      line: problem.kind === "exception" ? problem.line : undefined,
+      code: item.kind === "playbook" ? blocks.map(({ id }) => blockPython(item, id).python).join("\n\n") : "",
+      ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
+    };
+  });
+  // Custom code can start an action under a name of its own.
+  const onPath = new Set(trace?.path.map(({ block }) => functionName(block)));
+  const strayFailures = actions.filter(({ name, status }) => status === "failed" && !onPath.has(name));
+  return {
+    run: {
+      id,
+      status: run.cancelled ? "cancelled" : String(run.status),
+      container_id: Number(run.container),
+      playbook_id: item.id,
+      playbook: item.name,
+    },
+    path: (trace?.path ?? []).map(({ block, evidence }) => ({
+      block: block.data.functionName,
+      evidence,
+      has_problem: blamed.has(block),
+    })),
+    problems: await Promise.all(described),
+    other_problems: problems
+      .slice(SHOWN.problems)
+      .map((problem) => `${problem.block.data.functionName}: ${causeOf(problem)}`),
+    children: (children?.rows ?? [])
+      .filter((child) => child.parent_run === id)
+      .map((child) => ({
+        id: child.id,
+        playbook: String(child._pretty_playbook ?? child.playbook),
+        status: String(child.status),
+      })),
+    errors: lastLines([
+      ...strayFailures.map(({ name, message }) => `${name}: ${message}`),
+      ...(problems.length > 0 ? [] : log.filter(({ isError }) => isError).map(({ message }) => message)),
+      ...(problems.length === 0 && run.status === "failed" && run.message ? [String(run.message)] : []),
+    ]),
+    notes: [
+      revision.staleness,
+      !trace && "it is a classic playbook, so there is no graph to follow",
+      trace?.path.every(({ evidence }) => evidence !== "log") &&
+        "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",
+    ].filter((note) => typeof note === "string"),
+  };
+}
+
+/** An instance that is failing runs may fail to give its catalogue too, and the run is still worth explaining. */
+function bestFindings({ soar, item }: Revision, context: InstanceContext): Promise<Finding[]> {
+  return instanceFindings(soar, item, context, { live: true }).catch((error) => {
+    if (!(error instanceof OutsideError)) throw error;
+    context.remark(`Assets and actions were not checked: ${error.message}`);
+    return instanceFindings(soar, item, context, { live: false });
+  });
+}
+
+function causeOf(problem: Problem): string {
+  if (problem.kind === "action-pending") return "its action or prompt has not finished";
+  if (problem.kind !== "join-never-opened") return problem.message;
+  if (problem.missing.length === 0)
+    return "the run came to the join before all that it waits for had finished, and never came again";
+  const names = problem.missing.map(({ data }) => data.functionName).join(" and ");
+  return `it waits for ${names}, which never started any work; see that it does, or mark it as not required in the join's settings`;
+}
+
+async function evidenceOn(blocks: Block[], path: Step[], actionRuns: Row[], findings: Finding[], soar: SoarClient) {
+  const own = actionRuns.filter(({ name }) => blocks.some((block) => functionName(block) === name));
+  const results = own.slice(-SHOWN.actionRuns).map(async (actionRun) => ({
+    action_run_id: actionRun.id,
+    action: String(actionRun.action),
+    status: String(actionRun.status),
+    message: String(actionRun.message ?? ""),
+    assets: (await appRunsOf(soar, actionRun)).map((row) => ({
+      asset: String(row._pretty_asset ?? row.asset),
+      status: String(row.status),
+      message: String(row.message ?? ""),
+      result_summary: row.result_summary ?? null,
+      result_data: row.result_data ?? null,
+    })),
+  }));
+  return {
+    log: lastLines(
+      path.filter(({ block }) => blocks.includes(block)).flatMap(({ log }) => log.map(({ message }) => message)),
+    ),
+    actions: await Promise.all(results),
+    findings: findings.filter((finding) => blocks.some(({ data }) => data.functionName === finding.block)),
+  };
+}
+
+function lastLines(lines: string[]): string[] {
+  const cut = lines.length - SHOWN.logLines;
+  return cut > 0 ? [`(${cut} earlier lines are in the run's log)`, ...lines.slice(cut)] : lines;
+}

@@ -1,0 +1,119 @@
+// What a push would do, and every reason not to.
+import { posix } from "node:path";
+import { calleesFirst, callsOf } from "../analysis/calls.ts";
+import { diffVersions } from "../diff/diff.ts";
+import { told } from "../diff/text.ts";
+import { ExitCode, InputError } from "../platform/errors.ts";
+import { toInstance } from "../refactor/instance-names.ts";
+import { concealSecretsIn } from "../sources/conceal.ts";
+import type { InstanceContext } from "../sources/context.ts";
+import { type Remote, type RestType, repoPathOf } from "../sources/instance.ts";
+import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { checkBeforePush } from "./push-check.ts";
+import {
+  type Comparison,
+  compareAll,
+  differingSides,
+  errorEntry,
+  refusedEntry,
+  remotesOf,
+  STATES,
+  type Sync,
+  type SyncEntry,
+  syncEntry,
+} from "./sync.ts";
+import { type WorkingCopy, wholeFolder } from "./working-copy.ts";
+
+export interface PushStep {
+  comparison: Comparison;
+  entry: SyncEntry;
+  /** Set if it is to be imported. */
+  item?: PlaybookOrFunction;
+}
+
+/** In the order of import: each after the custom functions and children that it calls. */
+export async function planPush(
+  sync: Sync,
+  { force, live }: { force?: boolean; live: boolean },
+  context: InstanceContext,
+): Promise<PushStep[]> {
+  const { copy } = sync;
+  if (copy.locals.size === 0)
+    throw new InputError("No playbook found. Name a playbook's .json, or a folder that holds some.");
+  const remotes = await remotesOf(sync);
+  if (copy.isOnDisk) addMissingCallees(sync, remotes, context);
+  const comparisons = await compareAll(sync, [...copy.locals.keys()], remotes, context);
+  concealSecretsIn(differingSides(comparisons), await context.outside());
+  const namesakes = new Map(
+    [...remotes.keys()]
+      .filter((repoPath) => !copy.locals.has(repoPath))
+      .map((repoPath) => [posix.basename(repoPath), repoPath]),
+  );
+
+  const steps = comparisons.map((comparison): PushStep => {
+    const { state, repoPath, problem, onInstance, outgoing } = comparison;
+    if (problem) return { comparison, entry: errorEntry(comparison, problem) };
+    if (state === "same" || !outgoing) return { comparison, entry: syncEntry(comparison, "unchanged") };
+    const objection = !force && objectionTo(comparison, namesakes.get(posix.basename(repoPath)));
+    if (objection) return { comparison, entry: refusedEntry(comparison, objection) };
+    const changes = told(diffVersions(onInstance, outgoing).changes);
+    return {
+      comparison,
+      item: outgoing,
+      entry: syncEntry(comparison, "pending", { message: onInstance ? undefined : `new, as "${repoPath}"`, changes }),
+    };
+  });
+
+  const sent = steps.flatMap(({ item, comparison }) => (item && comparison.local) || []);
+  const findings = await checkBeforePush(sent, sync, live, context);
+  for (const { entry, comparison } of steps) {
+    entry.findings = findings.get(comparison.local);
+    if (entry.findings?.some(({ severity }) => severity === "error"))
+      Object.assign(entry, {
+        status: "refused",
+        message: "it fails `soarctl check`; fix that, or accept it with `check --update-baseline`",
+        exitCode: ExitCode.no,
+      });
+  }
+  const byRepoPath = new Map(steps.map((step) => [step.comparison.repoPath, step]));
+  return calleesFirst(steps, ({ comparison }) =>
+    calleesOf(comparison.local, sync).flatMap((repoPath) => byRepoPath.get(repoPath) ?? []),
+  );
+}
+
+function objectionTo({ state, repoPath, local }: Comparison, namesake: string | undefined): string | undefined {
+  if (state === "behind") return `${STATES.behind}; pull first, or undo that change with --force`;
+  if (state === "diverged" || state === "gone")
+    return `${STATES[state]}; see \`soarctl status --diff\`, and send yours anyway with --force`;
+  // SOAR cannot delete a playbook, so a copy made under the wrong name would stay for good.
+  if (state === "local-only" && local?.kind !== "function" && namesake)
+    return `it would be a new playbook "${repoPath}" beside "${namesake}"; name the folder that stands for the repository, or add it with --force`;
+  return undefined;
+}
+
+/** The paths of what an item calls in the repository that it is pushed to. */
+function calleesOf(item: PlaybookOrFunction | undefined, { mapping, repository }: Sync): string[] {
+  if (!item) return [];
+  const { functions, playbooks } = callsOf(item.kind === "playbook" ? item.playbook : undefined, item.python);
+  const repoPaths = (type: RestType, callees: Set<string>) =>
+    [...callees].flatMap((callee) => {
+      const [, home, name = callee] = /^([^/]+)\/(.+)$/s.exec(callee) ?? [];
+      return home === undefined || toInstance(mapping)("repositories", home) === repository.name
+        ? repoPathOf(type, name)
+        : [];
+    });
+  return [...repoPaths("custom_function", functions), ...repoPaths("playbook", playbooks)];
+}
+
+/** Takes along from the folder whatever the chosen ones call and the instance lacks. */
+function addMissingCallees(sync: Sync, remotes: Map<string, Remote>, { workspace }: InstanceContext): void {
+  const { locals, folder } = sync.copy;
+  let whole: WorkingCopy | undefined;
+  for (const { item } of locals.values()) {
+    for (const repoPath of calleesOf(item, sync).filter((callee) => !remotes.has(callee) && !locals.has(callee))) {
+      whole ??= wholeFolder(folder, workspace);
+      const callee = whole.locals.get(repoPath);
+      if (callee) locals.set(repoPath, callee);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// Carries out the plan of a push.
+import { told } from "../diff/text.ts";
+import { ExitCode } from "../platform/errors.ts";
+import type { InstanceContext } from "../sources/context.ts";
+import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import type { PushStep } from "./push-plan.ts";
+import { problemOf, recordAgreement, type Sync, type SyncEntry, syncTarget } from "./sync.ts";
+import { UnconfirmedError, upload } from "./upload.ts";
+
+export async function push(sync: Sync, steps: PushStep[], context: InstanceContext): Promise<SyncEntry[]> {
+  const entries: SyncEntry[] = [];
+  let hasFailed = false;
+  for (const { comparison, entry, item } of steps) {
+    if (!item) recordAgreement(sync, comparison);
+    const outcome: SyncEntry = item && !hasFailed ? await pushOne({ comparison, entry }, item, sync, context) : entry;
+    hasFailed ||= outcome.exitCode !== undefined;
+    entries.push(outcome);
+    context.progress(entries.length, steps.length, "Importing");
+  }
+  sync.record.save(String(sync.repository.name));
+  if (hasFailed)
+    context.remark("The push stopped early, and what is pending was not sent. It is safe to run it again.");
+  return entries;
+}
+
+async function pushOne(
+  { comparison, entry }: PushStep,
+  item: PlaybookOrFunction,
+  sync: Sync,
+  { remark }: InstanceContext,
+): Promise<SyncEntry> {
+  try {
+    const saved =
+      comparison.onInstance &&
+      sync.record.keep(`${syncTarget(sync).instance}-${comparison.repoPath}.tgz`, comparison.onInstance.archive);
+    const { onInstance, altered } = await upload(
+      sync.soar,
+      sync.repository,
+      { item, replaced: comparison.onInstance },
+      remark,
+    );
+    // What SOAR altered is recorded as a change on the instance, so that `status` goes on showing it.
+    recordAgreement(sync, { ...comparison, onInstance: altered.length > 0 ? { ...onInstance, ...item } : onInstance });
+    if (altered.length === 0) return { ...entry, status: "pushed", id: onInstance.id, saved };
+    const message = "it landed, but SOAR changed it as shown; `soarctl pull` takes that over";
+    return {
+      ...entry,
+      status: "altered",
+      id: onInstance.id,
+      saved,
+      message,
+      changes: told(altered),
+      exitCode: ExitCode.outside,
+    };
+  } catch (error) {
+    return { ...entry, status: error instanceof UnconfirmedError ? "unconfirmed" : "failed", ...problemOf(error) };
+  }
+}

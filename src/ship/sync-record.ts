@@ -1,0 +1,85 @@
+// What a folder and each instance held when they last agreed. It belongs to one working copy, so git ignores it.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { readText } from "../platform/config-files.ts";
+import { InputError } from "../platform/errors.ts";
+import type { FileContent } from "../platform/files.ts";
+import type { Workspace } from "../platform/workspace.ts";
+
+const STATE_FOLDER = ".soarctl";
+export const SYNC_FILE = join(STATE_FOLDER, "sync.json");
+const VERSION = 1;
+
+/** The instance's id, and fingerprints: of the files, of the files once mapped, and of the instance's copy. */
+const synced = z.object({ id: z.number(), local: z.string(), outgoing: z.string(), remote: z.string() });
+export type Synced = z.output<typeof synced>;
+
+const recordFile = z.object({
+  version: z.literal(VERSION),
+  /** By URL, since a name can be pointed elsewhere. `synced` is by repository and path. */
+  instances: z.record(z.string(), z.object({ repository: z.string(), synced: z.record(z.string(), synced) })),
+});
+
+export class SyncRecord {
+  private readonly known: z.output<typeof recordFile>["instances"][string] | undefined;
+  private readonly fresh = new Map<string, Synced>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly url: string,
+    private readonly workspace: Workspace,
+  ) {
+    this.known = this.read().instances[url];
+  }
+
+  /** The repository that the folder was first synced with. */
+  get repository(): string | undefined {
+    return this.known?.repository;
+  }
+
+  get(repository: string, repoPath: string): Synced | undefined {
+    return this.known?.synced[`${repository}/${repoPath}`];
+  }
+
+  set(repository: string, repoPath: string, now: Synced): void {
+    if (JSON.stringify(this.get(repository, repoPath)) !== JSON.stringify(now))
+      this.fresh.set(`${repository}/${repoPath}`, now);
+  }
+
+  /** Reads the file again, so that a sync with another instance meanwhile is kept. */
+  save(repository: string): void {
+    if (this.fresh.size === 0) return;
+    const record = this.read();
+    const own = record.instances[this.url] ?? { repository, synced: {} };
+    record.instances[this.url] = { ...own, synced: { ...own.synced, ...Object.fromEntries(this.fresh) } };
+    this.write({ path: join(this.folder, SYNC_FILE), content: `${JSON.stringify(record, null, 2)}\n` });
+    this.fresh.clear();
+  }
+
+  /** Keeps a copy of something that is about to be replaced, and says where. */
+  keep(name: string, content: Uint8Array): string {
+    const time = new Date().toISOString().replace(/[-:]/g, "");
+    const path = join(this.folder, STATE_FOLDER, "replaced", `${time}-${name.replace(/[^\w.-]+/g, "_")}`);
+    this.write({ path, content });
+    return path;
+  }
+
+  private write(file: FileContent): void {
+    this.workspace.write([file, { path: join(this.folder, STATE_FOLDER, ".gitignore"), content: "*\n" }]);
+  }
+
+  private read(): z.output<typeof recordFile> {
+    const path = join(this.folder, SYNC_FILE);
+    if (!existsSync(this.workspace.locate(path))) return { version: VERSION, instances: {} };
+    const text = readText(this.workspace.locate(path));
+    try {
+      return recordFile.parse(JSON.parse(text));
+    } catch {
+      throw new InputError(
+        `${path}: is damaged, or was written by a newer soarctl. Upgrade, or delete it and pull; no file of yours will be overwritten.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import type { Workspace } from "../platform/workspace.ts";
+import type { Caller } from "../soar/client.ts";
+
+/** Has the secrets in some data hidden wherever the answer quotes them, and gives their number. */
+export interface Concealer {
+  conceal(data: unknown): number;
+}
+
+/** What finding playbooks needs from a call. Without a way outside, `soar:` names nothing. */
+export interface SourceContext extends Partial<Caller> {
+  outside?(): Promise<Awaited<ReturnType<Caller["outside"]>> & Concealer>;
+  workspace: Workspace;
+  readStdin(): Promise<Buffer>;
+  remark(text: string): void;
+  progress?(done: number, total?: number, message?: string): void;
+}
+
+/** A call that can reach an instance. */
+export type InstanceContext = Required<SourceContext>;
