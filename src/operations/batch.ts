@@ -11,10 +11,8 @@ export const paths = z
   .default([])
   .describe("Playbook files, archives, folders, REV:path or soar:REPO/NAME. Default: the current folder.");
 
-type AnyBatch = Batch<{ status: string }>;
-
 /** An unreadable file outranks a "no". */
-export function batchExitCode({ playbooks }: AnyBatch, failing: string[]): ExitCode {
+export function batchExitCode({ playbooks }: Batch<{ status: string }>, failing: string[]): ExitCode {
   if (playbooks.some(({ status }) => status === "error")) return ExitCode.badInput;
   return playbooks.some(({ status }) => failing.includes(status)) ? ExitCode.no : ExitCode.ok;
 }
@@ -25,14 +23,11 @@ export function batchText<Result extends { status: string }>(
   style: Style,
   linesOf: (entry: { path: string; name: string } & Result) => string[],
 ): string {
-  const totals = new Map<string, number>();
   const lines = playbooks.flatMap((entry) => {
-    totals.set(entry.status, (totals.get(entry.status) ?? 0) + 1);
     if (entry.status === "error") return `${style.bad("error")} ${(entry as { message: string }).message}`;
     return entry.status === "classic" ? [] : linesOf(entry as Parameters<typeof linesOf>[0]);
   });
-  const tally = [...totals].map(([status, total]) => `${total} ${status}`).join(", ");
-  return [...lines, style.bold(`${count(playbooks.length, "playbook")}: ${tally}`)].join("\n");
+  return [...lines, style.bold(`${count(playbooks.length, "playbook")}: ${tallyOf(playbooks)}`)].join("\n");
 }
 
 export function writtenText(batch: Batch<Written>, style: Style): string {
@@ -44,4 +39,11 @@ export function writtenText(batch: Batch<Written>, style: Style): string {
 
 export function refusedLine({ path, reason }: { path: string; reason: string }, style: Style): string {
   return `${path}: ${style.bad("refused")}: ${reason}`;
+}
+
+/** Such as `2 written, 1 refused`. */
+export function tallyOf(entries: { status: string }[]): string {
+  const totals = new Map<string, number>();
+  for (const { status } of entries) totals.set(status, (totals.get(status) ?? 0) + 1);
+  return [...totals].map(([status, total]) => `${total} ${status}`).join(", ");
 }

@@ -1,5 +1,4 @@
 // Work on many playbooks: one entry each, and a bad file never stops the others.
-
 import { describeError, InputError, RefusedError, UserError } from "../platform/errors.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";

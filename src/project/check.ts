@@ -5,7 +5,8 @@ import { InputError } from "../platform/errors.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
 import type { Loaded } from "../sources/load.ts";
-import { type Batch, requirePlaybooks, visitPairs } from "./batch.ts";
+import type { Pair } from "../sources/pair.ts";
+import { type Batch, requirePlaybooks, type Visit, visitPairs } from "./batch.ts";
 import { Project, type ProjectOptions, type Target } from "./project.ts";
 import { findTargets, loaderSince } from "./targets.ts";
 import { updateBaselines } from "./update-baseline.ts";
@@ -27,6 +28,8 @@ interface CheckOptions extends ProjectOptions {
   update_baseline?: boolean;
 }
 
+type Fixer = (loaded: Loaded, find: (loaded: Loaded) => Finding[]) => { findings: Finding[]; fixed: number };
+
 /** A second thread takes as long to warm up as this many playbooks take to check. */
 const MANY_PAIRS = 300;
 
@@ -40,19 +43,14 @@ export async function checkPlaybooks(
     throw new InputError(`${baseline}: no such file. Add --update-baseline to write it.`);
   const project = new Project(workspace, options);
   const { targets, ignored } = await findTargets(paths, project, context);
-  const fixer = options.fix ? await import("./fix.ts") : undefined;
-  const recorded = new Map<Target, Finding[]>();
+  const fixing = options.fix ? await import("./fix.ts") : undefined;
+  const fix: Fixer | undefined = fixing && ((loaded, find) => fixing.fix(loaded, find, context));
+  const recorded = updatesBaseline ? new Map<Target, Finding[]>() : undefined;
+  const check = checker(project, targets, { strict, recorded, fix });
   let hasFunctions = false;
-
-  const visit = (loaded: Loaded): CheckResult | { status: "classic" } | undefined => {
-    if (loaded.kind === "classic") return { status: "classic" };
-    const target = targets.get(loaded.pair) as Target;
-    const find = (files: Loaded) => findingsOf(files, target, project);
-    const { findings: all, fixed } = fixer?.fix(loaded, find, context) ?? { findings: find(loaded), fixed: 0 };
-    if (updatesBaseline) recorded.set(target, all);
+  const visit: typeof check = (loaded) => {
     hasFunctions ||= loaded.kind === "function";
-    const result = checkResultOf(loaded, all, updatesBaseline ? [] : project.notInBaseline(all, target), strict);
-    return result && fixed > 0 ? { ...result, fixed } : result;
+    return check(loaded);
   };
 
   const pairs = [...targets.keys()];
@@ -68,31 +66,34 @@ export async function checkPlaybooks(
         visit,
       )
     : await visitPairs<CheckResult>(pairs, visit, load);
-  if (updatesBaseline) updateBaselines(recorded, paths, project, context);
+  if (recorded) updateBaselines(recorded, paths, project, context);
   const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && (ignored > 0 || hasFunctions));
   return mayBeEmpty ? { playbooks: batch.playbooks } : requirePlaybooks(batch, paths, context);
 }
 
-/** All of them, those in the baseline included. */
-export function findingsOf(loaded: Loaded, target: Target, project: Project): Finding[] {
-  return project.allFindings({ ...loaded, graphOnly: loaded.pair.origin === "stdin" }, target);
-}
-
-/** `shown` are those of `all` that no baseline hides. A sound custom function is not listed, unless it was named. */
-export function checkResultOf(
-  loaded: Loaded,
-  all: Finding[],
-  shown: Finding[],
-  strict = false,
-): CheckResult | undefined {
-  const isFunction = loaded.kind === "function";
-  if (isFunction && shown.length === 0 && !loaded.pair.named) return undefined;
-  const fails = shown.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
-  const known = all.length - shown.length;
-  return {
-    ...(isFunction && { kind: "function" }),
-    status: fails ? "fail" : "pass",
-    findings: shown,
-    ...(known > 0 && { known }),
+/** With `recorded`, the findings go there and none is shown. A sound custom function is not listed, unless it was named. */
+export function checker(
+  project: Project,
+  targets: Map<Pair, Target>,
+  { strict, recorded, fix }: { strict?: boolean; recorded?: Map<Target, Finding[]>; fix?: Fixer },
+): Visit<CheckResult> {
+  return (loaded) => {
+    if (loaded.kind === "classic") return { status: "classic" };
+    const target = targets.get(loaded.pair) as Target;
+    const find = (files: Loaded) => project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, target);
+    const { findings: all, fixed } = fix?.(loaded, find) ?? { findings: find(loaded), fixed: 0 };
+    recorded?.set(target, all);
+    const findings = recorded ? [] : project.notInBaseline(all, target);
+    const isFunction = loaded.kind === "function";
+    if (isFunction && findings.length === 0 && !loaded.pair.named) return undefined;
+    const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
+    const known = all.length - findings.length;
+    return {
+      ...(isFunction && { kind: "function" }),
+      status: fails ? "fail" : "pass",
+      findings,
+      ...(known > 0 && { known }),
+      ...(fixed > 0 && { fixed }),
+    };
   };
 }

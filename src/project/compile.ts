@@ -10,7 +10,7 @@ import type { SourceContext } from "../sources/context.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 import { reasonToKeepOutput, reasonToKeepPython } from "./overwrite.ts";
-import { type OutputClaims, pathsOf, savePair } from "./write.ts";
+import { type OutputClaims, pathsOf, savePair, type WriteOptions } from "./write.ts";
 
 export type CompileResult =
   | { status: "unchanged" }
@@ -33,7 +33,7 @@ export function loadDespiteBrokenPython(pair: Pair): Loaded | undefined {
 
 export function compileAndSave(
   loaded: LoadedPlaybook | LoadedPython,
-  { out, force }: { out?: string; force?: boolean },
+  { out, force }: Partial<WriteOptions>,
   claim: OutputClaims,
   { workspace, remark }: SourceContext,
 ): CompileResult {

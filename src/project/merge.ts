@@ -10,7 +10,7 @@ import type { Concealer, SourceContext } from "../sources/context.ts";
 import { type LoadedPlaybook, loadOnePlaybook } from "../sources/load.ts";
 import { withoutExtension } from "../sources/pair.ts";
 import type { Entry } from "./batch.ts";
-import { type PairPaths, pairHoldsOther, pathsOf, savePair } from "./write.ts";
+import { type PairPaths, pairHoldsOther, pathsOf, savePair, type WriteOptions } from "./write.ts";
 
 export interface MergeResult {
   status: "merged" | "conflict";
@@ -57,7 +57,7 @@ export function assertChoicesUsed(choices: Choices, merges: Merged[]): void {
 export async function mergeThree(
   references: Three<string>,
   choices: Choices,
-  { out, force }: { out?: string; force?: boolean },
+  { out, force }: Partial<WriteOptions>,
   context: SourceContext & Concealer,
 ): Promise<Entry<MergeResult>> {
   const path = out ?? references.ours;

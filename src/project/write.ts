@@ -23,6 +23,8 @@ function holds(path: string, content: string | Uint8Array, workspace: Workspace)
   return existsSync(absolute) && readBytes(absolute).equals(Buffer.from(content));
 }
 
+export type WriteOptions = { paths: string[]; out: string; force?: boolean };
+
 /** The result of an operation that turns each playbook into a file. */
 export type Written = { status: "written" | "unchanged"; file: string } | { status: "refused"; reason: string };
 

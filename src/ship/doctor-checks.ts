@@ -1,5 +1,4 @@
 // What `doctor` finds out about the instance. It only reads.
-
 import { certificateOf } from "../platform/certificate.ts";
 import { describeError, InputError } from "../platform/errors.ts";
 import { HttpError } from "../platform/http.ts";

@@ -38,9 +38,9 @@ export async function mappingFor(
   workspace: Workspace,
 ): Promise<Mapping> {
   const keys = [...new Set([instance, host])];
-  const home = folderAbove(folder, MAP_FILE, workspace);
-  if (home === undefined) return {};
-  const path = join(home, MAP_FILE);
+  const mapFolder = folderAbove(folder, MAP_FILE, workspace);
+  if (mapFolder === undefined) return {};
+  const path = join(mapFolder, MAP_FILE);
   const { instances } = await readYaml(workspace.locate(path), mapFile);
   const key = keys.find((candidate) => Object.hasOwn(instances, candidate));
   if (key !== undefined) return instances[key] ?? {};

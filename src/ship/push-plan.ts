@@ -1,14 +1,15 @@
 // What a push would do, and every reason not to.
 import { posix } from "node:path";
-import { calleesFirst, callsOf } from "../analysis/calls.ts";
+import { calleesFirst } from "../analysis/calls.ts";
 import { diffVersions } from "../diff/diff.ts";
 import { told } from "../diff/text.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
+import { callsFrom } from "../project/calls.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
-import { type Remote, type RestType, repoPathOf } from "../sources/instance.ts";
-import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { type Remote, repoPathOf } from "../sources/instance.ts";
+import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
 import { checkBeforePush } from "./push-check.ts";
 import {
   type Comparison,
@@ -93,16 +94,10 @@ function objectionTo({ state, repoPath, local }: Comparison, namesake: string | 
 
 /** The paths of what an item calls in the repository that it is pushed to. */
 function calleesOf(item: PlaybookOrFunction | undefined, { mapping, repository }: Sync): string[] {
-  if (!item) return [];
-  const { functions, playbooks } = callsOf(item.kind === "playbook" ? item.playbook : undefined, item.python);
-  const repoPaths = (type: RestType, callees: Set<string>) =>
-    [...callees].flatMap((callee) => {
-      const [, home, name = callee] = /^([^/]+)\/(.+)$/s.exec(callee) ?? [];
-      return home === undefined || toInstance(mapping)("repositories", home) === repository.name
-        ? repoPathOf(type, name)
-        : [];
-    });
-  return [...repoPaths("custom_function", functions), ...repoPaths("playbook", playbooks)];
+  const rename = toInstance(mapping);
+  return (item ? callsFrom(item) : [])
+    .filter((call) => call.repository === undefined || rename("repositories", call.repository) === repository.name)
+    .map(({ kind, name }) => repoPathOf(restTypeOf({ kind }), name));
 }
 
 /** Takes along from the folder whatever the chosen ones call and the instance lacks. */

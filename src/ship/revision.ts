@@ -1,5 +1,4 @@
 // One revision of a playbook on the instance.
-
 import { connectSoar } from "../soar/client.ts";
 import { historyOf, stalenessOf } from "../soar/revisions.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";

@@ -1,5 +1,4 @@
 // `check` on a playbook of the instance, with what the instance itself has recorded of it.
-
 import { Instance } from "../lint/live/instance.ts";
 import { rulesFor } from "../lint/live/rules.ts";
 import type { Finding, Severity } from "../lint/rule.ts";

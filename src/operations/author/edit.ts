@@ -1,17 +1,10 @@
 import * as z from "zod";
-import { editPair } from "../../author/edit-pair.ts";
-import { applyEdits } from "../../author/edits/apply.ts";
-import { diffVersions } from "../../diff/diff.ts";
-import { changeLines, told } from "../../diff/text.ts";
+import { changeLines } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
-import { refuseBroken } from "../../lint/broken-blocks.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
-import { findingsFor } from "../../project/findings.ts";
-import { Project } from "../../project/project.ts";
-import { savePair } from "../../project/write.ts";
-import { concealSecretsIn } from "../../sources/conceal.ts";
+import { editPlaybook } from "../../project/edit.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { mapping, textOf, typedOf } from "./input.ts";
 
@@ -40,7 +33,6 @@ export default defineOperation({
   },
 
   async run({ path, edits, dry_run }, context) {
-    const { workspace } = context;
     const [loaded, typed] = [await loadOnePlaybook(path, context), await typedOf(edits, "edits", context)];
     if (loaded.pair.origin !== "disk" && !dry_run)
       throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
@@ -50,15 +42,7 @@ export default defineOperation({
       if (isObject(edit) && typeof edit.payload === "string")
         edit.payload = (await textOf(edit.payload, "payload", context)).text;
 
-    const { notes, ...edited } = editPair(loaded, (draft) => typed.byLine(() => applyEdits(draft, typed.value)));
-    concealSecretsIn([loaded, { ...loaded, ...edited }], context);
-    const project = new Project(workspace);
-    const findings = await findingsFor({ ...loaded, ...edited }, { project });
-    if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { project }));
-    const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;
-    if (isChanged && !dry_run) savePair(loaded, edited, workspace);
-    const status = !isChanged ? "unchanged" : dry_run ? "dry-run" : "written";
-    return { path: loaded.jsonPath, status, changes: told(diffVersions(loaded, edited).changes), notes, findings };
+    return editPlaybook(loaded, typed, { dry_run }, context);
   },
 
   text: ({ path, status, changes, notes, findings }, style) =>

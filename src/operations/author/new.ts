@@ -1,31 +1,14 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { releaseNamed } from "../../author/releases.ts";
-import { buildPair } from "../../author/spec/build-pair.ts";
-import { readTyped, type Typed } from "../../author/yaml.ts";
+import { readTyped } from "../../author/yaml.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
-import type { Finding } from "../../lint/rule.ts";
-import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
-import type { Entry } from "../../project/batch.ts";
-import { findingsFor } from "../../project/findings.ts";
-import { Project } from "../../project/project.ts";
-import { saveBuilt } from "../../project/save-built.ts";
-import { outputClaims, pathsOf } from "../../project/write.ts";
-import { pairOnDisk } from "../../sources/disk.ts";
-import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
+import { InputError } from "../../platform/errors.ts";
+import { buildAll, type SpecSource } from "../../project/new.ts";
 import { findSpecFiles, looksLikeSpec } from "../../sources/spec-files.ts";
 import { batchExitCode, batchText, refusedLine } from "../batch.ts";
 import { mapping, soar, textOf, typedOf } from "./input.ts";
-
-type NewResult = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
-
-/** One spec, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
-interface Job {
-  source: string;
-  stem: string;
-  read(): Promise<Typed | undefined>;
-}
 
 const input = z.object({
   paths: z.array(z.string()).default([]).describe("Spec files or folders."),
@@ -59,38 +42,11 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
 
   async run(options, context) {
     const release = options.soar === undefined ? undefined : releaseNamed(options.soar);
-    const claim = outputClaims();
-    const playbooks: Entry<NewResult>[] = [];
-    for (const job of jobsFor(options, context)) {
-      const label = { path: `${job.stem}.json`, name: basename(job.stem) };
-      try {
-        const typed = await job.read();
-        if (!typed) continue;
-        const reason =
-          claim(label.path, job.source) ??
-          saveBuilt(pathsOf(job.stem), buildPair(typed, release), options.force ?? false, context.workspace);
-        playbooks.push({
-          ...label,
-          ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
-        });
-      } catch (error) {
-        if (error instanceof RefusedError) throw error;
-        playbooks.push({ ...label, status: "error", message: describeError(error) });
-      }
-    }
-    if (playbooks.length === 0)
-      throw new InputError(
-        `No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,
-      );
-
-    // Only now, since they may call each other.
-    const { workspace } = context;
-    const project = new Project(workspace);
-    for (const entry of playbooks) {
-      if (entry.status !== "written") continue;
-      entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { project });
-    }
-    return { playbooks };
+    const playbooks = await buildAll(specsFor(options, context), release, options.force ?? false, context.workspace);
+    if (playbooks.length > 0) return { playbooks };
+    throw new InputError(
+      `No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,
+    );
   },
 
   text: (batch, style) =>
@@ -105,17 +61,17 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
   exitCode: (batch) => batchExitCode(batch, ["refused"]),
 });
 
-function jobsFor({ paths, spec, name, out }: z.output<typeof input>, context: Context): Job[] {
+function specsFor({ paths, spec, name, out }: z.output<typeof input>, context: Context): SpecSource[] {
   if (spec !== undefined) {
     if (name === undefined || paths.length > 0)
       throw new InputError("With spec, give the playbook's name, and no paths.");
-    return [{ source: "spec", stem: join(out ?? ".", name), read: () => typedOf(spec, "spec", context) }];
+    return [{ name: "spec", stem: join(out ?? ".", name), read: () => typedOf(spec, "spec", context) }];
   }
   const files = findSpecFiles(paths.length > 0 ? paths : ["."], context.workspace);
   if (name !== undefined && files.length > 1)
     throw new InputError("A name is for one playbook, but there are several specs.");
   return files.map(({ path, stem, named }) => ({
-    source: path,
+    name: path,
     stem: out === undefined ? join(dirname(path), name ?? basename(stem)) : join(out, name ?? stem),
     async read() {
       const { text, source } = await textOf(path, path, context);

@@ -1,17 +1,9 @@
-import { join } from "node:path";
 import * as z from "zod";
-import { Mistakes, mistake } from "../../author/mistakes.ts";
-import { specOf } from "../../author/spec/pair.ts";
-import { writeYaml } from "../../author/yaml.ts";
-import { diffVersions } from "../../diff/diff.ts";
-import { type Context, defineOperation } from "../../gate/operation.ts";
+import { defineOperation } from "../../gate/operation.ts";
 import { type Batch, eachPlaybook } from "../../project/batch.ts";
-import { holdsOther, type OutputClaims, outputClaims, saveFiles, type Written } from "../../project/write.ts";
-import { concealSecretsIn } from "../../sources/conceal.ts";
-import type { LoadedPlaybook } from "../../sources/load.ts";
+import { writeSpec } from "../../project/spec.ts";
+import { outputClaims, type Written } from "../../project/write.ts";
 import { batchExitCode, paths, writtenText } from "../batch.ts";
-
-type SpecResult = Written | { status: "shown"; spec: string };
 
 const input = z.object({
   paths,
@@ -34,17 +26,7 @@ export default defineOperation({
 
   run(options, context) {
     const claim = outputClaims();
-    return eachPlaybook<SpecResult>(options.paths, context, (loaded) => {
-      if (loaded.kind !== "playbook")
-        return { status: "refused", reason: "the .json is missing, so there is no graph" };
-      concealSecretsIn([loaded], context);
-      try {
-        return deliver(loaded, options, claim, context);
-      } catch (error) {
-        if (!(error instanceof Mistakes)) throw error;
-        return { status: "refused", reason: `no spec could give this graph back: ${error.message}` };
-      }
-    });
+    return eachPlaybook(options.paths, context, (loaded) => writeSpec(loaded, options, claim, context));
   },
 
   text(batch, style, { out }) {
@@ -60,31 +42,3 @@ export default defineOperation({
   },
   exitCode: (batch) => batchExitCode(batch, ["refused"]),
 });
-
-function deliver(
-  { playbook, python, pair, jsonPath }: LoadedPlaybook,
-  { out, force }: z.output<typeof input>,
-  claim: OutputClaims,
-  { workspace, remark }: Context,
-): SpecResult {
-  const { spec, rebuilt } = specOf(playbook, python);
-  const { changes } = diffVersions({ playbook }, { playbook: rebuilt });
-  const lost = changes.find(({ impact }) => impact === "behaviour" || impact === "notes");
-  if (lost) throw mistake(`${lost.block ?? "playbook"}: ${lost.message}`);
-  if (spec.saved_python)
-    remark(
-      `${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
-    );
-  const content = writeYaml(spec);
-  if (out === undefined) return { status: "shown", spec: content };
-
-  const file = `${join(out, pair.stem)}.yaml`;
-  const reason =
-    claim(file, jsonPath) ||
-    (!force &&
-      holdsOther(file, content, workspace) &&
-      `${file} already exists with other content; choose another folder, or replace it with --force`);
-  if (reason) return { status: "refused", reason };
-  saveFiles([{ path: file, content }], workspace);
-  return { status: "written", file };
-}

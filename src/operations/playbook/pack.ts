@@ -1,12 +1,6 @@
-import { join, posix } from "node:path";
 import * as z from "zod";
-import { findDrift } from "../../compile/drift.ts";
 import { defineOperation } from "../../gate/operation.ts";
-import { eachPair } from "../../project/batch.ts";
-import { holdsOther, outputClaims, saveFiles, type Written } from "../../project/write.ts";
-import { packPair } from "../../sources/archive.ts";
-import { cleanText } from "../../sources/clean-text.ts";
-import { ARCHIVE } from "../../sources/pair.ts";
+import { pack } from "../../project/pack.ts";
 import { batchExitCode, paths, writtenText } from "../batch.ts";
 
 export default defineOperation({
@@ -26,34 +20,7 @@ export default defineOperation({
     examples: ["Phishing_Triage.json", "fixtures/playbooks --out release"],
   },
 
-  run({ paths, out, force }, context) {
-    const { workspace } = context;
-    const claim = outputClaims();
-    return eachPair<Written>(paths, context, (loaded) => {
-      // A folder may hold the archives of an earlier run.
-      if (loaded.pair.origin === "archive" && !paths.includes(loaded.pair.path)) return undefined;
-      if (loaded.kind === "python-only")
-        return { status: "refused", reason: "the .json is missing; restore it from git" };
-      if (loaded.python === undefined)
-        return { status: "refused", reason: "the .py is missing; `soarctl compile` writes it" };
-
-      const safeName = `${loaded.name.replace(/[^\p{L}\p{N}_.-]+/gu, "_")}.tgz`;
-      const file = ARCHIVE.test(out) ? out : join(out, posix.dirname(loaded.pair.stem), safeName);
-      const content = packPair(loaded.name, cleanText(loaded, loaded.python));
-      const reason =
-        claim(file, loaded.jsonPath) ||
-        (!force &&
-          holdsOther(file, content, workspace) &&
-          `${file} exists with other content; replace it with --force`);
-      if (reason) return { status: "refused", reason };
-      if (loaded.kind === "playbook" && findDrift(loaded.playbook, loaded.python).status === "drift") {
-        context.remark(
-          `${loaded.jsonPath}: packed as it is, but its Python differs from its graph; see \`soarctl drift\`.`,
-        );
-      }
-      return { status: saveFiles([{ path: file, content }], workspace) ? "written" : "unchanged", file };
-    });
-  },
+  run: pack,
   text: writtenText,
   exitCode: (batch) => batchExitCode(batch, ["refused"]),
 });

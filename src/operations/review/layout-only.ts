@@ -32,12 +32,12 @@ export function checkLayouts(versions: Versions, context: Context): Promise<Batc
 }
 
 async function layoutResult(compared: Compared): Promise<LayoutVerdict | { status: "classic" }> {
-  const verdict: LayoutVerdict =
+  const result: LayoutVerdict =
     compared.status === "same"
       ? { status: "pass", reasons: [] }
       : (await import("../../diff/diff.ts")).layoutVerdict(compared);
   // Being classic fails nothing, but a change to a classic playbook is still a change.
-  return compared.isClassic && verdict.status === "pass" ? { status: "classic" } : verdict;
+  return compared.isClassic && result.status === "pass" ? { status: "classic" } : result;
 }
 
 export function layoutText(batch: Batch<LayoutVerdict>, style: Style): string {

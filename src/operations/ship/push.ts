@@ -51,10 +51,8 @@ export default defineOperation({
       context.remark(
         `Nothing was sent${isBlocked ? ": a push sends all or nothing, so settle what is refused or leave it out" : ""}.`,
       );
-      return reportOf(
-        sync,
-        steps.map(({ entry }) => entry),
-      );
+      const planned = steps.map(({ entry }) => entry);
+      return reportOf(sync, planned);
     }
     return reportOf(sync, await push(sync, steps, context));
   },

@@ -1,10 +1,8 @@
 import * as z from "zod";
-import { diffVersions, layoutVerdict } from "../../diff/diff.ts";
 import { changeLines, told } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
-import { ExitCode, InputError, RefusedError } from "../../platform/errors.ts";
-import { didYouMean } from "../../platform/text.ts";
-import { Graph } from "../../playbook/graph.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import { withBlocksMoved } from "../../ship/layout.ts";
 import { graphOf, openRevision } from "../../ship/revision.ts";
 import { assertWritable } from "../../ship/upload.ts";
 import { findOne } from "../../soar/find.ts";
@@ -37,23 +35,7 @@ export default defineOperation({
     if (expected_hash !== undefined && expected_hash !== before.playbook.coa.data.hash)
       throw new InputError(`The hash of ${before.name} is not the expected one, so it was changed. Read it again.`);
 
-    const item = { ...before, playbook: structuredClone(before.playbook) };
-    const graph = new Graph(item.playbook);
-    for (const [key, position] of Object.entries(node_positions)) {
-      const block = graph.block(key) ?? graph.named(key);
-      if (!block)
-        throw new InputError(
-          `${item.name} has no block "${key}".${didYouMean(
-            key,
-            graph.blocks.map(({ data }) => data.functionName),
-          )}`,
-        );
-      Object.assign(block, position);
-    }
-    const diff = diffVersions(before, item);
-    const { reasons } = layoutVerdict(diff);
-    if (reasons.length > 0) throw new RefusedError(`More than the layout would change: ${reasons.join("; ")}.`);
-
+    const { item, diff } = withBlocksMoved(before, node_positions);
     const { soar, row } = revision;
     const repository = await findOne(soar, "scm", Number(row.scm));
     assertWritable(repository);

@@ -5,6 +5,7 @@ import { findingLine } from "../../lint/formats/terminal.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { type Sync, type SyncEntry, syncTarget } from "../../ship/sync.ts";
+import { tallyOf } from "../batch.ts";
 
 export type SyncReport = ReturnType<typeof reportOf>;
 
@@ -13,23 +14,17 @@ export function reportOf(sync: Sync, playbooks: SyncEntry[]) {
 }
 
 export function reportExitCode({ playbooks }: SyncReport): ExitCode {
-  return playbooks.reduce<ExitCode>(
-    (worst, { exitCode = ExitCode.ok }) => Math.max(worst, exitCode) as ExitCode,
-    ExitCode.ok,
-  );
+  return Math.max(ExitCode.ok, ...playbooks.map(({ exitCode }) => exitCode ?? ExitCode.ok)) as ExitCode;
 }
 
 export function reportText({ instance, repository, playbooks }: SyncReport, style: Style): string {
-  const totals = new Map<string, number>();
-  for (const { status } of playbooks) totals.set(status, (totals.get(status) ?? 0) + 1);
-  const tally = [...totals].map(([status, total]) => `${total} ${status}`).join(", ") || "nothing to sync";
+  const tally = tallyOf(playbooks) || "nothing to sync";
   // What went wrong comes last, where a long list does not bury it.
   const shown = playbooks
     .filter(({ status }) => status !== "same" && status !== "unchanged")
     .toSorted((a, b) => (a.exitCode ?? 0) - (b.exitCode ?? 0));
-  return [...shown.flatMap((line) => linesOf(line, style)), style.bold(`${repository} on ${instance}: ${tally}`)].join(
-    "\n",
-  );
+  const lines = shown.flatMap((entry) => linesOf(entry, style));
+  return [...lines, style.bold(`${repository} on ${instance}: ${tally}`)].join("\n");
 }
 
 function linesOf(

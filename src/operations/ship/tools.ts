@@ -8,15 +8,15 @@ import explainRun from "./explain-run.ts";
 import graphViews from "./graph-views.ts";
 import saveLayout from "./save-layout.ts";
 import transfers from "./transfer.ts";
-import verdicts from "./validate.ts";
-import identity from "./versions.ts";
+import validations from "./validate.ts";
+import versions from "./versions.ts";
 
 export default [
   explainRun,
-  ...identity,
+  ...versions,
   ...graphViews,
   ...comparisons,
-  ...verdicts,
+  ...validations,
   ...capabilities,
   checkDatapath,
   saveLayout,

@@ -1,5 +1,4 @@
 // Which of the files that git names to a hook are playbooks.
-
 import { changedSince } from "../../platform/git.ts";
 import { changedPairs, GitRepository } from "../../sources/changed.ts";
 import type { SourceContext } from "../../sources/context.ts";

@@ -1,0 +1,72 @@
+// Builds playbooks from specs, saves them and checks them.
+import { basename } from "node:path";
+import { checked, mistake } from "../author/mistakes.ts";
+import type { Release } from "../author/releases.ts";
+import { buildPlaybook } from "../author/spec/build.ts";
+import { pairOf } from "../author/spec/pair.ts";
+import { specSchema } from "../author/spec/schema.ts";
+import type { Typed } from "../author/yaml.ts";
+import type { Finding } from "../lint/rule.ts";
+import { describeError, RefusedError } from "../platform/errors.ts";
+import { isObject } from "../platform/json.ts";
+import type { Workspace } from "../platform/workspace.ts";
+import { pairOnDisk } from "../sources/disk.ts";
+import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
+import type { Entry } from "./batch.ts";
+import { findingsFor } from "./findings.ts";
+import { Project } from "./project.ts";
+import { saveBuilt } from "./save-built.ts";
+import { outputClaims, pathsOf } from "./write.ts";
+
+type NewResult = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
+
+/** One spec, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
+export interface SpecSource {
+  /** As messages call it. */
+  name: string;
+  stem: string;
+  read(): Promise<Typed | undefined>;
+}
+
+export async function buildAll(
+  specs: SpecSource[],
+  release: Release | undefined,
+  force: boolean,
+  workspace: Workspace,
+) {
+  const claim = outputClaims();
+  const playbooks: Entry<NewResult>[] = [];
+  for (const source of specs) {
+    const label = { path: `${source.stem}.json`, name: basename(source.stem) };
+    try {
+      const typed = await source.read();
+      if (!typed) continue;
+      const reason =
+        claim(label.path, source.name) ?? saveBuilt(pathsOf(source.stem), buildPair(typed, release), force, workspace);
+      playbooks.push({
+        ...label,
+        ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
+      });
+    } catch (error) {
+      if (error instanceof RefusedError) throw error;
+      playbooks.push({ ...label, status: "error", message: describeError(error) });
+    }
+  }
+
+  // Only now, since they may call each other.
+  const project = new Project(workspace);
+  for (const entry of playbooks) {
+    if (entry.status !== "written") continue;
+    entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { project });
+  }
+  return playbooks;
+}
+
+function buildPair({ value, byLine }: Typed, release: Release | undefined) {
+  return byLine(() => {
+    if (isObject(value) && "coa" in value)
+      throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
+    const spec = checked(specSchema, value);
+    return pairOf(spec, buildPlaybook(spec, release), release !== undefined);
+  });
+}
