@@ -1,7 +1,11 @@
 // What calls what, across the files of a repository. Custom code counts as much as blocks do.
+
+import { posix } from "node:path";
 import type { Call } from "../analysis/callees.ts";
 import { callsOf } from "../analysis/calls.ts";
-import type { Loaded } from "../sources/load.ts";
+import { ExitCode, exitCodeOf } from "../platform/errors.ts";
+import { type Loaded, loadPair } from "../sources/load.ts";
+import type { Pair } from "../sources/pair.ts";
 
 /** The custom functions, then the playbooks, that one calls. With no `repository`, a call means the caller's own. */
 export function callsFrom(loaded: Loaded): (Omit<Call, "repository"> & { repository?: string })[] {
@@ -17,4 +21,18 @@ export function callsFrom(loaded: Loaded): (Omit<Call, "repository"> & { reposit
     ...[...functions].map((name) => split("function", name)),
     ...[...playbooks].map((name) => split("playbook", name)),
   ];
+}
+
+/** Those of some pairs that call one of these names, in whatever repository or folder. What cannot be read calls nothing. */
+export function callersOf(names: Set<string>, pairs: Pair[]): Pair[] {
+  if (names.size === 0) return [];
+  return pairs.filter((pair) => {
+    try {
+      const loaded = loadPair(pair);
+      return loaded && callsFrom(loaded).some(({ name }) => names.has(posix.basename(name).normalize()));
+    } catch (error) {
+      // A crash counts, so that whoever reads the pair next meets it and reports it.
+      return exitCodeOf(error) === ExitCode.bug;
+    }
+  });
 }

@@ -8,7 +8,7 @@ import type { Loaded } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 import { type Batch, requirePlaybooks, type Visit, visitPairs } from "./batch.ts";
 import { Project, type ProjectOptions, type Target } from "./project.ts";
-import { findTargets, loaderSince } from "./targets.ts";
+import { findTargets } from "./targets.ts";
 import { updateBaselines } from "./update-baseline.ts";
 
 export interface CheckResult {
@@ -53,8 +53,10 @@ export async function checkPlaybooks(
     return check(loaded);
   };
 
-  const pairs = [...targets.keys()];
-  const load = since === undefined ? undefined : await loaderSince(since, targets, context);
+  const pairs =
+    since === undefined
+      ? [...targets.keys()]
+      : (await import("./changed-since.ts")).pairsChangedSince(since, targets, workspace);
   // The second thread only reads, and only a person's folders.
   const isPlain = !options.fix && !updatesBaseline && since === undefined && !options.rules?.length;
   const isShared =
@@ -65,7 +67,7 @@ export async function checkPlaybooks(
         { root: workspace.root, options },
         visit,
       )
-    : await visitPairs<CheckResult>(pairs, visit, load);
+    : await visitPairs<CheckResult>(pairs, visit);
   if (recorded) updateBaselines(recorded, paths, project, context);
   const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && (ignored > 0 || hasFunctions));
   return mayBeEmpty ? { playbooks: batch.playbooks } : requirePlaybooks(batch, paths, context);

@@ -254,6 +254,15 @@ test("--since checks what changed and what calls it", () => {
   expect(found(scratch, "--since", "HEAD")).toEqual(["Parent warning missing-callee"]);
 });
 
+test("--since also checks what calls a changed playbook from its Python alone", () => {
+  const scratch = holding({ Child: playbook([lookup()]), Parent: playbook([lookup()]), Other: playbook([lookup()]) });
+  const call = '\ndef by_hand(container):\n    phantom.playbook("local/Child", container=container)\n';
+  scratch.write("Parent.py", scratch.read("Parent.py") + call);
+  scratch.commit();
+  scratch.git("rm", "--quiet", "Child.json", "Child.py");
+  expect(Object.keys(scratch.json(["check", "--since", "HEAD"]).statuses)).toEqual(["Parent"]);
+});
+
 describe("--fix", () => {
   const misspelt = (path: string) =>
     playbook([lookup(), note(`lookup:action_result.${path}`), note("lookups:action_result.message", "guess")]);
