@@ -11,8 +11,9 @@ export const paths = z
   .default([])
   .describe("Playbook files, archives, folders, REV:path or soar:REPO/NAME. Default: the current folder.");
 
-/** An unreadable file outranks a "no". */
+/** A crash outranks an unreadable file, and that outranks a "no". */
 export function batchExitCode({ playbooks }: Batch<{ status: string }>, failing: string[]): ExitCode {
+  if (playbooks.some((entry) => "bug" in entry)) return ExitCode.bug;
   if (playbooks.some(({ status }) => status === "error")) return ExitCode.badInput;
   return playbooks.some(({ status }) => failing.includes(status)) ? ExitCode.no : ExitCode.ok;
 }

@@ -1,5 +1,5 @@
 // Work on many playbooks: one entry each, and a bad file never stops the others.
-import { describeError, InputError, RefusedError, UserError } from "../platform/errors.ts";
+import { describeError, ExitCode, exitCodeOf, InputError, RefusedError, UserError } from "../platform/errors.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
@@ -7,11 +7,10 @@ import type { Pair } from "../sources/pair.ts";
 
 const PAIRS_PER_TURN = 100;
 
-export type Entry<Result> = { path: string; name: string } & (
-  | Result
-  | { status: "classic" }
-  | { status: "error"; message: string }
-);
+/** `bug` marks a crash of ours, as against a file that cannot be read. */
+export type Failure = { status: "error"; message: string; bug?: true };
+
+export type Entry<Result> = { path: string; name: string } & (Result | { status: "classic" } | Failure);
 
 export interface Batch<Result> {
   playbooks: Entry<Result>[];
@@ -52,7 +51,7 @@ export async function visitPairs<Result extends { status: string }>(
           `${(pair.json ?? pair.python)?.path} is ${loaded ? "a custom function, not a playbook" : "not a playbook"}.`,
         );
     } catch (error) {
-      playbooks.push({ ...label, ...failureOf(pair, error) });
+      playbooks.push({ ...label, ...failureOf(error, pair.path) });
     }
   }
   return { playbooks, passedOver };
@@ -62,12 +61,14 @@ export function pathAndName({ path, stem }: Pair): { path: string; name: string 
   return { path, name: stem.slice(stem.lastIndexOf("/") + 1) };
 }
 
-/** The result for a pair that could not be handled. A refusal by the gate ends the whole call instead. */
-export function failureOf(pair: Pair, error: unknown): { status: "error"; message: string } {
+/** The result for a file that could not be handled. A refusal by the gate ends the whole call instead. */
+export function failureOf(error: unknown, path?: string): Failure {
   if (error instanceof RefusedError) throw error;
+  const subject = path === undefined || error instanceof UserError ? "" : `${path}: `;
   return {
     status: "error",
-    message: error instanceof UserError ? error.message : `${pair.path}: ${describeError(error)}`,
+    message: subject + describeError(error),
+    ...(exitCodeOf(error) === ExitCode.bug && { bug: true }),
   };
 }
 

@@ -1,5 +1,4 @@
 // What calls what, across the files of a repository. Custom code counts as much as blocks do.
-
 import { posix } from "node:path";
 import type { Call } from "../analysis/callees.ts";
 import { callsOf } from "../analysis/calls.ts";

@@ -34,7 +34,7 @@ export async function compareEach<Result>(
       const compared = await compare([before, after], context, countsAsSame);
       if (compared) playbooks.push({ ...pathAndName(pair), ...(await resultOf({ ...compared, path: pair.path })) });
     } catch (error) {
-      playbooks.push({ ...pathAndName(pair), ...failureOf(pair, error) });
+      playbooks.push({ ...pathAndName(pair), ...failureOf(error, pair.path) });
     }
   }
   if (playbooks.length === 0 && versions.before !== undefined)

@@ -7,12 +7,11 @@ import { pairOf } from "../author/spec/pair.ts";
 import { specSchema } from "../author/spec/schema.ts";
 import type { Typed } from "../author/yaml.ts";
 import type { Finding } from "../lint/rule.ts";
-import { describeError, RefusedError } from "../platform/errors.ts";
 import { isObject } from "../platform/json.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { pairOnDisk } from "../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
-import type { Entry } from "./batch.ts";
+import { type Entry, failureOf } from "./batch.ts";
 import { findingsFor } from "./findings.ts";
 import { Project } from "./project.ts";
 import { saveBuilt } from "./save-built.ts";
@@ -48,8 +47,7 @@ export async function buildAll(
         ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
       });
     } catch (error) {
-      if (error instanceof RefusedError) throw error;
-      playbooks.push({ ...label, status: "error", message: describeError(error) });
+      playbooks.push({ ...label, ...failureOf(error) });
     }
   }
 

@@ -12,11 +12,11 @@ import { FUNCTIONS_FOLDER, repoPathOf } from "../sources/instance.ts";
 import { isIgnored } from "../sources/pair.ts";
 import type { InstanceCopy } from "../sources/playbook-or-function.ts";
 import { idsUsedBy, mapped, toSource, withIds } from "./mapping.ts";
+import { problemOf } from "./problem.ts";
 import {
   type Comparison,
   compareAll,
   errorEntry,
-  problemOf,
   recordAgreement,
   refusedEntry,
   remotesOf,

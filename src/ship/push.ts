@@ -3,8 +3,9 @@ import { told } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { problemOf } from "./problem.ts";
 import type { PushStep } from "./push-plan.ts";
-import { problemOf, recordAgreement, type Sync, type SyncEntry, syncTarget } from "./sync.ts";
+import { recordAgreement, type Sync, type SyncEntry, syncTarget } from "./sync.ts";
 import { UnconfirmedError, upload } from "./upload.ts";
 
 export async function push(sync: Sync, steps: PushStep[], context: InstanceContext): Promise<SyncEntry[]> {

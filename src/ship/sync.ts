@@ -1,8 +1,9 @@
 // A working copy beside one repository of an instance, and who changed what since they last agreed.
+
 import { join } from "node:path";
 import type { Told } from "../diff/text.ts";
 import type { Finding } from "../lint/rule.ts";
-import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";
+import { ExitCode } from "../platform/errors.ts";
 import { type Mapping, toInstance } from "../refactor/instance-names.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { findOne } from "../soar/find.ts";
@@ -15,6 +16,7 @@ import {
   type PlaybookOrFunction,
 } from "../sources/playbook-or-function.ts";
 import { mapped, mappingFor, withIds } from "./mapping.ts";
+import { problemOf, type SyncProblem } from "./problem.ts";
 import { SyncRecord } from "./sync-record.ts";
 import type { LocalPair, WorkingCopy } from "./working-copy.ts";
 
@@ -54,11 +56,6 @@ export interface Comparison {
   problem?: SyncProblem;
 }
 
-export interface SyncProblem {
-  message: string;
-  exitCode: ExitCode;
-}
-
 export async function openSync(copy: WorkingCopy, chosen: string | undefined, context: InstanceContext): Promise<Sync> {
   const soar = await connectSoar(context);
   const mapping = await mappingFor(copy.folder, instanceNameOf(soar), context.workspace);
@@ -85,7 +82,7 @@ export function compareAll(sync: Sync, repoPaths: string[], remotes: Map<string,
     const comparison: Comparison = { repoPath, path, state: "differs", local: found?.item };
     try {
       comparison.onInstance = remote && (await download(sync.soar, remote));
-      if (found?.problem) return { ...comparison, problem: { message: found.problem, exitCode: ExitCode.badInput } };
+      if (found?.problem) return { ...comparison, problem: found.problem };
       comparison.outgoing = found?.item && withIds(mapped(found.item, toInstance(sync.mapping)), sync.ids);
       return { ...comparison, state: stateOf(sync, comparison) };
     } catch (error) {
@@ -96,11 +93,6 @@ export function compareAll(sync: Sync, repoPaths: string[], remotes: Map<string,
 
 export function differingSides(comparisons: Comparison[]): (PlaybookOrFunction | undefined)[] {
   return comparisons.flatMap(({ state, local, onInstance }) => (state === "same" ? [] : [local, onInstance]));
-}
-
-export function problemOf(error: unknown): SyncProblem {
-  if (error instanceof RefusedError) throw error;
-  return { message: describeError(error), exitCode: error instanceof UserError ? error.exitCode : ExitCode.badInput };
 }
 
 function stateOf({ copy, record, repository }: Sync, { repoPath, local, outgoing, onInstance }: Comparison): State {

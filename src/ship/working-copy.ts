@@ -1,7 +1,7 @@
 // The local side of a sync: the folder that stands for one repository of an instance, and what the caller chose in it.
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
-import { describeError, InputError, RefusedError } from "../platform/errors.ts";
+import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { folderAbove, searchFolder } from "../sources/disk.ts";
@@ -10,13 +10,14 @@ import { FUNCTIONS_FOLDER, repoPathOf } from "../sources/instance.ts";
 import { loadPair } from "../sources/load.ts";
 import { ARCHIVE, type Pair } from "../sources/pair.ts";
 import { type PlaybookOrFunction, restTypeOf, withBothHalves } from "../sources/playbook-or-function.ts";
+import { problemOf, type SyncProblem } from "./problem.ts";
 import { SYNC_FILE } from "./sync-record.ts";
 
 export interface LocalPair {
   path: string;
   item?: PlaybookOrFunction;
   /** Why it cannot be read. */
-  problem?: string;
+  problem?: SyncProblem;
 }
 
 export interface WorkingCopy {
@@ -94,8 +95,8 @@ function localsOf(pairs: Pair[], stemOf: (pair: Pair) => string): Map<string, Lo
   const locals = new Map<string, LocalPair>();
   const add = (repoPath: string, local: LocalPair) => {
     const earlier = locals.get(repoPath)?.path;
-    const problem = `${earlier} and ${local.path} have the same name on an instance. Remove or rename one.`;
-    locals.set(repoPath, earlier ? { path: local.path, problem } : local);
+    const message = `${earlier} and ${local.path} have the same name on an instance. Remove or rename one.`;
+    locals.set(repoPath, earlier ? { path: local.path, problem: problemOf(new InputError(message)) } : local);
   };
   for (const pair of pairs) {
     // macOS may spell a name in another Unicode form than SOAR does.
@@ -106,8 +107,7 @@ function localsOf(pairs: Pair[], stemOf: (pair: Pair) => string): Map<string, Lo
       const item = { ...withBothHalves(loaded), name: loaded.kind === "function" ? posix.basename(stem) : stem };
       add(repoPathOf(restTypeOf(item), item.name), { path: pair.path, item });
     } catch (error) {
-      if (error instanceof RefusedError) throw error;
-      add(stem, { path: pair.path, problem: describeError(error) });
+      add(stem, { path: pair.path, problem: problemOf(error) });
     }
   }
   return locals;

@@ -38,6 +38,7 @@ export default defineOperation({
       classic: playbooks.filter(({ status }) => status === "classic").length,
       matches: playbooks.flatMap((entry) => ("matches" in entry ? entry.matches : [])),
       errors: playbooks.flatMap((entry) => (entry.status === "error" ? entry.message : [])),
+      ...(playbooks.some((entry) => "bug" in entry) && { bug: true }),
     };
   },
 
@@ -51,5 +52,5 @@ export default defineOperation({
     const total = `${matches.length} found in ${count(searched, "playbook")}${skipped}`;
     return [...lines, ...errors.map((message) => `${style.bad("error")} ${message}`), style.bold(total)].join("\n");
   },
-  exitCode: ({ errors }) => (errors.length > 0 ? ExitCode.badInput : ExitCode.ok),
+  exitCode: ({ errors, bug }) => (bug ? ExitCode.bug : errors.length > 0 ? ExitCode.badInput : ExitCode.ok),
 });
