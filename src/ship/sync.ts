@@ -1,5 +1,4 @@
 // A working copy beside one repository of an instance, and who changed what since they last agreed.
-
 import { join } from "node:path";
 import type { Told } from "../diff/text.ts";
 import type { Finding } from "../lint/rule.ts";

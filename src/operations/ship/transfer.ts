@@ -5,7 +5,7 @@ import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
-import { holdsOther } from "../../project/write.ts";
+import { holdsOther, saveFiles } from "../../project/write.ts";
 import { assertWritable, downloadCurrent } from "../../ship/upload.ts";
 import { connectSoar } from "../../soar/client.ts";
 import { findOne } from "../../soar/find.ts";
@@ -58,7 +58,7 @@ function exporting(type: RestType) {
       }
       if (!force && holdsOther(out, archive, context.workspace))
         throw new InputError(`${out}: exists. Replace it with --force.`);
-      context.workspace.write([{ path: out, content: archive }]);
+      saveFiles([{ path: out, content: archive }], context.workspace);
       return { ...facts, file: out };
     },
     text: (result) =>
