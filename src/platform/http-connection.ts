@@ -1,93 +1,57 @@
-// Connections to one server, on Node's own HTTP. Loading undici and compiling its parser would slow every short command.
-import { once } from "node:events";
-import type { IncomingMessage, OutgoingHttpHeaders, RequestOptions } from "node:http";
-import { connect, type Socket } from "node:net";
-import type { Duplex } from "node:stream";
+// Kept-alive connections to one server, directly or through a proxy. This is the only importer of undici.
+import type { TLSSocket } from "node:tls";
+import { buildConnector, type Dispatcher, Pool, ProxyAgent } from "undici";
+import { errorCode } from "./errors.ts";
 import { HttpError } from "./http-failure.ts";
 import { type ProxyServer, portOf, proxyFor } from "./http-proxy.ts";
-import { secured, type TlsOptions, type Trust, trustOf } from "./http-trust.ts";
+import { type TlsOptions, trustOf } from "./http-trust.ts";
 
-// An `import` would read every export, and from Node 22 one of them loads undici.
-const { Agent, request } = process.getBuiltinModule("node:http");
+/** The caller's deadline covers the whole exchange. Many servers hang up after five idle seconds, so we do so first. */
+const POOL = { headersTimeout: 0, bodyTimeout: 0, keepAliveMaxTimeout: 4000 };
 
-const CONNECT_MS = 10_000;
-/** Below the five seconds after which many servers hang up, which a write that is sent just then would not survive. */
-const IDLE_MS = 4000;
-
-interface Message {
-  method: string;
-  headers: OutgoingHttpHeaders;
-  body?: string | Uint8Array;
-  signal: AbortSignal;
-}
-
-/** Node passes a request's options on to its agent, except for `signal`. */
-type Opening = RequestOptions & { opening?: AbortSignal };
-
-export class Connections extends Agent {
-  private readonly trust: Trust;
-  private readonly proxy?: ProxyServer;
-
-  constructor(
-    private readonly server: URL,
-    tls: TlsOptions = {},
-    proxy?: string,
-  ) {
-    super({ keepAlive: true, timeout: IDLE_MS });
-    this.trust = trustOf(server, tls);
-    this.proxy = proxyFor(server, proxy);
-  }
-
-  /** Resolves when the headers of the answer are in. */
-  send({ host, pathname, search }: URL, { method, headers, body, signal }: Message): Promise<IncomingMessage> {
-    const options: Opening = { agent: this, method, path: pathname + search, signal, opening: signal };
-    return new Promise((resolve, reject) =>
-      request({ ...options, headers: { host, ...headers } }, resolve)
-        .on("error", reject)
-        .end(body),
-    );
-  }
-
-  override createConnection({ opening }: Opening, done?: (error: Error | null, socket: Duplex) => void): undefined {
-    const slow = AbortSignal.timeout(CONNECT_MS);
-    this.open(AbortSignal.any(opening ? [opening, slow] : [slow])).then(
-      (socket) => done?.(null, socket),
-      (error) => done?.(slow.aborted ? Object.assign(new Error(), { code: "CONNECT_TIMEOUT" }) : error, null as never),
-    );
-  }
-
-  private async open(signal: AbortSignal): Promise<Socket> {
-    const { server, proxy, trust } = this;
-    const socket = proxy ? await tunnel(proxy, server, signal) : await dial(server, signal);
-    return secured(socket, server, trust, signal);
-  }
-}
-
-async function dial(url: URL, signal: AbortSignal): Promise<Socket> {
-  const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ""), port: portOf(url), noDelay: true });
-  await once(socket, "connect", { signal }).catch((error) => {
-    socket.destroy();
-    throw error;
+export function dispatcherFor(server: URL, timeout: number, tls: TlsOptions = {}, proxyUrl?: string): Dispatcher {
+  const { pin, ...trust } = trustOf(server, tls);
+  const proxy = proxyFor(server, proxyUrl);
+  const poolOf = (connect: buildConnector.connector) =>
+    new Pool(server.origin, { ...POOL, connect: pin ? pinned(connect, pin) : connect });
+  if (!proxy) return poolOf(buildConnector({ ...trust, timeout }));
+  return new ProxyAgent({
+    uri: proxy.url.origin,
+    token: proxy.authorization,
+    requestTls: { ...trust, timeout },
+    proxyTls: { timeout },
+    clientFactory: (origin, options) =>
+      proxyClient(new Pool(origin, { ...options, headersTimeout: timeout }), proxy, server),
+    factory: (_origin, options) => poolOf((options as { connect: buildConnector.connector }).connect),
   });
-  return socket;
 }
 
-async function tunnel({ url, authorization }: ProxyServer, server: URL, signal: AbortSignal): Promise<Socket> {
-  const target = `${server.hostname}:${portOf(server)}`;
-  const headers = { host: target, ...(authorization && { "proxy-authorization": authorization }) };
-  const refusal = (why: unknown) =>
-    new HttpError(
-      "connection",
-      `The proxy at ${url.host} did not connect to ${target} (${why}). Check its address and credentials.`,
-    );
-  try {
-    const socket = await secured(await dial(url, signal), url, {}, signal);
-    const asking = request({ method: "CONNECT", path: target, headers, createConnection: () => socket, signal }).end();
-    const [{ statusCode }] = await once(asking, "connect");
-    if (statusCode === 200) return socket;
-    socket.destroy();
-    throw refusal(statusCode);
-  } catch (error) {
-    throw error instanceof HttpError || signal.aborted ? error : refusal((error as NodeJS.ErrnoException).code);
-  }
+/** Words the proxy's failures, so that the server does not get the blame. */
+function proxyClient(pool: Pool, { url }: ProxyServer, server: URL): Pool {
+  const connect = pool.connect.bind(pool);
+  const refuse = (why: unknown): never => {
+    const message = `The proxy at ${url.host} did not connect to ${server.hostname}:${portOf(server)} (${why}). Check its address and credentials.`;
+    throw new HttpError("connection", message);
+  };
+  return Object.assign(pool, {
+    async connect(options: Dispatcher.ConnectOptions) {
+      const answer = await connect(options).catch((error) => refuse(errorCode(error)));
+      if (answer.statusCode === 200) return answer;
+      answer.socket.on("error", () => {}).destroy();
+      return refuse(answer.statusCode);
+    },
+  });
+}
+
+/** Compares before the socket is handed over, so no credential reaches another server. */
+function pinned(connect: buildConnector.connector, pin: string): buildConnector.connector {
+  return (options, callback) =>
+    connect(options, (error, socket) => {
+      if (error) return callback(error, null);
+      const shown = (socket as TLSSocket).getPeerCertificate().fingerprint256;
+      if (shown?.replaceAll(":", "") === pin) return callback(null, socket);
+      socket.destroy();
+      const message = `${options.hostname} showed a certificate with the fingerprint ${shown}, not the pinned one. If it was renewed, confirm that with its administrator and change the pin.`;
+      callback(new HttpError("tls", message), null);
+    });
 }

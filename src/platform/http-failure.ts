@@ -57,7 +57,7 @@ const BEFORE_SENDING: [code: RegExp, FailureKind, words: string][] = [
 ];
 
 export function wasDropped(error: unknown): boolean {
-  return /ECONNRESET|EPIPE/.test(errorCode(error) ?? "");
+  return /ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_CONTENT_LENGTH)/.test(errorCode(error) ?? "");
 }
 
 /** `server` is the subject of the sentence, such as `SOAR at soar.example.com`. */

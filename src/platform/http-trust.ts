@@ -1,11 +1,7 @@
 // Which servers are believed, and what we show them.
 import { X509Certificate } from "node:crypto";
-import { once } from "node:events";
-import { isIP, type Socket } from "node:net";
-import type { ConnectionOptions } from "node:tls";
 import { InputError } from "./errors.ts";
 import { readBytes } from "./files.ts";
-import { HttpError } from "./http-failure.ts";
 
 export interface TlsOptions {
   /** PEM certificates to trust in place of the usual ones. */
@@ -18,9 +14,7 @@ export interface TlsOptions {
   keyFile?: string;
 }
 
-export type Trust = ConnectionOptions & { pin?: string };
-
-export function trustOf(server: URL, { caFile, fingerprint, insecure, certFile, keyFile }: TlsOptions): Trust {
+export function trustOf(server: URL, { caFile, fingerprint, insecure, certFile, keyFile }: TlsOptions) {
   const pin = fingerprint && pinOf(fingerprint);
   if (pin && server.protocol !== "https:") throw new InputError(`${server.origin}: a fingerprint needs an https URL.`);
   return {
@@ -28,26 +22,10 @@ export function trustOf(server: URL, { caFile, fingerprint, insecure, certFile, 
     cert: certFile && readCertificates(certFile),
     key: keyFile && readPem(keyFile),
     rejectUnauthorized: caFile ? true : !pin && !insecure,
-    ...(pin && { pin, checkServerIdentity: () => undefined }),
+    pin,
+    // A resumed session shows no certificate to compare.
+    ...(pin && { maxCachedSessions: 0, checkServerIdentity: () => undefined }),
   };
-}
-
-/** For an https URL, the socket under TLS. The pin is compared before it is handed over, so no credential goes astray. */
-export async function secured(plain: Socket, url: URL, { pin, ...trust }: Trust, signal: AbortSignal): Promise<Socket> {
-  if (url.protocol !== "https:") return plain;
-  try {
-    const { connect } = process.getBuiltinModule("node:tls");
-    const host = url.hostname.replace(/^\[|\]$/g, "");
-    const socket = connect({ ...trust, socket: plain, host, servername: isIP(host) ? undefined : host });
-    await once(socket, "secureConnect", { signal });
-    const shown = socket.getPeerCertificate().fingerprint256;
-    if (!pin || shown?.replaceAll(":", "") === pin) return socket;
-    const message = `${host} showed a certificate with the fingerprint ${shown}, not the pinned one. If it was renewed, confirm that with its administrator and change the pin.`;
-    throw new HttpError("tls", message);
-  } catch (error) {
-    plain.destroy();
-    throw error;
-  }
 }
 
 function pinOf(text: string): string {
@@ -58,7 +36,7 @@ function pinOf(text: string): string {
   );
 }
 
-/** OpenSSL wants each line bare, and ended by a line feed. */
+/** OpenSSL wants each line unindented, and ended by a line feed. */
 function readPem(file: string): string {
   const text = readBytes(file).toString();
   if (text.includes("-----BEGIN ")) return text.trim().replace(/[\r\n]\s*/g, "\n");

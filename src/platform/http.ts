@@ -1,8 +1,8 @@
 // The one way to an outside system: bounded in time, size and concurrency, and never repeating a write.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Dispatcher } from "undici";
 import { errorCode, InputError, UserError } from "./errors.ts";
 import { readStream, TooLargeError } from "./files.ts";
-import type { Connections } from "./http-connection.ts";
 import { HttpError, transportFailure, UNKNOWN_OUTCOME, wasDropped } from "./http-failure.ts";
 import type { TlsOptions } from "./http-trust.ts";
 import { MEBIBYTE, mebibytes } from "./limits.ts";
@@ -59,11 +59,12 @@ const RETRIED_STATUSES = [429, 502, 503, 504];
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 30_000;
 const MAX_REDIRECTS = 3;
+const CONNECT_MS = 10_000;
 
 export class HttpClient {
   private readonly base: URL;
   private readonly server: string;
-  private connections?: Promise<Connections>;
+  private dispatcher?: Promise<Dispatcher>;
   private free: number;
   private readonly waiting: (() => void)[] = [];
 
@@ -143,13 +144,22 @@ export class HttpClient {
     const { tls, proxy, maxResponseBytes = HTTP_DEFAULTS.maxResponseBytes } = this.options;
     const { method = "GET", json, log = this.options.log } = request;
     const timeoutMs = request.timeoutMs ?? this.options.timeoutMs ?? HTTP_DEFAULTS.timeoutMs;
-    this.connections ??= import("./http-connection.ts").then(({ Connections }) => new Connections(url, tls, proxy));
-    const connections = await this.connections;
+    // An attempt to connect keeps the process alive, so it ends soon after the deadline.
+    const connectMs = Math.min(CONNECT_MS, Math.ceil(this.options.timeoutMs ?? CONNECT_MS) + 1000);
+    this.dispatcher ??= import("./http-connection.ts").then(({ dispatcherFor }) =>
+      dispatcherFor(url, connectMs, tls, proxy),
+    );
+    const dispatcher = await this.dispatcher;
+    // undici frees a connection one turn after its answer. A request before then would open another.
+    await nextTurn();
     const deadline = AbortSignal.timeout(Math.ceil(timeoutMs));
+    const signal = request.signal ? AbortSignal.any([deadline, request.signal]) : deadline;
     const started = Date.now();
     let status: number | undefined;
     try {
-      const answer = await connections.send(url, {
+      const answer = await send(dispatcher, signal, {
+        origin: url.origin,
+        path: url.pathname + url.search,
         method,
         headers: {
           "user-agent": `soarctl/${VERSION}`,
@@ -158,16 +168,15 @@ export class HttpClient {
           ...request.headers,
         },
         body: json === undefined ? request.body : JSON.stringify(json),
-        signal: request.signal ? AbortSignal.any([deadline, request.signal]) : deadline,
       });
-      status = Number(answer.statusCode);
-      return { status, headers: answer.headers, body: await readStream(answer, url.pathname, maxResponseBytes) };
+      status = answer.statusCode;
+      return { status, headers: answer.headers, body: await readStream(answer.body, url.pathname, maxResponseBytes) };
     } catch (error) {
       if (error instanceof TooLargeError) {
         const message = `${this.server} sent more than the limit of ${mebibytes(maxResponseBytes)}. Ask for less.`;
         throw new HttpError("bad_response", message, status);
       }
-      if (errorCode(error) === "ERR_INVALID_CHAR")
+      if (errorCode(error) === "UND_ERR_INVALID_ARG")
         throw new InputError(
           `A credential or header for ${this.options.name} holds a line break or another character that HTTP cannot carry. Copy it again.`,
         );
@@ -178,6 +187,19 @@ export class HttpClient {
       log?.(`${method} ${url.href} ${status ?? "failed"} ${Date.now() - started} ms`);
     }
   }
+}
+
+/** undici heeds a signal only once it has a connection, and then sends nothing. The caller need not wait for that. */
+function send(dispatcher: Dispatcher, signal: AbortSignal, options: Dispatcher.RequestOptions) {
+  return new Promise<Dispatcher.ResponseData>((resolve, reject) => {
+    signal.throwIfAborted();
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    dispatcher
+      .request({ ...options, signal })
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", abort));
+  });
 }
 
 /** The URL is never quoted, since a mistyped one may hold a secret. */

@@ -205,3 +205,27 @@ test.each([
   const http = client(`${scheme}://127.0.0.1:${(server.address() as any).port}`, { timeoutMs: 1000 });
   await expect(http.request({ path: "a" })).rejects.toThrow(message);
 });
+
+test("a header that HTTP cannot carry is named as such, and not quoted", async () => {
+  const { url, requests } = await startServer(ok);
+  const http = client(url, { headers: { token: "hunter2\nx" } });
+  await expect(http.request({ path: "a" })).rejects.toThrow(/^A credential or header(?!.*hunter2)/);
+  expect(requests).toEqual([]);
+});
+
+test("a pin holds for every new connection", async () => {
+  const own = selfSigned();
+  const { url } = await startServer(() => ({ ...ok(), headers: { connection: "close" } }), { tls: own });
+  const http = client(url, { tls: { fingerprint: own.fingerprint } });
+  for (const path of ["a", "b", "c"]) expect((await http.request({ path })).status).toBe(200);
+});
+
+test("a proxy that hangs up gets the blame, and nothing goes round it", async () => {
+  const { url, requests } = await startServer(ok);
+  const proxy = createTcpServer((socket) => socket.once("data", () => socket.end()));
+  await new Promise<void>((resolve) => proxy.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void proxy.close());
+  const http = client(url, { proxy: `127.0.0.1:${(proxy.address() as any).port}` });
+  await expect(http.request({ path: "a" })).rejects.toThrow(/^The proxy at/);
+  expect(requests).toEqual([]);
+});
