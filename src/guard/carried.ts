@@ -1,4 +1,5 @@
 // Finds the searches, times and alert actions inside a document: a dashboard, a workflow or a stanza's settings.
+import { parseXml, type XmlDocument, XmlDocumentType, XmlElement, XmlError, XmlText } from "@rgrove/parse-xml";
 import { RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 
@@ -20,10 +21,16 @@ const KINDS = new Map<string, Carried["kind"]>([
   ["actions", "actions"],
 ]);
 
+/** Text without any of these, such as the line breaker `<Event`, holds no search however it is read. */
+const DASHBOARD_MARKUP = new RegExp(
+  `<\\s*(!|\\?|${["dashboard", "form", "definition", ...KINDS.keys()].join("|")})`,
+  "i",
+);
+
 export function* carriedIn(value: unknown, path: string, depth = 0, isChained = false): Iterable<Carried> {
   if (depth > LIMITS.jsonDepth) throw new RefusedError(`The arguments nest more than ${LIMITS.jsonDepth} deep.`);
   if (typeof value === "string") {
-    if (/^\s*</.test(value)) yield* carriedInXml(value, path);
+    if (/^\s*</.test(value) && DASHBOARD_MARKUP.test(value)) yield* carriedInXml(rootOf(value, path), path, depth);
     else if (/^\s*[{[]/.test(value)) yield* carriedIn(jsonOrNothing(value), path, depth + 1);
     return;
   }
@@ -49,38 +56,37 @@ function jsonOrNothing(text: string): unknown {
   }
 }
 
-const XML_PIECE =
-  /<!\[CDATA\[(.*?)(?:\]\]>|$)|<!--.*?(?:-->|$)|<(\/?)([!?]?[\w:.-]*)((?:[^<>"']|"[^"<]*"|'[^'<]*')*)>?|[^<]+/gs;
-const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
-
 /** Simple XML, which may hold a Studio dashboard as JSON in its `definition`. */
-function* carriedInXml(xml: string, path: string): Iterable<Carried> {
-  let open: { name: string; text: string } | undefined;
-  let isChained = false;
-  for (const [piece, literal, closes, name, attributes = ""] of xml.matchAll(XML_PIECE)) {
-    if (name === undefined) {
-      if (open && !piece.startsWith("<!--")) open.text += literal ?? decodeEntities(piece);
-    } else if (name.startsWith("!") || (open && !(closes && name === open.name))) {
-      throw new RefusedError(`${path}: <${name}> at this place hides what the dashboard searches. Remove it.`);
-    } else if (open) {
-      const kind = KINDS.get(name);
-      if (!kind) yield* carriedIn(jsonOrNothing(open.text), `${path} <${name}>`);
-      else yield { path: `${path} <${name}>`, kind: kind === "search" && isChained ? "fed" : kind, value: open.text };
-      open = undefined;
-    } else if (name === "search") {
-      isChained = !closes && /\sbase\s*=/.test(attributes);
-      const saved = /\sref\s*=\s*(["'])(.*?)\1/s.exec(attributes)?.[2];
-      if (saved) yield { path: `${path} <search>`, kind: "saved", value: decodeEntities(saved) };
-    } else if (!closes && !attributes.endsWith("/") && (KINDS.has(name) || name === "definition")) {
-      open = { name, text: "" };
-    }
+function* carriedInXml(element: XmlElement, path: string, depth: number, isChained = false): Iterable<Carried> {
+  if (depth > LIMITS.jsonDepth) throw new RefusedError(`${path}: nests more than ${LIMITS.jsonDepth} deep.`);
+  const { name, attributes, children } = element;
+  const at = `${path} <${name}>`;
+  const kind = KINDS.get(name);
+  if (name !== "search" && (kind || name === "definition")) {
+    if (!children.every((child) => child instanceof XmlText))
+      throw new RefusedError(`${at}: markup at this place hides what the dashboard searches. Remove it.`);
+    if (!kind) yield* carriedIn(jsonOrNothing(element.text), at, depth + 1);
+    // An empty <earliest> means all time.
+    else if (element.text || kind === "earliest")
+      yield { path: at, kind: kind === "search" && isChained ? "fed" : kind, value: element.text };
+    return;
   }
-  if (open) throw new RefusedError(`${path}: <${open.name}> is never closed.`);
+  if (name === "search" && attributes.ref) yield { path: at, kind: "saved", value: attributes.ref };
+  for (const child of children)
+    if (child instanceof XmlElement)
+      yield* carriedInXml(child, path, depth + 1, name === "search" && "base" in attributes);
 }
 
-function decodeEntities(text: string): string {
-  return text.replace(/&(?:#(\d+)|#x([0-9a-f]+)|([a-z]+));/gi, (whole, decimal, hex, name) => {
-    const code = Number(decimal ?? `0x${hex}`);
-    return code <= 0x10ffff ? String.fromCodePoint(code) : (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || whole;
-  });
+function rootOf(xml: string, path: string): XmlElement {
+  let document: XmlDocument;
+  try {
+    document = parseXml(xml.trimStart(), { preserveDocumentType: true });
+  } catch (error) {
+    const cause = error instanceof XmlError ? error.message.split("\n")[0] : "it nests too deeply";
+    throw new RefusedError(`${path}: is not well-formed XML, so what it searches cannot be told: ${cause}.`);
+  }
+  // Its entities and default attributes would be applied by Splunk, and not here.
+  if (document.children.some((child) => child instanceof XmlDocumentType))
+    throw new RefusedError(`${path}: <!DOCTYPE> hides what the dashboard searches. Remove it.`);
+  return document.root as XmlElement;
 }

@@ -101,7 +101,30 @@ test("Splunk's parser is believed when it sees more, and is needed only where th
   expect((await lenient.search("`windows`")).text).toContain("has to see this search");
 });
 
-test.each(["<!DOCTYPE a [<!ENTITY x 'delete'>]><query>&x;</query>", "<query>a<b/>| delete</query>", "<query>a"])(
-  "the dashboard %s is not guessed at",
-  (xml) => expect(() => [...carriedIn(xml, "definition")]).toThrow(/hides|never closed/),
+test.each([
+  ["<!DOCTYPE a [<!ATTLIST search ref CDATA 'Payroll'>]><search/>", "hides"],
+  ["<query>a<b/>| delete</query>", "hides"],
+  ["<query>a<?b?>| delete</query>", "hides"],
+  ["<query>&x;</query>", "well-formed"],
+  ["<query>a", "well-formed"],
+  ["<search ref=Payroll/>", "well-formed"],
+  ['<search ref="a" ref="Payroll"/>', "well-formed"],
+  ["<a/><query>b</query>", "well-formed"],
+  ["<form>".repeat(2000) + "</form>".repeat(2000), "nests"],
+  ["<form>".repeat(100_000) + "</form>".repeat(100_000), "nests"],
+])("dashboard %# is not guessed at", (xml, words) => expect(() => [...carriedIn(xml, "definition")]).toThrow(words));
+
+test.each([
+  ['\ufeff\n<?xml version="1.0"?>\r\n<search><query>a &lt; 1</query></search>', "search", "a < 1"],
+  [`<search id=" base='a'"><query>b</query></search>`, "search", "b"],
+  ['<form><search base="a"/><searchString>b</searchString></form>', "search", "b"],
+  ['<search base="a"><query>b</query></search>', "fed", "b"],
+  ["<search><earliest/></search>", "earliest", ""],
+  ['<dashboard><definition><![CDATA[{"query": "b"}]]></definition></dashboard>', "search", "b"],
+])("the dashboard %j is read as XML", (xml, kind, value) =>
+  expect([...carriedIn(xml, "definition")]).toMatchObject([{ kind, value }]),
 );
+
+test("text that merely starts like XML is not a dashboard", () => {
+  expect([...carriedIn({ BREAK_ONLY_BEFORE: "<Event", title: "<5 errors" }, "")]).toEqual([]);
+});
