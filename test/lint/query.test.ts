@@ -23,6 +23,9 @@ test("finds the blocks or playbooks that use something, from the CLI and over MC
 test.each([
   ['name.toLowerCase().startsWith("block")', true],
   ["/^block_ip$/i.test(name)", true],
+  [`/^[a-f\\d]{32}$/.test("${"0a".repeat(16)}")`, true],
+  ['/^(?<letter>\\u0041)[^]\\s\\/$/.test("A\\n\\u00a0/")', true],
+  ['[/^b$/m.test("a\\nb"), /a.b/s.test("a\\nb"), /a.b/.test("a\\rb"), /\\W/i.test("A")]', [true, true, false, false]],
   ["list.filter(n => n > 1).map(n => n + 1).includes(4)", true],
   ['table["key"] + table.key.length', "value5"],
   ["table.gone.deeper.includes('x') ?? 'none'", "none"],

@@ -2,7 +2,7 @@
 import type { AnyNode, CallExpression, Expression, Identifier, MemberExpression } from "acorn";
 import { InputError } from "../../platform/errors.ts";
 import { BINARY, LIST_METHODS, TEXT_METHODS } from "./operators.ts";
-import type { linearPattern } from "./pattern.ts";
+import { Pattern } from "./pattern.ts";
 
 export const MAX_STEPS = 1_000_000;
 const CHARACTERS_PER_STEP = 16;
@@ -72,9 +72,9 @@ export function evaluate(expression: Expression, fields: object, budget: Budget)
     if (Array.isArray(target)) return method === "includes" ? target.includes(given) : undefined;
     if (typeof given !== "string") return undefined;
     if (typeof target === "string") return TEXT_METHODS.get(method)?.(target, given);
-    if (!(target instanceof RegExp) || method !== "test") return undefined;
-    spend((given.length * target.source.length) / CHARACTERS_PER_STEP ** 2);
-    return target.test((target as ReturnType<typeof linearPattern>).folds ? given.toLowerCase() : given);
+    if (!(target instanceof Pattern) || method !== "test") return undefined;
+    spend((given.length * target.size) / CHARACTERS_PER_STEP ** 2);
+    return target.test(given);
   }
 
   return visit(expression, (name) => own(fields, name));

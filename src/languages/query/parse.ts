@@ -3,7 +3,7 @@ import { type AnyNode, type CallExpression, type Expression, parse } from "acorn
 import { InputError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
 import { BINARY, LIST_METHODS, METHODS } from "./operators.ts";
-import { linearPattern } from "./pattern.ts";
+import { Pattern } from "./pattern.ts";
 
 const MAX_LENGTH = 2000;
 const MAX_DEPTH = 100;
@@ -45,7 +45,7 @@ export function parseQuery(source: string, names: string[]): Expression {
 function partsOf(node: AnyNode, names: string[]): AnyNode[] | string {
   switch (node.type) {
     case "Literal":
-      if (node.regex) node.value = linearPattern(node.regex.pattern, node.regex.flags);
+      if (node.regex) Object.assign(node, { value: new Pattern(node.regex.pattern, node.regex.flags) });
       return [];
     case "Identifier":
       if (names.includes(node.name) || node.name === "undefined") return [];

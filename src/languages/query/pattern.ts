@@ -1,19 +1,27 @@
-import { setFlagsFromString } from "node:v8";
+import { RE2JS } from "re2js";
 import { InputError } from "../../platform/errors.ts";
 
-/** A regular expression on V8's linear-time engine, so that no pattern can hang a run. With `i` it expects lower-case text. */
-export function linearPattern(source: string, flags: string): RegExp & { folds: boolean } {
-  setFlagsFromString("--enable-experimental-regexp-engine");
-  // That engine has no `i` flag.
-  const folds = flags.includes("i");
-  const folded = folds
-    ? source.replace(/\\.|[^\\]+/gs, (part) => (part[0] === "\\" ? part : part.toLowerCase()))
-    : source;
-  try {
-    return Object.assign(new RegExp(folded, `${flags.replace(/[igy]/g, "")}l`), { folds });
-  } catch {
-    throw new InputError(
-      `/${source}/${flags} cannot be matched in linear time; leave out back-references, look-arounds, the u flag and counts above 16`,
-    );
+/** A JavaScript regular expression on RE2, which takes linear time, so that no pattern can hang a run. */
+export class Pattern {
+  // A query can read a value's own properties, but not private ones.
+  readonly #compiled: RE2JS;
+
+  constructor(source: string, flags: string) {
+    try {
+      this.#compiled = RE2JS.compile(RE2JS.translateRegExp(new RegExp(source, flags)));
+    } catch (error) {
+      throw new InputError(
+        `/${source}/${flags} cannot be matched in linear time (${(error as Error).message}); leave out back-references, look-arounds and counts above 1,000`,
+      );
+    }
+  }
+
+  /** The most work that one character of text can take. */
+  get size(): number {
+    return this.#compiled.programSize();
+  }
+
+  test(text: string): boolean {
+    return this.#compiled.test(text);
   }
 }
