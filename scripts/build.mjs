@@ -1,12 +1,13 @@
 // Bundles the CLI into the chunks that bin/soarctl.js loads. Each command is its own, loaded when it is asked for.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import Module from "node:module";
 import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
-const shared = { platform: "node", target: "node20", minify: true, logLevel: "warning" };
+const shared = { platform: "node", target: "node20", minify: true, sourcesContent: false, logLevel: "warning" };
 
 // esbuild splits only ES modules, but Node's loader for those is the slowest part of a short run.
 const { metafile, outputFiles } = await build({
@@ -16,31 +17,36 @@ const { metafile, outputFiles } = await build({
   bundle: true,
   splitting: true,
   format: "esm",
-  external: ["@astral-sh/ruff-wasm-nodejs"],
+  // What faces the network or unpacks archives is installed, not bundled, so that audits and updates reach it.
+  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  sourcemap: "inline",
   metafile: true,
   write: false,
 });
-const asFunction = {
+const asCommonJs = {
   ...shared,
   format: "cjs",
+  sourcemap: "external",
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__filename" },
-  banner: '(function (module, require, __filename) { "use strict";',
-  footer: "})",
+  banner: '"use strict";',
 };
 const chunks = await Promise.all(
-  outputFiles.map(async ({ path, text }) => ({ path, ...(await transform(text, asFunction)) })),
+  outputFiles.map(async ({ path, text }) => ({ path, ...(await transform(text, asCommonJs)) })),
 );
 
 rmSync(outdir, { recursive: true, force: true });
 const bytecode = join(outdir, `bytecode-${process.version}-${process.arch}`);
 mkdirSync(bytecode, { recursive: true });
-for (const { path, code } of chunks) {
+writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "commonjs" }));
+for (const { path, code, map } of chunks) {
+  const source = `${code}//# sourceMappingURL=${basename(path)}.map\n`;
   // Compile every function now, but save the bytecode under the flags that will load it.
   setFlagsFromString("--no-lazy");
-  const script = new Script(code);
+  const script = new Script(Module.wrap(source));
   setFlagsFromString("--lazy");
-  writeFileSync(path, code);
+  writeFileSync(path, source);
+  writeFileSync(`${path}.map`, map);
   writeFileSync(join(bytecode, `${basename(path)}.bin`), script.createCachedData());
 }
 
@@ -51,7 +57,7 @@ const packages = new Set(
 const notices = [...packages].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder)
-    .filter((file) => /^licen[cs]e/i.test(file))
+    .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
     .map((file) => readFileSync(join(folder, file), "utf8"));
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 });
