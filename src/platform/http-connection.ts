@@ -1,10 +1,14 @@
 // Kept-alive connections to one server, directly or through a proxy. This is the only importer of undici.
+import { channel } from "node:diagnostics_channel";
 import type { TLSSocket } from "node:tls";
 import { buildConnector, type Dispatcher, Pool, ProxyAgent } from "undici";
 import { errorCode } from "./errors.ts";
 import { HttpError } from "./http-failure.ts";
 import { type ProxyServer, portOf, proxyFor } from "./http-proxy.ts";
 import { type TlsOptions, trustOf } from "./http-trust.ts";
+
+// undici's parser is WebAssembly. The command line listens, so that no short run waits for V8 to optimise it.
+channel("soarctl:loading-wasm").publish("undici");
 
 /** The caller's deadline covers the whole exchange. Many servers hang up after five idle seconds, so we do so first. */
 const POOL = { headersTimeout: 0, bodyTimeout: 0, keepAliveMaxTimeout: 4000 };

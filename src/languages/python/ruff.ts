@@ -1,4 +1,5 @@
 // Syntax errors and undefined names, from ruff's WebAssembly build. It is loaded on the first call.
+import { channel } from "node:diagnostics_channel";
 import { createRequire } from "node:module";
 import type * as Ruff from "@astral-sh/ruff-wasm-nodejs";
 
@@ -57,10 +58,8 @@ function faultOf({ code, message, start_location: { row: line } }: Ruff.Diagnost
 }
 
 function start(): Ruff.Workspace {
-  // Optimising ten megabytes of WebAssembly, or validating the parts that never run, costs more than any run would gain.
-  const { setFlagsFromString } = load("node:v8") as typeof import("node:v8");
-  for (const flag of ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"])
-    setFlagsFromString(flag);
+  // The command line listens, to spare V8 from optimising ten megabytes that mostly never run.
+  channel("soarctl:loading-wasm").publish(PACKAGE);
   const ruff = load(PACKAGE) as typeof Ruff;
   const settings = { "target-version": "py313", lint: { select: [...UNDEFINED, ...MISPLACED] } };
   return new ruff.Workspace(settings, ruff.PositionEncoding.Utf16);
