@@ -31,6 +31,7 @@ test("the tarball holds only what it needs, checks Python and serves its resourc
   // npm keeps those that the tarball asks for, and removes the rest.
   for (const [folder, { dev }] of Object.entries<any>(lock.packages))
     if (folder && !dev) cpSync(join(ROOT, folder), project.path(folder), { recursive: true });
+  npm("rebuild");
   npm(`install ./${packed[0].filename}`);
   project.add("Broken", playbook([code("work", [], [], "    phantom.debug(no_such_name)\n")]));
   const check = spawnSync(`"${project.path("node_modules/.bin/soarctl")}" check Broken.json`, {
