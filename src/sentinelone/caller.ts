@@ -1,4 +1,4 @@
-// The door of a server whose callers bring their own consoles.
+// Authenticates the callers of a server, where each brings its own console.
 import { createHash } from "node:crypto";
 import type { Config } from "../platform/config.ts";
 import { InputError } from "../platform/errors.ts";

@@ -34,7 +34,7 @@ export function printSelection(selection: Selection): string {
   return [...selection].map(([name, own]) => (own.size > 0 ? `${name} { ${printSelection(own)} }` : name)).join(" ");
 }
 
-/** The wanted part of `known`. A bare object gets what `usual` selects of it, and one that has an id keeps it. */
+/** The wanted part of `known`. An object named without fields gets what `usual` selects of it, and one that has an id keeps it. */
 export function choose(wanted: Selection, known: Selection, usual: Selection | undefined, path = ""): Selection {
   const chosen: Selection = new Map(known.has("id") ? [["id", new Map()]] : []);
   for (const [name, own] of wanted) {

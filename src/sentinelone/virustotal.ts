@@ -4,6 +4,7 @@ import { InputError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
 import { isObject, type JsonObject, objectsIn, valueAt } from "../platform/json.ts";
 import { ServiceError } from "./errors.ts";
+import { fitted, MAX_RESULT_CHARACTERS } from "./fit.ts";
 import type { Services } from "./service.ts";
 
 export const RELATIONSHIPS = [
@@ -79,4 +80,19 @@ export async function collection(services: Services, path: string, most: number,
     cursor = page.length > 0 && typeof next === "string" && next !== "" ? next : undefined;
   } while (cursor && items.length < most);
   return { items, more: cursor !== undefined };
+}
+
+const HEADLINES = ["meaningful_name", "url", "last_analysis_stats", "reputation", "last_analysis_date", "tags"];
+
+export function headlinesOf({ id, type, attributes }: JsonObject): JsonObject {
+  const members = Object.entries(isObject(attributes) ? attributes : {});
+  return { id, type, attributes: Object.fromEntries(members.filter(([name]) => HEADLINES.includes(name))) };
+}
+
+/** One whole report can fill a result, so a long list gives the headlines of each in place of a few in full. */
+export function fittedList<Key extends string>(result: Record<Key, JsonObject[]>, key: Key): object {
+  if (JSON.stringify(result).length <= MAX_RESULT_CHARACTERS) return result;
+  const hint = "Only headlines are shown. Look one up for its whole report.";
+  const brief = { ...result, [key]: result[key].map(headlinesOf), fields_truncated: true, hint };
+  return fitted(brief, { key, resume: () => ({ hint: `${hint} soarctl s1 intel lists them all.` }) });
 }

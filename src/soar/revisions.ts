@@ -1,7 +1,9 @@
 // Each save of a playbook makes a new id, and the old ones keep answering.
+import { InputError } from "../platform/errors.ts";
 import { unlessStatus } from "./answer.ts";
 import type { Row, SoarClient } from "./client.ts";
 import { where } from "./filters.ts";
+import { findOne } from "./find.ts";
 
 export interface History {
   /** Oldest first. A release may list only the current one, so others than the one asked about may be missing. */
@@ -28,4 +30,12 @@ async function renamedTo(soar: SoarClient, { id, disabled }: Row): Promise<numbe
 export function stalenessOf({ id, name }: Row, currentId: number | null): string | undefined {
   if (currentId === id) return undefined;
   return `${id} is an old revision of ${name}; ${currentId ? `the current one is ${currentId}` : "there is no current one"}`;
+}
+
+/** An old revision's id is refused, since what SOAR would run for it is not known. */
+export async function currentPlaybook(soar: SoarClient, reference: string | number): Promise<Row> {
+  const playbook = await findOne(soar, "playbook", reference);
+  const staleness = stalenessOf(playbook, (await historyOf(soar, playbook)).currentId);
+  if (staleness) throw new InputError(`Playbook ${staleness}.`);
+  return playbook;
 }

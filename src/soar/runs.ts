@@ -1,6 +1,12 @@
-// What a run left behind. Each function takes a run from `readScoped`, which has checked the caller's scope.
+// Runs, and what they left behind. A run that is passed in comes from `readScoped`, which has checked the caller's scope.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { isObject } from "../platform/json.ts";
 import type { Row, SoarClient } from "./client.ts";
-import { EXPENSIVE, PRETTY, where } from "./filters.ts";
+import { type Conditions, EXPENSIVE, PRETTY, where } from "./filters.ts";
+import { findOne, obeys } from "./find.ts";
+import { historyOf } from "./revisions.ts";
+import { readScoped } from "./scoped.ts";
 
 export interface LogLine {
   time: string;
@@ -26,4 +32,49 @@ export function actionRunsOf(soar: SoarClient, playbookRun: Row): Promise<Row[]>
 /** One for each asset, with its `result_data`. An action that failed before reaching an app has none. */
 export function appRunsOf(soar: SoarClient, actionRun: Row): Promise<Row[]> {
   return soar.all("app_run", { ...where({ action_run: actionRun.id }), ...EXPENSIVE, ...PRETTY });
+}
+
+export type RunType = "playbook_run" | "action_run";
+
+const [FIRST_POLL_MS, SLOWEST_POLL_MS] = [100, 2000];
+export const nounOf = (type: RunType) => type.replace("_", " ");
+
+export async function waitFor(
+  soar: SoarClient,
+  type: RunType,
+  runId: number,
+  timeout: number,
+  context: { signal: AbortSignal; progress(done: number, total: number, message: string): void },
+): Promise<Row> {
+  const started = Date.now();
+  let run = await readScoped(soar, type, runId);
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(2 * pause, SLOWEST_POLL_MS)) {
+    const waited = (Date.now() - started) / 1000;
+    if (isFinished(run) || waited >= timeout) return run;
+    context.progress(waited, timeout, `${nounOf(type)} ${runId} is ${run.status}`);
+    // An abort ends the pause, and the next request reports it.
+    await sleep(Math.min(pause, (timeout - waited) * 1000), undefined, { signal: context.signal }).catch(() => {});
+    run = await soar.get(`${type}/${runId}`);
+  }
+}
+
+/** A run's message is often JSON inside a string. */
+export function withMessageParsed(run: Row): Row {
+  try {
+    const message = JSON.parse(String(run.message));
+    return isObject(message) ? { ...run, message } : run;
+  } catch {
+    return run;
+  }
+}
+
+/** A name means every revision, since a run keeps the id that the playbook had then. */
+export async function playbookConditions(soar: SoarClient, reference?: string | number): Promise<Conditions> {
+  if (!reference) return {};
+  const playbook = await findOne(soar, "playbook", reference);
+  if (String(playbook.id) === String(reference)) return { playbook: playbook.id };
+  // The list of playbooks may hide old revisions, so the runs are asked by name where SOAR can answer that.
+  if (await obeys(soar, "playbook_run", "playbook__name"))
+    return { playbook__name: String(playbook.name), playbook__scm: Number(playbook.scm) };
+  return { playbook__in: (await historyOf(soar, playbook)).revisions.map(({ id }) => id) };
 }

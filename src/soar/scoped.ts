@@ -1,4 +1,5 @@
 // Containers and what belongs to them. A record outside the caller's scope looks like one that does not exist.
+import { RefusedError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
 import { unlessStatus } from "./answer.ts";
 import { type Fields, type Page, pageOf, type Row, type SoarClient } from "./client.ts";
@@ -63,4 +64,19 @@ async function withinScope(soar: SoarClient, type: ScopedType, rows: Row[]): Pro
     for (const container of containers) if (isInScope(soar, container)) allowed.add(container.id);
   }
   return rows.filter(({ container }) => allowed.has(container));
+}
+
+export function assertInScope(soar: SoarClient, container: Fields): void {
+  if (!isInScope(soar, container))
+    throw new RefusedError(
+      "That label or severity is outside what this caller may use. Do not try again; ask the operator.",
+    );
+}
+
+/** Switching a playbook on or off reaches every container with one of its labels. */
+export function assertMayActivate(soar: SoarClient, playbook: Row, cancelsRuns: boolean): void {
+  const { labels, isLimited } = soar.scope;
+  const reachesOthers = labels && [playbook.labels].flat().some((label) => !labels.includes(String(label)));
+  if (reachesOthers || (cancelsRuns && isLimited))
+    throw new RefusedError("That would change what runs on containers outside this caller's scope. Ask the operator.");
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { prober, type Verdict } from "../../src/operations/soar/contract/probe.ts";
-import { probeReads } from "../../src/operations/soar/contract/reads.ts";
-import { probeWrites } from "../../src/operations/soar/contract/writes.ts";
+import { type ProbeResult, prober } from "../../src/soar/contract/probe.ts";
+import { probeReads } from "../../src/soar/contract/reads.ts";
+import { probeWrites } from "../../src/soar/contract/writes.ts";
 import { startSandbox } from "../support/sandbox.ts";
 import { EVERYTHING, startSession } from "./session.ts";
 
@@ -138,11 +138,11 @@ const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object
 
 test("a real MCP client calls every SOAR tool, and each answers as the contract says", async () => {
   const { data, soarTools, called } = await startSession([...EVERYTHING, "--workspace", "."]);
-  const verdicts: Verdict[] = [];
-  const probe = prober(data, verdicts);
+  const probed: ProbeResult[] = [];
+  const probe = prober(data, probed);
   await probeReads(probe);
   expect(await probeWrites(probe, "test", "mcp_")).toEqual([]);
-  expect(verdicts.filter(({ status }) => status !== "same")).toEqual([]);
+  expect(probed.filter(({ status }) => status !== "same")).toEqual([]);
 
   const results = {};
   for (const [tool, input, expected] of BEYOND_THE_CHECK) {

@@ -11,7 +11,7 @@ import { powerQuery, type Table } from "../../sentinelone/powerquery.ts";
 import { askPurpleAi } from "../../sentinelone/purple-ai.ts";
 import type { Services } from "../../sentinelone/service.ts";
 import { isoOfEpoch, typedTime, zonedTime } from "../../sentinelone/time.ts";
-import { since, until } from "./shell.ts";
+import { since, until } from "./shell-fields.ts";
 import { defineTool, text } from "./tool.ts";
 import { cell, recordText, rowsText } from "./views.ts";
 

@@ -6,11 +6,12 @@ import { InputError } from "../../platform/errors.ts";
 import { translateFilters } from "../../sentinelone/filters.ts";
 import { fitted } from "../../sentinelone/fit.ts";
 import type { Kind } from "../../sentinelone/kinds.ts";
+import { EDGES, paged } from "../../sentinelone/paging.ts";
 import { type Page, searchRecords } from "../../sentinelone/records.ts";
 import { parseSelection } from "../../sentinelone/selection.ts";
-import { typedTime } from "../../sentinelone/time.ts";
-import { EDGES, paged, pageText, paging } from "./pages.ts";
-import { conditionOf, since, until, where } from "./shell.ts";
+import { recordFilters } from "../../sentinelone/short-filters.ts";
+import { pageText, paging } from "./pages.ts";
+import { since, until, where } from "./shell-fields.ts";
 import { defineTool, jsonIn, names, namesIn } from "./tool.ts";
 
 const FILTER_SYNTAX =
@@ -62,7 +63,7 @@ export function listingTool(kind: Kind, verb: "list" | "search"): Operation {
       const given = jsonIn(input.filters, "filters") ?? [];
       if (!Array.isArray(given)) throw new InputError("filters: must be a list of objects.");
       const search = {
-        filters: translateFilters([...given, ...shellFilters(kind, input)]),
+        filters: translateFilters([...given, ...recordFilters(kind, input)]),
         viewType: input.view_type,
         fields: input.fields ? namesIn(input.fields, "fields") : undefined,
       };
@@ -72,21 +73,4 @@ export function listingTool(kind: Kind, verb: "list" | "search"): Operation {
     text: (page, style, { fields }) =>
       pageText(page, fields ? undefined : ["id", "severity", "status", "detectedAt", "asset.name", "name"], style),
   });
-}
-
-function shellFilters(
-  { timeField }: Kind,
-  { where = [], since, until }: { where?: string[]; since?: string; until?: string },
-) {
-  const conditions = where.map(conditionOf).map(({ field, operator, values }) => ({
-    fieldId: field,
-    isNegated: operator === "!=",
-    ...(typeof values[0] === "boolean"
-      ? { filterType: "boolean_equals", value: values[0] }
-      : { filterType: operator === "~" ? "fulltext" : "string_in", values }),
-  }));
-  if (since === undefined && until === undefined) return conditions;
-  const start = since === undefined ? null : typedTime(since, "--since");
-  const end = until === undefined ? null : typedTime(until, "--until");
-  return [...conditions, { fieldId: timeField, filterType: "datetime_range", start, end }];
 }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Operation } from "../../gate/operation.ts";
 import { fitted } from "../../sentinelone/fit.ts";
 import type { Kind } from "../../sentinelone/kinds.ts";
+import { EDGES, paged } from "../../sentinelone/paging.ts";
 import {
   allNotes,
   getRecord,
@@ -13,7 +14,7 @@ import {
   type Page,
 } from "../../sentinelone/records.ts";
 import { listingTool } from "./listing.ts";
-import { EDGES, paged, pageText, paging } from "./pages.ts";
+import { pageText, paging } from "./pages.ts";
 import { defineTool, text } from "./tool.ts";
 import { countText, recordsText, recordText } from "./views.ts";
 

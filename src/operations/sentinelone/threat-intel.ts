@@ -1,12 +1,14 @@
 import * as z from "zod";
-import { isObject, type JsonObject } from "../../platform/json.ts";
+import type { JsonObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { fitted, MAX_RESULT_CHARACTERS } from "../../sentinelone/fit.ts";
+import { fitted } from "../../sentinelone/fit.ts";
 import {
   addressPath,
   collection,
   domainPath,
   filePath,
+  fittedList,
+  headlinesOf,
   RELATIONSHIPS,
   report,
   urlPath,
@@ -15,7 +17,6 @@ import { defineTool, text } from "./tool.ts";
 import { countText, recordsText, recordText } from "./views.ts";
 
 const EXAMPLE_HASH = "9f2b".repeat(16);
-const HEADLINES = ["meaningful_name", "url", "last_analysis_stats", "reputation", "last_analysis_date", "tags"];
 const COLUMNS = [
   "type",
   "attributes.last_analysis_stats.malicious",
@@ -25,19 +26,6 @@ const COLUMNS = [
 ];
 
 const hash = text.describe("MD5, SHA-1 or SHA-256.");
-
-function headlinesOf({ id, type, attributes }: JsonObject): JsonObject {
-  const members = Object.entries(isObject(attributes) ? attributes : {});
-  return { id, type, attributes: Object.fromEntries(members.filter(([name]) => HEADLINES.includes(name))) };
-}
-
-/** One whole report can fill a result, so a long list gives the headlines of each in place of a few in full. */
-function fittedList<Key extends string>(result: Record<Key, JsonObject[]>, key: Key): object {
-  if (JSON.stringify(result).length <= MAX_RESULT_CHARACTERS) return result;
-  const hint = "Only headlines are shown. Look one up for its whole report.";
-  const brief = { ...result, [key]: result[key].map(headlinesOf), fields_truncated: true, hint };
-  return fitted(brief, { key, resume: () => ({ hint: `${hint} soarctl s1 intel lists them all.` }) });
-}
 
 function listText(items: JsonObject[], more: boolean, style: Style): string {
   return recordsText(items, COLUMNS, style, countText(items.length, undefined) + (more ? " VirusTotal has more." : ""));

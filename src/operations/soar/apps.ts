@@ -1,13 +1,14 @@
 // Apps, their actions, and the assets that they are configured as.
+import { REDACTED } from "../../gate/secret-text.ts";
 import { InputError } from "../../platform/errors.ts";
 import { isObject, objectsIn } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
+import { withoutPasswords } from "../../soar/asset-secrets.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
 import { actionsOf, findOne, listCurrent, pickByName } from "../../soar/find.ts";
 import { filter, id, query, reference, words } from "../soar-fields.ts";
 import { cellOf, rowLines } from "../soar-text.ts";
-import { withoutPasswords } from "./asset-secrets.ts";
 import { lister, reader } from "./define.ts";
 
 const listApps = lister({
@@ -105,7 +106,7 @@ const getAsset = reader({
   description: "Read an asset's configuration, less its secrets.",
   input: { asset_ref: reference },
   positionals: ["asset_ref"],
-  read: async (soar, { asset_ref }) => withoutPasswords(soar, await findOne(soar, "asset", asset_ref)),
+  read: async (soar, { asset_ref }) => withoutPasswords(soar, await findOne(soar, "asset", asset_ref), REDACTED),
 });
 
 export const APP_TOOLS = [listApps, listActions, getAction, findActions, listAssets, getAsset];

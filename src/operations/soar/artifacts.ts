@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { shorten } from "../../platform/text.ts";
+import { assertApplied, changesIn, knownName, mergedFields, titleOf } from "../../soar/changes.ts";
 import { where } from "../../soar/filters.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { containerId, filter, id, newName, object, words } from "../soar-fields.ts";
 import { plain, rowLines } from "../soar-text.ts";
-import { assertApplied, changesIn, deletionOf, fieldLines, knownName, laidOver, titleOf } from "./changes.ts";
-import { automationFacts } from "./containers.ts";
 import { changer, lister, reader } from "./define.ts";
+import { automationFacts, deletionOf, fieldLines } from "./previews.ts";
 
 const CEF_PREVIEW_LENGTH = 400;
 
@@ -97,7 +97,7 @@ const update = changer({
     const expected = changesIn({
       ...given,
       severity: await knownName(soar, "severity", severity),
-      cef: laidOver(artifact.cef, cef),
+      cef: mergedFields(artifact.cef, cef),
     });
     const title = titleOf("artifact", artifact);
     return {

@@ -1,26 +1,18 @@
 // Events and cases.
 
 import * as z from "zod";
-import { InputError, RefusedError } from "../../platform/errors.ts";
+import { InputError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
 import { unlessStatus } from "../../soar/answer.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { assertApplied, assertNamed, changesIn, knownName, mergedFields, titleOf } from "../../soar/changes.ts";
+import type { Row, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
-import { isInScope, pageScoped, readScoped } from "../../soar/scoped.ts";
+import { assertInScope, pageScoped, readScoped } from "../../soar/scoped.ts";
+import { assertMayCreateOrDelete, isForTests, testRule } from "../../soar/test-containers.ts";
 import { confirmName, containerId, filter, newName, object, query, words } from "../soar-fields.ts";
-import {
-  assertApplied,
-  assertNamed,
-  changesIn,
-  deletionOf,
-  fieldLines,
-  knownName,
-  laidOver,
-  titleOf,
-} from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
-import { assertHarnessAllows, isForTests, testRule } from "./harness.ts";
+import { automationFacts, deletionOf, fieldLines } from "./previews.ts";
 
 const list = lister({
   name: "soar_list_containers",
@@ -65,13 +57,6 @@ const get = reader({
   },
 });
 
-function assertInScope(soar: SoarClient, container: Fields): void {
-  if (!isInScope(soar, container))
-    throw new RefusedError(
-      "That label or severity is outside what this caller may use. Do not try again; ask the operator.",
-    );
-}
-
 const update = changer({
   name: "soar_update_container",
   example: "container update 1 --status closed --owner analyst --tags phishing --tags confirmed",
@@ -98,7 +83,7 @@ const update = changer({
       severity: await knownName(soar, "severity", severity),
       // An owner's name is accepted and ignored, so only the id will do.
       owner: owner && (await findOne(soar, "ph_user", owner)).id,
-      custom_fields: laidOver(container.custom_fields, custom_fields),
+      custom_fields: mergedFields(container.custom_fields, custom_fields),
     });
     assertInScope(soar, { ...container, ...expected });
     const title = titleOf("container", container);
@@ -129,7 +114,7 @@ const create = changer({
   },
   positionals: ["name"],
   async plan(soar, input) {
-    assertHarnessAllows(soar, input);
+    assertMayCreateOrDelete(soar, input);
     assertInScope(soar, input);
     const status = await knownName(soar, "container_status", input.status);
     const body = { ...input, status, severity: await knownName(soar, "severity", input.severity) };
@@ -143,11 +128,6 @@ const create = changer({
     };
   },
 });
-
-/** Which playbooks will start is SOAR's choice, so the policy must assume the worst. */
-export function automationFacts(runsAutomation: boolean): Partial<Plan> {
-  return runsAutomation ? { acts: ["run-playbook"], kinds: "unreadable", targets: "unreadable" } : {};
-}
 
 function deletion(soar: SoarClient, container: Row): Plan {
   const loss = `, with its ${count(Number(container.artifact_count), "artifact")} and its notes, comments and files`;
@@ -165,7 +145,7 @@ const remove = changer({
   async plan(soar, { container_id, confirm_name }) {
     const container = await readScoped(soar, "container", container_id);
     assertNamed("container", container, confirm_name);
-    assertHarnessAllows(soar, container);
+    assertMayCreateOrDelete(soar, container);
     return deletion(soar, container);
   },
 });
@@ -182,7 +162,7 @@ const removeTest = changer({
   },
   positionals: ["container_id"],
   async plan(soar, { container_id, confirm }) {
-    if (soar.settings.container_harness === "none") assertHarnessAllows(soar);
+    if (soar.settings.container_harness === "none") assertMayCreateOrDelete(soar);
     const container = await readScoped(soar, "container", container_id);
     if (isForTests(soar, container)) return deletion(soar, container);
     if (!confirm)

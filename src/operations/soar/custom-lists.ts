@@ -1,21 +1,26 @@
 import * as z from "zod";
-import { InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { assertNamed, titleOf } from "../../soar/changes.ts";
+import type { Row, SoarClient } from "../../soar/client.ts";
+import {
+  appending,
+  changeList,
+  findList,
+  type ListChange,
+  replacing,
+  rowsOf,
+  updating,
+} from "../../soar/custom-lists.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne } from "../../soar/find.ts";
 import { confirmName, query, reference, words } from "../soar-fields.ts";
 import { plain } from "../soar-text.ts";
-import { assertApplied, assertNamed, deletionOf, titleOf } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
+import { deletionOf } from "./previews.ts";
 
 const cell = z.union([z.string(), z.number(), z.null()]);
 const row = z.array(cell).min(1).describe("The cells.");
 const rows = z.array(z.array(cell)).describe("Each a list of cells.");
-
-const rowsOf = ({ content }: Fields): unknown[][] => (Array.isArray(content) ? content : []);
-const findList = (soar: SoarClient, listReference: string | number) => findOne(soar, "decided_list", listReference);
 
 const list = lister({
   name: "soar_list_custom_lists",
@@ -57,22 +62,12 @@ const create = changer({
   }),
 });
 
-/** `changed` picks, from the rows as they are read back, those that should equal `expected`. */
-function edit(
-  soar: SoarClient,
-  found: Row,
-  what: string,
-  body: Fields,
-  expected: unknown[][],
-  changed: (stored: unknown[][]) => unknown[][],
-): Plan {
+function edit(soar: SoarClient, found: Row, what: string, change: ListChange): Plan {
   const title = titleOf("custom list", found);
   return {
-    preview: [`In ${title}, set ${what}:`, ...expected.map((cells) => `  ${JSON.stringify(cells)}`)],
+    preview: [`In ${title}, set ${what}:`, ...change.expected.map((cells) => `  ${JSON.stringify(cells)}`)],
     async apply() {
-      await soar.post(`decided_list/${found.id}`, body);
-      const stored = rowsOf(await findList(soar, found.id));
-      assertApplied(title, { rows: changed(stored).map(unpadded) }, { rows: expected.map(unpadded) });
+      const stored = await changeList(soar, found, change);
       return {
         id: found.id,
         row_count: stored.length,
@@ -80,12 +75,6 @@ function edit(
       };
     },
   };
-}
-
-/** SOAR may fill a short row with nulls. */
-function unpadded(cells: unknown[]): string[] {
-  const texts = cells.map(plain);
-  return texts.slice(0, texts.findLastIndex(Boolean) + 1);
 }
 
 const append = changer({
@@ -97,10 +86,7 @@ const append = changer({
   positionals: ["list_ref", "row"],
   async plan(soar, { list_ref, row }) {
     const found = await findList(soar, list_ref);
-    // A playbook may be appending at the same time.
-    const isOurs = (cells: unknown[]) => String(unpadded(cells)) === String(unpadded(row));
-    const added = (stored: unknown[][]) => stored.slice(rowsOf(found).length).filter(isOurs).slice(0, 1);
-    return edit(soar, found, "the new last row", { append_rows: [row] }, [row], added);
+    return edit(soar, found, "the new last row", appending(found, row));
   },
 });
 
@@ -113,11 +99,7 @@ const updateRow = changer({
   positionals: ["list_ref", "row_index", "row"],
   async plan(soar, { list_ref, row_index, row }) {
     const found = await findList(soar, list_ref);
-    const { length } = rowsOf(found);
-    if (row_index >= length)
-      throw new InputError(`${found.name} has no row ${row_index}: it has ${count(length, "row")}, numbered from 0.`);
-    const body = { update_rows: { [row_index]: row } };
-    return edit(soar, found, `row ${row_index}`, body, [row], (stored) => stored.slice(row_index, row_index + 1));
+    return edit(soar, found, `row ${row_index}`, updating(found, row_index, row));
   },
 });
 
@@ -131,14 +113,7 @@ const replace = changer({
   positionals: ["list_ref"],
   async plan(soar, { list_ref, rows }) {
     const found = await findList(soar, list_ref);
-    return edit(
-      soar,
-      found,
-      `every row (there were ${rowsOf(found).length})`,
-      { content: rows },
-      rows,
-      (stored) => stored,
-    );
+    return edit(soar, found, `every row (there were ${rowsOf(found).length})`, replacing(rows));
   },
 });
 

@@ -1,15 +1,18 @@
-// Custom functions. Only drafts are written, and only to repositories that the config names.
+// Custom functions, and their drafts.
+
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { secretsIn } from "../../lint/secrets.ts";
-import { InputError, RefusedError } from "../../platform/errors.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { InputError } from "../../platform/errors.ts";
+import { changesIn, titleOf } from "../../soar/changes.ts";
+import type { Fields, SoarClient } from "../../soar/client.ts";
+import { assertWritable, atRevision, saveDraft } from "../../soar/drafts.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, KINDS, listCurrent } from "../../soar/find.ts";
 import { id, query, repositoryReference, words } from "../soar-fields.ts";
 import { recordText } from "../soar-text.ts";
-import { assertApplied, changesIn, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
+import { fieldLines } from "./previews.ts";
 
 function digestOf(source: string) {
   return { source_length: source.length, source_sha256: createHash("sha256").update(source).digest("hex") };
@@ -51,7 +54,7 @@ const get = reader({
 });
 
 const containsType = z.array(z.string()).default([]);
-const about = z.string().default("");
+const optionalText = z.string().default("");
 const draft = {
   source: z.string().optional().describe("The whole Python. It needs a commit_message."),
   commit_message: words.optional().describe("Why it changes."),
@@ -60,34 +63,22 @@ const draft = {
     .array(
       z.strictObject({
         name: words,
-        description: about,
+        description: optionalText,
         contains_type: containsType,
         input_type: z.enum(["item", "list"]).default("item"),
-        placeholder: about,
+        placeholder: optionalText,
       }),
     )
     .optional()
     .describe("What it takes."),
   outputs: z
-    .array(z.strictObject({ data_path: words, description: about, contains_type: containsType }))
+    .array(z.strictObject({ data_path: words, description: optionalText, contains_type: containsType }))
     .optional()
     .describe("What it gives."),
   dry_run: z.boolean().default(true).describe("Only show what would be saved."),
 };
 type Draft = z.output<z.ZodObject<typeof draft>>;
 
-async function assertWritable(soar: SoarClient, repositoryId: unknown, isReadOnly?: unknown): Promise<void> {
-  if (!soar.settings.custom_function_write_scm_ids.includes(String(repositoryId)))
-    throw new RefusedError(
-      `WRITE_REPO_NOT_ALLOWED: repository ${repositoryId} takes no drafts. The operator can add its id to soar.custom_function_write_scm_ids.`,
-    );
-  if (isReadOnly || (await findOne(soar, "scm", Number(repositoryId))).read_only)
-    throw new RefusedError(
-      "CF_READ_ONLY: the function or its repository is read-only. Create a draft in another repository.",
-    );
-}
-
-/** `send` posts the body, and gives the draft's id. */
 function draftPlan(soar: SoarClient, what: string, input: Draft, send: (body: Fields) => Promise<number>): Plan {
   const { source, commit_message, description, inputs, outputs, dry_run } = input;
   if (source !== undefined && !commit_message) throw new InputError("A new source needs a commit_message.");
@@ -99,25 +90,15 @@ function draftPlan(soar: SoarClient, what: string, input: Draft, send: (body: Fi
     async apply() {
       if (dry_run)
         return { dry_run, ...shown, message: [...preview, "Nothing was saved: this is a dry run."].join("\n") };
-      const expected = changesIn({ draft_mode: true, python: source, description });
-      const stored = await soar.get(`custom_function/${await send({ ...expected, inputs, outputs, commit_message })}`);
-      const title = titleOf("draft", stored);
-      assertApplied(title, { ...stored, ...portNames(stored) }, changesIn({ ...expected, ...portNames(input) }));
+      const stored = await saveDraft(soar, input, send);
       return {
         dry_run,
         id: stored.id,
         revision: stored.commit_sha,
-        message: `Saved ${title} at revision ${stored.commit_sha}. Publish it in SOAR.`,
+        message: `Saved ${titleOf("draft", stored)} at revision ${stored.commit_sha}. Publish it in SOAR.`,
       };
     },
   };
-}
-
-/** SOAR may add keys to an input or output, so only their names are read back. */
-function portNames({ inputs, outputs }: Fields): Fields {
-  const names = (ports: unknown) =>
-    Array.isArray(ports) ? ports.map(({ name, data_path }) => data_path ?? name) : undefined;
-  return { inputs: names(inputs), outputs: names(outputs) };
 }
 
 const createDraft = changer({
@@ -144,22 +125,6 @@ const createDraft = changer({
     );
   },
 });
-
-async function atRevision(soar: SoarClient, functionId: number, revision: string): Promise<Row> {
-  const found = await findOne(soar, "custom_function", functionId);
-  // Saving over a published function lands in its draft, which may hold someone's work.
-  const namesakes = await listCurrent(
-    soar,
-    "custom_function",
-    where({ name: String(found.name), scm_id: Number(found.scm_id) }),
-  );
-  const newer = namesakes.find(({ id, draft_mode }) => id !== found.id && (draft_mode || found.disabled));
-  if (found.commit_sha === revision && !newer) return found;
-  const { id, commit_sha } = newer ?? found;
-  throw new RefusedError(
-    `REVISION_CONFLICT: the latest work on ${found.name} is function ${id} at revision ${commit_sha}. Read that, and make your change to it.`,
-  );
-}
 
 const updateDraft = changer({
   name: "soar_update_custom_function_draft",

@@ -2,13 +2,14 @@
 
 import * as z from "zod";
 import type { Style } from "../../platform/terminal.ts";
+import { titleOf } from "../../soar/changes.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { containerId, words } from "../soar-fields.ts";
 import { cellOf, indented } from "../soar-text.ts";
-import { fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, type Plan } from "./define.ts";
+import { fieldLines } from "./previews.ts";
 
 const PAGE_SIZE = 100;
 const prose = z.string().regex(/\S/, "It must not be empty.");

@@ -1,16 +1,19 @@
 // Playbooks on the instance, and the repositories that hold them.
+
 import * as z from "zod";
 import { topLevelStatements } from "../../languages/python/outline.ts";
-import { InputError, RefusedError } from "../../platform/errors.ts";
+import { InputError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
+import { assertApplied, titleOf } from "../../soar/changes.ts";
 import type { Row } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, listCurrent, pickByName } from "../../soar/find.ts";
+import { currentPlaybook } from "../../soar/revisions.ts";
+import { assertMayActivate } from "../../soar/scoped.ts";
 import { filter, query, reference, repositoryReference } from "../soar-fields.ts";
 import { rowLines } from "../soar-text.ts";
-import { assertApplied, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
-import { currentPlaybook, playbookFacts } from "./run-facts.ts";
+import { playbookFacts } from "./run-facts.ts";
 
 const onePlaybook = { input: { playbook_ref: repositoryReference }, positionals: ["playbook_ref" as const] };
 
@@ -98,14 +101,9 @@ function switcher(verb: "activate" | "deactivate", description: string) {
     positionals: onePlaybook.positionals,
     async plan(soar, { playbook_ref, cancel_runs }) {
       const playbook = await currentPlaybook(soar, String(playbook_ref));
-      const { labels, isLimited } = soar.scope;
-      const reachesOthers = labels && [playbook.labels].flat().some((label) => !labels.includes(String(label)));
-      if (reachesOthers || (cancel_runs && isLimited))
-        throw new RefusedError(
-          "That would change what runs on containers outside this caller's scope. Ask the operator.",
-        );
+      assertMayActivate(soar, playbook, Boolean(cancel_runs));
       const title = titleOf("playbook", playbook);
-      const { doings, ...facts } = await playbookFacts(soar, playbook);
+      const { actionPreview, ...facts } = await playbookFacts(soar, playbook);
       return {
         ...facts,
         acts: ["activate"],
@@ -113,7 +111,7 @@ function switcher(verb: "activate" | "deactivate", description: string) {
           active
             ? `Run ${title} on every new event with the labels: ${playbook.labels}.`
             : `Stop running ${title} on new events${cancel_runs ? ", and cancel its runs" : ""}.`,
-          ...doings,
+          ...actionPreview,
         ],
         async apply() {
           await soar.post(`playbook/${playbook.id}`, { active, cancel_runs });

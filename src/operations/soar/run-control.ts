@@ -1,39 +1,14 @@
 // Waiting for and cancelling runs.
-import { setTimeout as sleep } from "node:timers/promises";
+
 import * as z from "zod";
-import type { Context } from "../../gate/operation.ts";
 import { ExitCode, InputError, OutsideError } from "../../platform/errors.ts";
-import type { Row, SoarClient } from "../../soar/client.ts";
-import { isFinished } from "../../soar/runs.ts";
+import type { Row } from "../../soar/client.ts";
+import { isFinished, nounOf, type RunType, waitFor } from "../../soar/runs.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { changer, type Done, reader } from "./define.ts";
 import { oneRun } from "./runs.ts";
 
-export type RunType = "playbook_run" | "action_run";
-
-const [FIRST_POLL_MS, SLOWEST_POLL_MS] = [100, 2000];
 export const seconds = z.number().min(0).max(3600);
-
-export const nounOf = (type: RunType) => type.replace("_", " ");
-
-export async function waitFor(
-  soar: SoarClient,
-  type: RunType,
-  runId: number,
-  timeout: number,
-  context: Context,
-): Promise<Row> {
-  const started = Date.now();
-  let run = await readScoped(soar, type, runId);
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(2 * pause, SLOWEST_POLL_MS)) {
-    const waited = (Date.now() - started) / 1000;
-    if (isFinished(run) || waited >= timeout) return run;
-    context.progress(waited, timeout, `${nounOf(type)} ${runId} is ${run.status}`);
-    // An abort ends the pause, and the next request reports it.
-    await sleep(Math.min(pause, (timeout - waited) * 1000), undefined, { signal: context.signal }).catch(() => {});
-    run = await soar.get(`${type}/${runId}`);
-  }
-}
 
 export function stateOf(type: RunType, run: Row): Done {
   const status = run.cancelled ? "cancelled" : run.status;

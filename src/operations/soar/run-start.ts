@@ -2,17 +2,19 @@
 
 import * as z from "zod";
 import type { Context } from "../../gate/operation.ts";
-import { describeError, InputError } from "../../platform/errors.ts";
-import { isObject, objectsIn } from "../../platform/json.ts";
-import { didYouMean } from "../../platform/text.ts";
+import { describeError } from "../../platform/errors.ts";
+import { titleOf } from "../../soar/changes.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
-import { actionsOf, appOf, findOne } from "../../soar/find.ts";
+import { appOf, findOne } from "../../soar/find.ts";
+import { currentPlaybook } from "../../soar/revisions.ts";
+import { actionToRun, assertTakesInputs, targetsOf } from "../../soar/run-input.ts";
+import { nounOf, type RunType, waitFor } from "../../soar/runs.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { containerId, filter, object, reference, repositoryReference, words } from "../soar-fields.ts";
-import { fieldLines, titleOf } from "./changes.ts";
 import { changer, type Done } from "./define.ts";
-import { exitCode, nounOf, type RunType, seconds, stateOf, waitFor } from "./run-control.ts";
-import { currentPlaybook, playbookFacts, targetsOf } from "./run-facts.ts";
+import { fieldLines } from "./previews.ts";
+import { exitCode, seconds, stateOf } from "./run-control.ts";
+import { playbookFacts } from "./run-facts.ts";
 
 const wait = seconds.optional().describe("Seconds to wait for the end. By default it is only started.");
 
@@ -37,14 +39,6 @@ async function start(
   );
 }
 
-function assertKnown(given: Fields, names: string[], owner: string): void {
-  const unknown = Object.keys(given).find((name) => !names.includes(name));
-  if (unknown !== undefined)
-    throw new InputError(
-      `${owner} takes no "${unknown}".${didYouMean(unknown, names)} It takes: ${names.join(", ") || "nothing"}.`,
-    );
-}
-
 const runPlaybook = changer({
   name: "soar_run_playbook",
   example: "playbook run Phishing_Triage --container-id 1 --wait 60",
@@ -61,9 +55,8 @@ const runPlaybook = changer({
   async plan(soar, { playbook_ref, container_id, scope, inputs, wait }, context) {
     const container = await readScoped(soar, "container", container_id);
     const playbook = await currentPlaybook(soar, playbook_ref);
-    const takes = objectsIn(playbook.input_spec).map(({ name }) => String(name));
-    if (inputs && "input_spec" in playbook) assertKnown(inputs, takes, String(playbook.name));
-    const [{ doings, ...facts }, targets] = await Promise.all([
+    assertTakesInputs(playbook, inputs);
+    const [{ actionPreview, ...facts }, targets] = await Promise.all([
       playbookFacts(soar, playbook),
       targetsOf(soar, container, inputs),
     ]);
@@ -74,7 +67,7 @@ const runPlaybook = changer({
       preview: [
         `Run ${titleOf("playbook", playbook)} on ${titleOf("container", container)}:`,
         ...fieldLines({ scope, inputs }),
-        ...doings,
+        ...actionPreview,
       ],
       apply: () =>
         start(
@@ -107,23 +100,7 @@ const runAction = changer({
     const container = await readScoped(soar, "container", container_id);
     const asset = await findOne(soar, "asset", input.asset);
     const app = await appOf(soar, asset);
-    const actions = await actionsOf(soar, app.id);
-    const spec = actions.find((each) => each.action === action.toLowerCase() || each.action === action);
-    if (!spec)
-      throw new InputError(
-        `${asset.name} has no action "${action}". It has: ${actions.map((each) => each.action).join(", ")}.`,
-      );
-    const declared = Object.entries(isObject(spec.parameters) ? spec.parameters : {});
-    assertKnown(
-      parameters,
-      declared.map(([key]) => key),
-      action,
-    );
-    const absent = declared.find(
-      ([key, each]) => isObject(each) && each.required && (parameters[key] ?? each.default) === undefined,
-    );
-    if (absent) throw new InputError(`${action} needs the parameter "${absent[0]}".`);
-
+    const spec = await actionToRun(soar, app, asset, action, parameters);
     const targets = [{ app_id: app.id, assets: [asset.name], parameters: [parameters] }];
     return {
       acts: ["run-action"],

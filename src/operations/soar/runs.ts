@@ -1,11 +1,8 @@
 // Reading runs of playbooks and actions.
+
 import * as z from "zod";
-import { isObject } from "../../platform/json.ts";
-import type { Row, SoarClient } from "../../soar/client.ts";
-import { type Conditions, NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
-import { findOne, obeys } from "../../soar/find.ts";
-import { historyOf } from "../../soar/revisions.ts";
-import { appRunsOf, isFinished, logOf } from "../../soar/runs.ts";
+import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
+import { appRunsOf, isFinished, logOf, playbookConditions, withMessageParsed } from "../../soar/runs.ts";
 import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { filter, id } from "../soar-fields.ts";
 import { indented, recordText } from "../soar-text.ts";
@@ -13,27 +10,6 @@ import { lister, reader } from "./define.ts";
 
 const status = filter.describe("pending, running, success or failed.");
 export const oneRun = { input: { run_id: id }, positionals: ["run_id" as const] };
-
-/** A run's message is often JSON inside a string. */
-function withMessageParsed(run: Row): Row {
-  try {
-    const message = JSON.parse(String(run.message));
-    return isObject(message) ? { ...run, message } : run;
-  } catch {
-    return run;
-  }
-}
-
-/** A name means every revision, since a run keeps the id that the playbook had then. */
-async function playbookConditions(soar: SoarClient, reference?: string | number): Promise<Conditions> {
-  if (!reference) return {};
-  const playbook = await findOne(soar, "playbook", reference);
-  if (String(playbook.id) === String(reference)) return { playbook: playbook.id };
-  // The list of playbooks may hide old revisions, so the runs are asked by name where SOAR can answer that.
-  if (await obeys(soar, "playbook_run", "playbook__name"))
-    return { playbook__name: String(playbook.name), playbook__scm: Number(playbook.scm) };
-  return { playbook__in: (await historyOf(soar, playbook)).revisions.map(({ id }) => id) };
-}
 
 const listPlaybookRuns = lister({
   name: "soar_list_playbook_runs",

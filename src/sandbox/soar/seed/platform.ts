@@ -1,5 +1,5 @@
 // The instance itself: its people, vocabulary and settings. Every name and secret is invented.
-import { PERMISSION_AREAS, permission, type Verbs } from "../../../soar/permissions.ts";
+import { PERMISSION_AREAS, permission, type Verbs } from "../../../soar/roles.ts";
 import type { Store } from "../store.ts";
 import { words } from "../tables.ts";
 

@@ -1,6 +1,6 @@
 // Which containers may be created and deleted.
-import { RefusedError } from "../../platform/errors.ts";
-import type { Fields, SoarClient } from "../../soar/client.ts";
+import { RefusedError } from "../platform/errors.ts";
+import type { Fields, SoarClient } from "./client.ts";
 
 export function isForTests({ settings }: SoarClient, { label, name }: Fields): boolean {
   return label === settings.test_container_label || String(name).startsWith(settings.test_container_name_prefix);
@@ -11,7 +11,7 @@ export function testRule({ settings }: SoarClient): string {
 }
 
 /** With no container, asks whether any at all may be created or deleted. */
-export function assertHarnessAllows(soar: SoarClient, container?: Fields): void {
+export function assertMayCreateOrDelete(soar: SoarClient, container?: Fields): void {
   const { container_harness } = soar.settings;
   if (container_harness === "any" || (container_harness === "test" && container && isForTests(soar, container))) return;
   const allowed =

@@ -1,12 +1,12 @@
 // What a raw request may be aimed at.
-import { InputError, RefusedError } from "../../platform/errors.ts";
-import type { Query } from "../../platform/http.ts";
-import { isObject } from "../../platform/json.ts";
-import type { Fields, SoarClient } from "../../soar/client.ts";
-import { type Literal, literal } from "../../soar/filters.ts";
-import { isInScope, readScoped, SCOPED_TYPES, type ScopedType, scopeFilters } from "../../soar/scoped.ts";
+import { InputError, RefusedError } from "../platform/errors.ts";
+import type { Query } from "../platform/http.ts";
+import { isObject } from "../platform/json.ts";
+import type { Fields, SoarClient } from "./client.ts";
+import { type Literal, literal } from "./filters.ts";
+import { isInScope, readScoped, SCOPED_TYPES, type ScopedType, scopeFilters } from "./scoped.ts";
 
-export interface Target {
+export interface RawTarget {
   /** Under /rest, encoded, with no query. */
   path: string;
   /** The path's steps, decoded. */
@@ -44,7 +44,7 @@ const OPERATOR = /__(i?(exact|contains|startswith|endswith|regex)|[gl]te?|in|ran
 /** Filtering or sorting on these would spell a secret out, one guess at a time. */
 const SECRET_FIELD = /(^|_|\.)(configuration|token|password|secret|key|uri)(_|\.|$)/i;
 
-export function targetOf(text: string, parameters: Fields = {}): Target {
+export function parseRawTarget(text: string, parameters: Fields = {}): RawTarget {
   const [, given = "", search] = /^(?:\/?rest(?:\/|$)|\/)?([^?]*?)\/?(?:\?(.*))?$/s.exec(text.trim()) ?? [];
   const [type = "", ...rest] = given.split("/").map((step) => stepOf(step, text));
   if (!/^[a-z][a-z0-9_]*$/.test(type)) throw outsideRest(text);
@@ -75,7 +75,7 @@ function parameterOf(name: string, value: unknown): [string, string][] {
   return [[name, typeof value === "string" ? value : literal(value as Literal)]];
 }
 
-export function scopedTypeOf({ steps: [type] }: Target): ScopedType | undefined {
+export function scopedTypeOf({ steps: [type] }: RawTarget): ScopedType | undefined {
   return SCOPED_TYPES.find((scoped) => scoped === type);
 }
 
@@ -86,7 +86,7 @@ function beyondScope(what: string): RefusedError {
 }
 
 /** Under a limited scope, only what is known to stay inside it is let through. A list is filtered by the caller. */
-export async function assertWithinScope(soar: SoarClient, target: Target): Promise<void> {
+export async function assertWithinScope(soar: SoarClient, target: RawTarget): Promise<void> {
   if (!soar.scope.isLimited) return;
   const [type, id, below, ...deeper] = target.steps;
   const scoped = scopedTypeOf(target);
@@ -105,7 +105,7 @@ export async function assertWithinScope(soar: SoarClient, target: Target): Promi
 }
 
 /** Under a limited scope, a raw write must name one container in it, and leave it there. */
-export async function assertWriteWithinScope(soar: SoarClient, target: Target, payload: Fields = {}): Promise<void> {
+export async function assertWriteWithinScope(soar: SoarClient, target: RawTarget, payload: Fields = {}): Promise<void> {
   if (!soar.scope.isLimited) return;
   await assertWithinScope(soar, target);
   const [type, id] = target.steps;

@@ -1,11 +1,10 @@
-// What the changing tools share: previews, guards, and reading an update back.
+// Changing a record safely: checks before it, and reading it back afterwards.
 import { isDeepStrictEqual } from "node:util";
-import { InputError, OutsideError } from "../../platform/errors.ts";
-import { HttpError } from "../../platform/http.ts";
-import { isObject } from "../../platform/json.ts";
-import { unlessStatus } from "../../soar/answer.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
-import type { Plan } from "./define.ts";
+import { InputError, OutsideError } from "../platform/errors.ts";
+import { HttpError } from "../platform/http.ts";
+import { isObject } from "../platform/json.ts";
+import { unlessStatus } from "./answer.ts";
+import type { Fields, Row, SoarClient } from "./client.ts";
 
 export function titleOf(noun: string, { id, name }: Row): string {
   return `${noun} ${id} (${name})`;
@@ -16,12 +15,6 @@ export function changesIn(input: Fields): Fields {
   const changes = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
   if (Object.keys(changes).length > 0) return changes;
   throw new InputError(`Nothing to change. Give at least one of: ${Object.keys(input).join(", ")}.`);
-}
-
-export function fieldLines(fields: Fields): string[] {
-  return Object.entries(fields).flatMap(([field, value]) =>
-    value === undefined ? [] : `  ${field}: ${JSON.stringify(value)}`,
-  );
 }
 
 /** The right name is not told, or the guard would be one more call to make. */
@@ -55,7 +48,7 @@ function comparable(value: unknown, field?: string): unknown {
 }
 
 /** SOAR replaces an object whole, so the changes are laid over what it holds. Null removes a key. */
-export function laidOver(stored: unknown, changes: Fields | undefined): Fields | undefined {
+export function mergedFields(stored: unknown, changes: Fields | undefined): Fields | undefined {
   if (!changes) return undefined;
   const entries = Object.entries({ ...(isObject(stored) && stored), ...changes });
   return Object.fromEntries(entries.filter(([key]) => changes[key] !== null));
@@ -71,18 +64,9 @@ export async function knownName(soar: SoarClient, type: "container_status" | "se
   return known;
 }
 
-/** `loss` is what goes with the record, as the end of a sentence. */
-export function deletionOf(soar: SoarClient, type: string, noun: string, row: Row, loss = ""): Plan {
-  const title = titleOf(noun, row);
-  return {
-    acts: ["delete"],
-    preview: [`Delete ${title}${loss}.`],
-    async apply() {
-      await soar.send("DELETE", `${type}/${row.id}`).catch((error) => {
-        if (!(error instanceof HttpError) || error.status !== 403) throw error;
-        throw new HttpError(error.kind, `${error.message} The ${noun} is still there, to be cleaned up.`, error.status);
-      });
-      return { id: row.id, message: `Deleted ${title}.` };
-    },
-  };
+export async function deleteRecord(soar: SoarClient, type: string, noun: string, row: Row): Promise<void> {
+  await soar.send("DELETE", `${type}/${row.id}`).catch((error) => {
+    if (!(error instanceof HttpError) || error.status !== 403) throw error;
+    throw new HttpError(error.kind, `${error.message} The ${noun} is still there, to be cleaned up.`, error.status);
+  });
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Surface } from "../../../gate/gate.ts";
-import { defineOperation, type Operation } from "../../../gate/operation.ts";
-import { ExitCode } from "../../../platform/errors.ts";
-import { connectSoar, type Fields } from "../../../soar/client.ts";
-import { words } from "../../soar-fields.ts";
-import type { Verdict } from "./probe.ts";
+import type { Surface } from "../../gate/gate.ts";
+import { defineOperation, type Operation } from "../../gate/operation.ts";
+import { ExitCode } from "../../platform/errors.ts";
+import { connectSoar, type Fields } from "../../soar/client.ts";
+import type { ProbeResult } from "../../soar/contract/probe.ts";
+import { words } from "../soar-fields.ts";
 
 export default defineOperation({
   name: "soar_check_contract",
@@ -40,21 +40,21 @@ export default defineOperation({
 
   async run({ writes }, context, { soar, version, label }) {
     const [{ prober }, { probeReads }, { probeWrites }] = await Promise.all([
-      import("./probe.ts"),
-      import("./reads.ts"),
-      import("./writes.ts"),
+      import("../../soar/contract/probe.ts"),
+      import("../../soar/contract/reads.ts"),
+      import("../../soar/contract/writes.ts"),
     ]);
     const tools = (await (await context.gate.governance()).host?.operations()) ?? [];
-    const verdicts: Verdict[] = [];
+    const results: ProbeResult[] = [];
     // The person has agreed to the whole check, its deletions included.
     const surface: Surface = { ...context, remark() {}, progress() {}, ask: async () => writes };
     const probe = prober(async (name: string, input: Fields) => {
-      context.progress(verdicts.length, undefined, name);
+      context.progress(results.length, undefined, name);
       return (await context.gate.call(tools.find((tool) => tool.name === name) as Operation, input, surface)).result;
-    }, verdicts);
+    }, results);
     await probeReads(probe);
     const leftBehind = writes ? await probeWrites(probe, label, soar.settings.test_container_name_prefix) : [];
-    return { url: soar.url, version, calls: verdicts, left_behind: leftBehind };
+    return { url: soar.url, version, calls: results, left_behind: leftBehind };
   },
 
   text({ url, version, calls, left_behind }, style) {

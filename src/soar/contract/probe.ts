@@ -1,9 +1,9 @@
 // A probe is one call of a tool, and the shape that its result must have.
 import * as z from "zod";
-import { describeError, RefusedError } from "../../../platform/errors.ts";
-import type { Fields } from "../../../soar/client.ts";
+import { describeError, RefusedError } from "../../platform/errors.ts";
+import type { Fields } from "../client.ts";
 
-export interface Verdict {
+export interface ProbeResult {
   tool: string;
   status: "same" | "differs" | "skipped";
   /** What differs, or why it was skipped. */
@@ -17,19 +17,19 @@ export type Probe = <Shape extends z.ZodType>(
   shape: Shape,
 ) => Promise<z.output<Shape> | undefined>;
 
-export function prober(call: (tool: string, input: Fields) => Promise<unknown>, verdicts: Verdict[]): Probe {
+export function prober(call: (tool: string, input: Fields) => Promise<unknown>, results: ProbeResult[]): Probe {
   return async (tool, input, shape) => {
-    if (!input) return void verdicts.push({ tool, status: "skipped", notes: ["there is nothing to try it on"] });
+    if (!input) return void results.push({ tool, status: "skipped", notes: ["there is nothing to try it on"] });
     try {
       const result = await call(tool, input);
       // The same fault in every row is one difference.
       const faults = shape
         .safeParse(result)
         .error?.issues.map(({ path, message }) => `${path.join(".").replace(/\.\d+/g, ".*")}: ${message}`);
-      verdicts.push({ tool, status: faults ? "differs" : "same", notes: [...new Set(faults)] });
+      results.push({ tool, status: faults ? "differs" : "same", notes: [...new Set(faults)] });
       return result as z.output<typeof shape>;
     } catch (error) {
-      verdicts.push({
+      results.push({
         tool,
         status: error instanceof RefusedError ? "skipped" : "differs",
         notes: [describeError(error)],

@@ -1,16 +1,21 @@
 // Users and roles.
 
 import * as z from "zod";
-import { InputError } from "../../platform/errors.ts";
 import { objectsIn } from "../../platform/json.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
+import { assertNamed, changesIn, titleOf } from "../../soar/changes.ts";
 import { where } from "../../soar/filters.ts";
 import { findOne, KINDS } from "../../soar/find.ts";
-import { PERMISSION_AREAS, PERMISSION_VERBS, permission } from "../../soar/permissions.ts";
+import {
+  assertRoleStored,
+  changeableRole,
+  PERMISSION_AREAS,
+  PERMISSION_VERBS,
+  permissionsOf,
+} from "../../soar/roles.ts";
 import { confirmName, filter, newName, query, reference, words } from "../soar-fields.ts";
 import { recordText, rowLines } from "../soar-text.ts";
-import { assertApplied, assertNamed, changesIn, deletionOf, fieldLines, titleOf } from "./changes.ts";
 import { changer, lister, reader } from "./define.ts";
+import { deletionOf, fieldLines } from "./previews.ts";
 
 const listUsers = lister({
   name: "soar_list_users",
@@ -63,38 +68,6 @@ const matrix = z
   .optional()
   .describe("By area, then by verb.");
 
-function permissionsOf(given: z.output<typeof matrix> = {}): Fields[] {
-  return Object.entries(given).map(([area, verbs]) => permission(area, verbs));
-}
-
-/** What a role allows, in a form that two answers can be compared in. */
-function grantsOf(permissions: unknown): string[] {
-  const granted = (entry: Fields) =>
-    PERMISSION_VERBS.filter((verb) => entry[verb] === "allow").map(
-      (verb) => `${entry.name} ${entry.extra ?? ""} ${verb}`,
-    );
-  return objectsIn(permissions).flatMap(granted).sort();
-}
-
-async function assertStored(soar: SoarClient, roleId: number, body: Fields): Promise<string> {
-  const stored = await findOne(soar, "role", roleId);
-  const title = titleOf("role", stored);
-  assertApplied(
-    title,
-    { ...stored, permissions: grantsOf(stored.permissions) },
-    { ...body, permissions: grantsOf(body.permissions) },
-  );
-  return title;
-}
-
-async function changeableRole(soar: SoarClient, roleReference: string | number): Promise<Row> {
-  const role = await findOne(soar, "role", roleReference);
-  if (role.immutable)
-    throw new InputError(`${role.name} is built in, and cannot be changed or deleted. Create another role.`);
-  if (role.disabled) throw new InputError(`Role ${role.id} has been deleted.`);
-  return role;
-}
-
 const createRole = changer({
   name: "soar_create_role",
   example: `role create Auditor --permissions '{"containers": {"view": "allow"}}'`,
@@ -108,7 +81,7 @@ const createRole = changer({
     async apply() {
       const body = { ...input, permissions: permissionsOf(input.permissions) };
       const id = await soar.create("role", body);
-      return { id, message: `Created ${await assertStored(soar, id, body)}.` };
+      return { id, message: `Created ${await assertRoleStored(soar, id, body)}.` };
     },
   }),
 });
@@ -136,7 +109,7 @@ const updateRole = changer({
       preview: [`Change ${titleOf("role", role)}:`, ...fieldLines(given)],
       async apply() {
         await soar.post(`role/${role.id}`, body);
-        return { id: role.id, changed: given, message: `Updated ${await assertStored(soar, role.id, body)}.` };
+        return { id: role.id, changed: given, message: `Updated ${await assertRoleStored(soar, role.id, body)}.` };
       },
     };
   },
@@ -157,4 +130,4 @@ const deleteRole = changer({
   },
 });
 
-export const PEOPLE_TOOLS = [listUsers, getUser, listRoles, getRole, createRole, updateRole, deleteRole];
+export const USER_TOOLS = [listUsers, getUser, listRoles, getRole, createRole, updateRole, deleteRole];
