@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packPair, pairsInArchive } from "../../src/sources/archive.ts";
@@ -130,6 +130,7 @@ test.each([
   const installed = new Scratch();
   for (const name of ["bin", "dist", "package.json"])
     cpSync(join(ROOT, name), installed.path(name), { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), installed.path("node_modules"), "junction");
   const child = spawn(process.execPath, ["bin/soarctl.js", "sandbox", ...folder, "--port", "0", "--json"], {
     cwd: installed.root,
   });
