@@ -8,7 +8,7 @@ import { stdioCaller } from "../src/gate/caller.ts";
 import { Governance } from "../src/gate/governance.ts";
 import { defineOperation } from "../src/gate/operation.ts";
 import { gateSettings } from "../src/gate/settings.ts";
-import { tokenDoor } from "../src/mcp/door.ts";
+import { tokenAuthenticator } from "../src/mcp/authenticator.ts";
 import { serveHttp } from "../src/mcp/http.ts";
 import { SCHEMA_VALIDATOR, Service } from "../src/mcp/server.ts";
 import { serveStdio } from "../src/mcp/stdio.ts";
@@ -41,7 +41,7 @@ async function serveGated(): Promise<void> {
     host: "127.0.0.1",
     port: 0,
     governance,
-    door: tokenDoor(governance),
+    authenticate: tokenAuthenticator(governance),
     createServer: (caller) => service.createServer(caller),
   });
   console.error(url);

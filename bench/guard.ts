@@ -5,12 +5,12 @@ import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { stringify } from "yaml";
-import { judge } from "../src/languages/spl/judge.ts";
+import { checkSpl } from "../src/languages/spl/check.ts";
 import { parseSpl } from "../src/languages/spl/parse.ts";
-import { type Role, searchRulesOf } from "../src/operations/guard/policy.ts";
-import { profileDocument, profilePolicy } from "../src/operations/guard/profiles.ts";
 import { serve } from "../src/sandbox/server.ts";
 import { splunkStandIn } from "../src/sandbox/splunk/index.ts";
+import { type Role, searchRulesOf } from "../src/splunk/guard-policy.ts";
+import { profileDocument, profilePolicy } from "../src/splunk/guard-profiles.ts";
 import { printTable } from "./corpus-files.ts";
 import { scratch, soarctl } from "./timing.ts";
 
@@ -92,7 +92,7 @@ function judging(piece: string, length: number): number {
   const text = `index=main ${piece.repeat(length / piece.length)} z`;
   const once = () => {
     const start = process.cpuUsage();
-    judge(parseSpl(text), rules, { earliest: "-24h", now: Date.now() / 1000 });
+    checkSpl(parseSpl(text), rules, { earliest: "-24h", now: Date.now() / 1000 });
     return process.cpuUsage(start).user / 1000;
   };
   return median(Array.from({ length: 15 }, once));

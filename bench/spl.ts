@@ -1,15 +1,15 @@
-// The SPL parser and judge on real searches: npm run bench -- spl SECURITY_CONTENT [--list]
+// The SPL parser and its checks on real searches: npm run bench -- spl SECURITY_CONTENT [--list]
 // SECURITY_CONTENT is a checkout of github.com/splunk/security_content.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDocument } from "yaml";
+import { checkSpl } from "../src/languages/spl/check.ts";
 import { COMMANDS } from "../src/languages/spl/commands.ts";
-import { judge } from "../src/languages/spl/judge.ts";
 import { expandMacros, type Macro } from "../src/languages/spl/macros.ts";
 import { parseSpl } from "../src/languages/spl/parse.ts";
 import { allStages } from "../src/languages/spl/tokens.ts";
-import { type Role, searchRulesOf } from "../src/operations/guard/policy.ts";
-import { profilePolicy } from "../src/operations/guard/profiles.ts";
+import { type Role, searchRulesOf } from "../src/splunk/guard-policy.ts";
+import { profilePolicy } from "../src/splunk/guard-profiles.ts";
 import { percent, printTable } from "./corpus-files.ts";
 
 const [root = ".", list] = process.argv.slice(2);
@@ -55,7 +55,7 @@ const job = { earliest: "-24h", now: Date.now() / 1000 };
 for (const requireIndex of [true, false]) {
   const totals = new Map<string, number>();
   const refused = readOnly.filter(({ file, text, search }) => {
-    const problems = judge(search, { ...rules, requireIndex }, job);
+    const problems = checkSpl(search, { ...rules, requireIndex }, job);
     const kinds = problems.map(({ message }) => message.replace(/"[^"]*"|`[^`]*`|\d+/g, "…"));
     for (const kind of new Set(kinds)) totals.set(kind, (totals.get(kind) ?? 0) + 1);
     for (const { message, start, end } of list && !requireIndex ? problems : []) {
@@ -66,7 +66,7 @@ for (const requireIndex of [true, false]) {
   const share = percent(refused.length, readOnly.length);
   console.log(`engineer, require_index ${requireIndex}: ${refused.length} of ${readOnly.length} refused (${share}).\n`);
   printTable(
-    ["Reason", "Searches"],
+    ["PositionedProblem", "Searches"],
     [...totals].sort((a, b) => b[1] - a[1]),
   );
 }

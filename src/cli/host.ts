@@ -22,7 +22,7 @@ export const HOST: Host = {
     return url?.replace(/(\/+rest)?\/*$/, "");
   },
   async notify(playbook, recordId, inputs, outside) {
-    const { notifyApprovers } = await import("../operations/governance/notify.ts");
+    const { notifyApprovers } = await import("./notify-approvers.ts");
     await notifyApprovers(playbook, recordId, inputs, outside);
   },
 };

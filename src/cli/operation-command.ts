@@ -35,8 +35,8 @@ export function addOperation(program: Command, operation: Operation): void {
     ];
     const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
-    const { gate, surface } = shellOf(command.opts());
-    const outcome = await gate.call(operation, input, { ...surface, nameField });
+    const { gate, frontend } = shellOf(command.opts());
+    const outcome = await gate.call(operation, input, { ...frontend, nameField });
     process.exitCode = outcome.exitCode;
     print(
       command.getOptionValue("json")

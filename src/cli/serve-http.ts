@@ -1,7 +1,7 @@
 import type { Governance } from "../gate/governance.ts";
 import { sha256 } from "../gate/store.ts";
 import { tokenIn } from "../gate/tokens.ts";
-import { type Door, HttpRefusal, tokenDoor } from "../mcp/door.ts";
+import { type Authenticator, HttpRefusal, tokenAuthenticator } from "../mcp/authenticator.ts";
 import { serveHttp } from "../mcp/http.ts";
 import type { Service } from "../mcp/server.ts";
 import { InputError } from "../platform/errors.ts";
@@ -13,17 +13,17 @@ import type { ServeOptions } from "./serve.ts";
 
 const DEFAULT_PORT = 8080;
 
-export async function serveTeam(options: ServeOptions, governance: Governance, service: Service): Promise<void> {
+export async function serveOverHttp(options: ServeOptions, governance: Governance, service: Service): Promise<void> {
   const { MCP_HTTP_HOST, MCP_HTTP_PORT, LOG_LEVEL } = process.env;
   const { tlsCert: cert, tlsKey: key, auth } = options;
-  const door = auth === "caller" ? callerDoor(governance) : tokenDoor(governance);
+  const authenticate = auth === "caller" ? callerAuthenticator(governance) : tokenAuthenticator(governance);
   const hasNoTokens = auth !== "caller" && governance.tokens.list().length === 0;
   const { url } = await serveHttp({
     host: options.host ?? (MCP_HTTP_HOST || "127.0.0.1"),
     port: options.port ?? Number(MCP_HTTP_PORT || DEFAULT_PORT),
     tls: cert && key ? { cert, key } : undefined,
     governance,
-    door,
+    authenticate,
     createServer: (caller) => service.createServer(caller),
   });
   if (/^(warn|error|critical)/i.test(LOG_LEVEL ?? "")) return;
@@ -32,7 +32,7 @@ export async function serveTeam(options: ServeOptions, governance: Governance, s
 }
 
 /** Each caller brings a SOAR token, a SentinelOne console, or both. The outside system is what checks them. */
-function callerDoor({ config }: Governance): Door {
+function callerAuthenticator({ config }: Governance): Authenticator {
   const soar = config.read(SOAR_SETTINGS);
   config.read(SENTINELONE);
   if (config.secrets.size > 0 || soar.client_key)
@@ -43,14 +43,14 @@ function callerDoor({ config }: Governance): Door {
     const credential = soar.url && tokenIn(headers);
     if (credential)
       return { caller: { channel: "http", id: `caller ${sha256(credential).slice(0, 12)}`, credential, headers } };
-    const admission = checkCallerHeaders(headers, config);
-    if ("name" in admission) return { caller: { channel: "http", id: admission.name, headers } };
-    if (soar.url && admission.refusal.status === 401)
+    const authenticated = checkCallerHeaders(headers, config);
+    if ("name" in authenticated) return { caller: { channel: "http", id: authenticated.name, headers } };
+    if (soar.url && authenticated.refusal.status === 401)
       throw new HttpRefusal(401, "Send your SOAR token as ph-auth-token, or as Authorization: Bearer.");
     throw new HttpRefusal(
-      admission.refusal.status,
+      authenticated.refusal.status,
       "The SentinelOne headers are missing or invalid.",
-      admission.refusal.body,
+      authenticated.refusal.body,
     );
   };
 }

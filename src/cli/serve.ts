@@ -1,6 +1,6 @@
 // Starts the MCP server from its flags and the config. A flag beats the config.
 import { statSync } from "node:fs";
-import { choiceOf, modeOf, namesOfToolset } from "../gate/access.ts";
+import { modeOf, namesOfToolset, toolFilterOf } from "../gate/access.ts";
 import { type Caller, stdioCaller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
 import { isLocal, type Mode, type Operation, summaryOf } from "../gate/operation.ts";
@@ -41,7 +41,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const service = await serviceOf(options, governance);
   if (options.listTools)
     return listTools(service, overHttp ? { channel: "http", id: "", principal: "human" } : stdioCaller(), options);
-  if (overHttp) return (await import("./serve-http.ts")).serveTeam(options, governance, service);
+  if (overHttp) return (await import("./serve-http.ts")).serveOverHttp(options, governance, service);
   const { serveStdio } = await import("../mcp/stdio.ts");
   await serveStdio(service.createServer(stdioCaller()));
 }
@@ -99,7 +99,12 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
     operations,
     aliases,
     governance,
-    permissions: { mode, files, isChosen: choiceOf(choice, isAlsoDefault), agentReads: settings.agent_read_exceptions },
+    permissions: {
+      mode,
+      files,
+      isChosen: toolFilterOf(choice, isAlsoDefault),
+      agentReads: settings.agent_read_exceptions,
+    },
     workspace: Workspace.confinedTo(root, { writable: files === "write", except: files === "none" ? [root] : own }),
     instructions: options.instructions ?? settings.instructions,
     trace: options.verbose ? remark : undefined,
@@ -122,7 +127,7 @@ function listTools(service: Service, caller: Caller, { json }: ServeOptions): vo
     return;
   }
   const rows = service
-    .offered(caller)
+    .available(caller)
     .map(({ name, operation }) => [
       name,
       operation.toolset,

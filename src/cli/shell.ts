@@ -2,7 +2,7 @@
 import { type Command, Option } from "commander";
 import { SHELL_PERMISSIONS } from "../gate/access.ts";
 import type { Caller } from "../gate/caller.ts";
-import { Gate, type Question, type Surface } from "../gate/gate.ts";
+import { type Frontend, Gate, type Question } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import { readStream } from "../platform/files.ts";
 import { Workspace } from "../platform/workspace.ts";
@@ -27,7 +27,7 @@ export function addConnectionOptions(command: Command, hidden = false): Command 
     .addOption(new Option("--verbose", "Log each request on stderr, without secrets.").hideHelp(hidden));
 }
 
-export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gate: Gate; surface: Surface } {
+export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gate: Gate; frontend: Frontend } {
   const interruption = new AbortController();
   let governance: Promise<Governance> | undefined;
   let stdin: Promise<Buffer> | undefined;
@@ -47,7 +47,7 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
     governance ??= govern();
     return governance;
   });
-  const surface: Surface = {
+  const frontend: Frontend = {
     workspace: Workspace.unconfined(process.cwd()),
     signal: interruption.signal,
     readStdin: () => {
@@ -59,7 +59,7 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
     trace: verbose ? remark : undefined,
     ask: (question) => ask(question, yes),
   };
-  return { gate, surface };
+  return { gate, frontend };
 }
 
 async function ask({ lines, inPerson }: Question, yes?: boolean): Promise<boolean | undefined> {

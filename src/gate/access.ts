@@ -31,7 +31,7 @@ export function mayRead({ name }: Operation, { agentReads = [] }: Permissions, {
 }
 
 /** Why the operation does not exist for this caller, as the words that follow its name. */
-export function obstacleTo(operation: Operation, permissions: Permissions, caller: Caller): string | undefined {
+export function whyUnavailable(operation: Operation, permissions: Permissions, caller: Caller): string | undefined {
   if (!Object.hasOwn(EFFECTS, operation.effect)) return "declares no effect that the gate knows.";
   if (caller.channel === "shell") return undefined;
   const { mode, files, isChosen } = permissions;
@@ -69,7 +69,7 @@ export function namesOfToolset({ toolset }: Operation): string[] {
 }
 
 /** The operator's switches as one test. A tool that is named beats its toolset, and off beats on. */
-export function choiceOf(
+export function toolFilterOf(
   { toolsets, enable = [], disable = [] }: { toolsets?: string[]; enable?: string[]; disable?: string[] },
   isAlsoDefault: (operation: Operation) => boolean = () => false,
 ): (operation: Operation) => boolean {

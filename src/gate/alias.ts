@@ -12,7 +12,7 @@ export interface Alias {
 type Arguments = Record<string, unknown>;
 
 /** An alias's arguments as our operation takes them. */
-export function toOurs(alias: Alias, theirs: Arguments): Arguments {
+export function fromAlias(alias: Alias, theirs: Arguments): Arguments {
   const renamed = Object.entries(theirs).map(([name, value]) => [
     Object.hasOwn(alias.arguments, name) ? alias.arguments[name] : name,
     value,
@@ -21,7 +21,7 @@ export function toOurs(alias: Alias, theirs: Arguments): Arguments {
 }
 
 /** A call as the other server would have been given it. No argument is dropped: one that it lacks keeps our name. */
-export function toTheirs(aliases: Alias[], operation: string, ours: Arguments): { name: string; arguments: Arguments } {
+export function toAlias(aliases: Alias[], operation: string, ours: Arguments): { name: string; arguments: Arguments } {
   const covered = (alias: Alias) => Object.keys(ours).filter((field) => Object.values(alias.arguments).includes(field));
   const candidates = aliases.filter((alias) => alias.operation === operation);
   // Where several aliases share an operation, a call that mixes them must not pass as the mildest.

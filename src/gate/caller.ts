@@ -4,7 +4,7 @@ export const PRINCIPALS = ["human", "agent", "broker"] as const;
 export type Principal = (typeof PRINCIPALS)[number];
 
 /** Who is calling, as far as approvals and the audit log may know. */
-export interface Identity {
+export interface CallerIdentity {
   /** Over stdio the caller is an assistant, and the person at the client is someone else. */
   channel: "shell" | "stdio" | "http";
   /** The same for each of one caller's calls. Approvals, rate limits and alerts go by it. */
@@ -16,7 +16,7 @@ export interface Identity {
   agent?: string;
 }
 
-export interface Caller extends Identity {
+export interface Caller extends CallerIdentity {
   /** The only tools and labels that it may use. */
   tools?: string[];
   labels?: string[];
@@ -24,7 +24,7 @@ export interface Caller extends Identity {
   headers?: Headers;
 }
 
-export function identityOf({ channel, id, principal, person, agent }: Identity): Identity {
+export function identityOf({ channel, id, principal, person, agent }: CallerIdentity): CallerIdentity {
   return { channel, id, principal, person, agent };
 }
 

@@ -1,7 +1,7 @@
 // Every call, from the CLI and from MCP alike, passes here. What is not allowed is refused.
 import { ExitCode, RefusedError } from "../platform/errors.ts";
 import { printableData, type Style } from "../platform/terminal.ts";
-import { hiddenFields, obstacleTo, type Permissions, writesFiles } from "./access.ts";
+import { hiddenFields, type Permissions, whyUnavailable, writesFiles } from "./access.ts";
 import type { Caller } from "./caller.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
@@ -9,7 +9,7 @@ import { type Context, changesOutside, isLocal, type Operation } from "./operati
 import { type Arguments, validate } from "./validate.ts";
 
 /** What the CLI or a server lends to one call. */
-export interface Surface extends Pick<Context, "workspace" | "readStdin" | "remark" | "progress" | "signal"> {
+export interface Frontend extends Pick<Context, "workspace" | "readStdin" | "remark" | "progress" | "signal"> {
   trace?(line: string): void;
   /** Spells a field as this caller does, for messages. */
   nameField?(field: string): string;
@@ -43,8 +43,8 @@ export class Gate {
   ) {}
 
   refusalOf(operation: Operation): string | undefined {
-    const obstacle = obstacleTo(operation, this.permissions, this.caller);
-    return obstacle && `${operation.name} ${obstacle}`;
+    const refusal = whyUnavailable(operation, this.permissions, this.caller);
+    return refusal && `${operation.name} ${refusal}`;
   }
 
   hiddenFields(operation: Operation): Map<string, string> {
@@ -57,18 +57,18 @@ export class Gate {
     return !changesOutside(operation) && !mayWriteFiles;
   }
 
-  async call(operation: Operation, given: Arguments, surface: Surface): Promise<Outcome> {
+  async call(operation: Operation, given: Arguments, frontend: Frontend): Promise<Outcome> {
     let governed: GovernedCall | undefined;
     const govern = async () => {
       const governance = await this.governance();
-      governed ??= governance.begin(this, operation, given, surface);
+      governed ??= governance.begin(this, operation, given, frontend);
       return governed;
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
-    const context = contextOf(this, surface, govern, () => governed);
+    const context = contextOf(this, frontend, govern, () => governed);
     try {
-      this.refuseHidden(operation, given, surface);
-      const input = validate(operation.input, governed?.open() ?? given, surface.nameField);
+      this.refuseHidden(operation, given, frontend);
+      const input = validate(operation.input, governed?.toolArguments() ?? given, frontend.nameField);
       const resolved = (await operation.resolve?.(input, context)) ?? {};
       await governed?.admit(input, resolved);
       const raw = await operation.run(input, context, resolved);
@@ -87,20 +87,20 @@ export class Gate {
   }
 
   /** What `call` would decide, from the same facts, with nothing run or held. */
-  async explain(operation: Operation, given: Arguments, surface: Surface) {
-    this.refuseHidden(operation, given, surface);
-    const governed = (await this.governance()).begin(this, operation, given, surface);
-    const input = validate(operation.input, governed.open(), surface.nameField);
+  async explain(operation: Operation, given: Arguments, frontend: Frontend) {
+    this.refuseHidden(operation, given, frontend);
+    const governed = (await this.governance()).begin(this, operation, given, frontend);
+    const input = validate(operation.input, governed.toolArguments(), frontend.nameField);
     const context = contextOf(
       this,
-      surface,
+      frontend,
       async () => governed,
       () => governed,
     );
     return governed.explain(input, (await operation.resolve?.(input, context)) ?? {});
   }
 
-  private refuseHidden(operation: Operation, given: Arguments, { nameField }: Surface): void {
+  private refuseHidden(operation: Operation, given: Arguments, { nameField }: Frontend): void {
     const refusal = this.refusalOf(operation);
     if (refusal) throw new RefusedError(refusal);
     for (const [field, why] of this.hiddenFields(operation)) {
@@ -113,7 +113,7 @@ export class Gate {
 /** All that an operation says beside its result is redacted as the result is. */
 function contextOf(
   gate: Gate,
-  surface: Surface,
+  frontend: Frontend,
   govern: () => Promise<GovernedCall>,
   governedSoFar: () => GovernedCall | undefined,
 ): Context {
@@ -121,15 +121,17 @@ function contextOf(
   return {
     gate,
     shell: gate.caller.channel === "shell",
-    workspace: surface.workspace,
-    signal: surface.signal,
-    readStdin: surface.readStdin,
+    workspace: frontend.workspace,
+    signal: frontend.signal,
+    readStdin: frontend.readStdin,
     outside: async () => (await govern()).outside(),
-    askInPerson: async (lines) => surface.ask?.({ lines, inPerson: true }),
+    askInPerson: async (lines) => frontend.ask?.({ lines, inPerson: true }),
     redact,
     conceal: (data) => governedSoFar()?.conceal(data) ?? 0,
-    remark: (text) => surface.remark(redact(text)),
-    trace: (line) => surface.trace?.(redact(line)),
-    progress: (done, total, message) => surface.progress(done, total, message && redact(message)),
+    remark: (text) => frontend.remark(redact(text)),
+    trace: (line) => frontend.trace?.(redact(line)),
+    progress: (done, total, message) => frontend.progress(done, total, message && redact(message)),
   };
 }
+
+export type { Frontend as Surface };

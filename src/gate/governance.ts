@@ -1,14 +1,14 @@
 // The state that a process's calls share: settings, policy, tokens, approvals and the audit log.
 import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
+import { Approvals } from "./approval/approvals.ts";
 import { Audit } from "./audit/audit.ts";
-import { Approvals } from "./consent/approvals.ts";
-import { PolicyFile } from "./consent/policy.ts";
-import type { Gate, Surface } from "./gate.ts";
+import type { Frontend, Gate } from "./gate.ts";
 import { GovernedCall } from "./governed-call.ts";
 import type { Host } from "./host.ts";
 import type { Operation } from "./operation.ts";
+import { PolicyFile } from "./policy/policy.ts";
+import { PolicyManager } from "./policy-manager/client.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
-import { PolicyManager } from "./policy-manager/service.ts";
 import { Redactor } from "./redact.ts";
 import { type NamePatterns, namePatterns } from "./secret-names.ts";
 import { type GateSettings, readGateSettings } from "./settings.ts";
@@ -60,8 +60,8 @@ export class Governance {
     });
   }
 
-  begin(gate: Gate, operation: Operation, given: Arguments, surface: Surface): GovernedCall {
-    return new GovernedCall(this, gate, operation, given, surface);
+  begin(gate: Gate, operation: Operation, given: Arguments, frontend: Frontend): GovernedCall {
+    return new GovernedCall(this, gate, operation, given, frontend);
   }
 }
 

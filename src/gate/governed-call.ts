@@ -1,18 +1,18 @@
-// One call's way through scope, halt, consent, audit and redaction.
+// One call's way through scope, halt, policy, approval, audit and redaction.
 import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { mayRead, USE_BROKER, writesFiles } from "./access.ts";
+import { HeldError, type PendingCall } from "./approval/pending-call.ts";
 import type { Entry } from "./audit/audit.ts";
 import { forAudit } from "./audit/text.ts";
-import { type Call, HeldError } from "./consent/call.ts";
-import { explainConsent, obtainConsent } from "./consent/consent.ts";
-import { decisionOf } from "./consent/decide.ts";
-import { refuseIfHalted } from "./consent/halt.ts";
-import { type Envelope, openEnvelope } from "./envelope.ts";
+import { authorize, explainAuthorization } from "./authorize.ts";
 import type { Facts } from "./facts.ts";
-import type { Gate, Surface } from "./gate.ts";
+import type { Frontend, Gate } from "./gate.ts";
+import { type GateArguments, splitGateArguments } from "./gate-arguments.ts";
 import type { Governance } from "./governance.ts";
+import { refuseIfHalted } from "./halt.ts";
 import { changesOutside, isLocal, type Operation, type Outside } from "./operation.ts";
+import { decisionOf } from "./policy/decide.ts";
 import { holdsRedaction, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
 import { isSecretName } from "./secret-names.ts";
@@ -28,7 +28,7 @@ export class GovernedCall {
   private readonly redactor: Redactor;
   private readonly scope: Scope;
   private reachedOutside: boolean;
-  private envelope: Envelope = {};
+  private gateArguments: GateArguments = {};
   private rest: Arguments;
   private details: Record<string, unknown> = {};
   /** Pairs a write's intent with its outcome. */
@@ -39,7 +39,7 @@ export class GovernedCall {
     private readonly gate: Gate,
     private readonly operation: Operation,
     private readonly given: Arguments,
-    private readonly surface: Surface,
+    private readonly frontend: Frontend,
   ) {
     const { credential, headers, labels } = gate.caller;
     const sent = [...(headers ?? [])]
@@ -52,11 +52,11 @@ export class GovernedCall {
   }
 
   /** The arguments that are the tool's own. */
-  open(): Arguments {
+  toolArguments(): Arguments {
     const { operation, given, gate, governance } = this;
     if (nestsTooDeeply(given))
       throw new InputError(`The arguments nest deeper than the limit of ${LIMITS.jsonDepth} levels.`);
-    ({ envelope: this.envelope, rest: this.rest } = openEnvelope(
+    ({ gateArguments: this.gateArguments, rest: this.rest } = splitGateArguments(
       operation,
       given,
       gate.caller,
@@ -82,8 +82,8 @@ export class GovernedCall {
   /** Returns only if the call may run now. */
   async admit(input: Arguments, facts: Facts): Promise<void> {
     this.details = { ...facts.audit };
-    if (!this.screen(input, facts)) return;
-    await obtainConsent(this.callOf(input, facts), (details) => Object.assign(this.details, details));
+    if (!this.precheck(input, facts)) return;
+    await authorize(this.callOf(input, facts), (details) => Object.assign(this.details, details));
     // A person may have taken minutes to answer.
     this.refuseIfStopped();
     this.intent = crypto.randomUUID();
@@ -96,8 +96,8 @@ export class GovernedCall {
   }
 
   async explain(input: Arguments, facts: Facts) {
-    const decision = this.screen(input, facts)
-      ? await explainConsent(this.callOf(input, facts))
+    const decision = this.precheck(input, facts)
+      ? await explainAuthorization(this.callOf(input, facts))
       : { ...decisionOf([]), notes: [] };
     return this.redact({ ...decision, preview: facts.preview ?? [] });
   }
@@ -109,7 +109,7 @@ export class GovernedCall {
     const shown = verbatim === true ? result : this.redactBut(verbatim ?? [], result);
     const redactions = this.redactor.count - before || undefined;
     if (untrusted && this.gate.caller.channel !== "shell") this.injections = injectionsIn(JSON.stringify(shown) ?? "");
-    if (this.envelope.broker_call_id) this.governance.evidence.note(this.envelope.broker_call_id, result);
+    if (this.gateArguments.broker_call_id) this.governance.evidence.note(this.gateArguments.broker_call_id, result);
     const injections = this.injections.length > 0 ? this.injections : undefined;
     this.record({ decision: "allowed", outcome: exitCode > ExitCode.no ? "failed" : "ok", redactions, injections });
     return shown;
@@ -142,35 +142,35 @@ export class GovernedCall {
     };
   }
 
-  /** Refuses what no approval could allow, and says whether the call needs consent and an intent on record. */
-  private screen(input: Arguments, facts: Facts): boolean {
+  /** Refuses what no approval could allow, and says whether the call needs authorization and an intent on record. */
+  private precheck(input: Arguments, facts: Facts): boolean {
     const { operation } = this;
     const changesFiles = writesFiles(operation) || operation.writingFields?.some((field) => input[field]);
-    const needsConsent = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
-    if (!needsConsent && !changesFiles) return false;
+    const needsAuthorization = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
+    if (!needsAuthorization && !changesFiles) return false;
     if (holdsRedaction(input))
       throw new InputError(
         "An argument holds «redacted», which would overwrite the real value. Leave that part out, or give the value itself.",
       );
     this.refuseIfStopped();
-    return needsConsent;
+    return needsAuthorization;
   }
 
   private refuseIfStopped(): void {
     const { caller } = this.gate;
-    if (this.surface.signal.aborted) throw new InputError("The call was cancelled before anything was changed.");
+    if (this.frontend.signal.aborted) throw new InputError("The call was cancelled before anything was changed.");
     if (caller.channel !== "shell") refuseIfHalted();
     if (caller.principal) this.governance.tokens.active(caller.id);
   }
 
-  private callOf(input: Arguments, facts: Facts): Call {
-    const { governance, gate, operation, surface, envelope, rest: given } = this;
+  private callOf(input: Arguments, facts: Facts): PendingCall {
+    const { governance, gate, operation, frontend, gateArguments, rest: given } = this;
     return {
       governance,
       caller: gate.caller,
       operation,
-      surface,
-      envelope,
+      frontend,
+      gateArguments,
       given,
       input,
       facts,
@@ -201,8 +201,8 @@ export class GovernedCall {
       ms: Date.now() - this.started,
     };
     if (event === "outcome") return Object.assign(entry, fields);
-    const { approval_id, ...envelope } = this.envelope;
+    const { approval_id, ...gateArguments } = this.gateArguments;
     const given = nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest));
-    return Object.assign(entry, this.redact(this.details), this.redact(envelope), fields, { arguments: given });
+    return Object.assign(entry, this.redact(this.details), this.redact(gateArguments), fields, { arguments: given });
   }
 }

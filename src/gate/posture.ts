@@ -1,27 +1,27 @@
 // What weakens the gate, or stops it working, for `doctor`.
 import { describeError } from "../platform/errors.ts";
-import { currentHalt } from "./consent/halt.ts";
 import type { Governance } from "./governance.ts";
+import { currentHalt } from "./halt.ts";
 import type { Mode } from "./operation.ts";
 import { statusOf } from "./tokens.ts";
 
-export interface PostureFlag {
+export interface SecurityFlag {
   flag: string;
   severity: "error" | "warning" | "notice";
   message: string;
   next: string;
 }
 
-export interface Posture {
+export interface SecurityReport {
   mode: Mode;
-  flags: PostureFlag[];
+  flags: SecurityFlag[];
   principal_counts: Record<string, number>;
   held_actions: number;
   policy_manager?: { mode: string; reachable: boolean; halted?: boolean };
 }
 
 /** What only the outside system's own settings can say. */
-export interface Surroundings {
+export interface ServerState {
   mode: Mode;
   verifiesTls: boolean;
   hasTestHarness: boolean;
@@ -29,11 +29,11 @@ export interface Surroundings {
 
 export async function postureOf(
   governance: Governance,
-  { mode, verifiesTls, hasTestHarness }: Surroundings,
-): Promise<Posture> {
+  { mode, verifiesTls, hasTestHarness }: ServerState,
+): Promise<SecurityReport> {
   const { settings, policyManager } = governance;
-  const flags: PostureFlag[] = [];
-  const raise = (when: unknown, flag: string, severity: PostureFlag["severity"], message: string, next: string) => {
+  const flags: SecurityFlag[] = [];
+  const raise = (when: unknown, flag: string, severity: SecurityFlag["severity"], message: string, next: string) => {
     if (when) flags.push({ flag, severity, message, next });
   };
   async function attempt<Value>(flag: string, read: () => Value | Promise<Value>): Promise<Value | undefined> {

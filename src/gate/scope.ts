@@ -9,7 +9,7 @@ export class Scope {
   readonly severities?: string[];
 
   /** The labels of the records that it has allowed, and whether it has refused any. */
-  readonly met = new Set<string>();
+  readonly labelsSeen = new Set<string>();
   hasRefused = false;
 
   /** A label must be in every list that is given. */
@@ -27,7 +27,7 @@ export class Scope {
     const isAllowed =
       (this.labels?.includes(label ?? "") ?? true) &&
       (this.severities?.includes(severity?.toLowerCase() ?? "") ?? true);
-    if (isAllowed) this.met.add(label ?? "");
+    if (isAllowed) this.labelsSeen.add(label ?? "");
     else this.hasRefused = true;
     return isAllowed;
   }

@@ -42,12 +42,12 @@ export function namePatterns(furtherWords: string[]): NamePatterns {
 }
 
 export function isSecretName(name: string): boolean {
-  let verdict = KNOWN_NAMES.get(name);
-  if (verdict === undefined) {
+  let isSecret = KNOWN_NAMES.get(name);
+  if (isSecret === undefined) {
     const plain = plainName(name);
-    verdict =
+    isSecret =
       !ABOUT_A_SECRET.test(plain) && (SECRET.test(plain) || (ENDS_IN_KEY.test(name) && !ORDINARY_KEY.test(plain)));
-    if (KNOWN_NAMES.size < MAX_KNOWN_NAMES && name.length < 100) KNOWN_NAMES.set(name, verdict);
+    if (KNOWN_NAMES.size < MAX_KNOWN_NAMES && name.length < 100) KNOWN_NAMES.set(name, isSecret);
   }
-  return verdict;
+  return isSecret;
 }

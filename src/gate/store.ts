@@ -44,7 +44,7 @@ export function readStored<Schema extends z.ZodType>(path: string, schema: Schem
 }
 
 /** Changes whenever the file is written or replaced. Undefined if there is none. */
-export function stampOf(path: string): string | undefined {
+export function fileStamp(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
 }

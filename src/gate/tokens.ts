@@ -6,7 +6,7 @@ import { homeFolder } from "../platform/config-files.ts";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { type Caller, PRINCIPALS } from "./caller.ts";
 import { Lock } from "./lock.ts";
-import { readStored, sha256, stampOf, writeStored } from "./store.ts";
+import { fileStamp, readStored, sha256, writeStored } from "./store.ts";
 
 const tokenSchema = z.object({
   id: z.string(),
@@ -106,7 +106,7 @@ export class Tokens {
 
   /** Looks at the file each time, so that revoking takes effect on the next call. */
   private current(): Map<string, Token> {
-    const stamp = stampOf(this.path);
+    const stamp = fileStamp(this.path);
     if (!this.loaded || this.loaded.stamp !== stamp)
       this.loaded = { stamp, byId: new Map(this.read().map((token) => [token.id, token])) };
     return this.loaded.byId;

@@ -2,7 +2,7 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CancelledNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../gate/caller.ts";
-import type { RequestExtra } from "../mcp/surface.ts";
+import type { RequestExtra } from "../mcp/frontend.ts";
 
 export class Cancellations {
   private readonly running = new Map<AbortController, string>();

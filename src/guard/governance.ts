@@ -2,9 +2,9 @@
 import { closeSync, existsSync, openSync, readSync, renameSync } from "node:fs";
 import { Governance } from "../gate/governance.ts";
 import { gateSettings } from "../gate/settings.ts";
-import type { GuardPolicy } from "../operations/guard/policy.ts";
 import { settingPath, type Variables } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
+import type { GuardPolicy } from "../splunk/guard-policy.ts";
 
 const OWN_SECRETS = /^(GUARD_)?SPLUNK_(TOKEN|PASSWORD)$/;
 

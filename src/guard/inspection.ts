@@ -2,16 +2,16 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Arguments } from "../gate/validate.ts";
-import { classOf, type GuardPolicy, type Role, searchRulesOf } from "../operations/guard/policy.ts";
 import { describeError, InputError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
 import { NO_CONNECTION, type SplunkClient } from "../splunk/client.ts";
+import { classOf, type GuardPolicy, type Role, searchRulesOf } from "../splunk/guard-policy.ts";
 import { TOOLS } from "../splunk/mcp-tools.ts";
 import { type Carried, carriedIn, SEARCH_ARGUMENTS } from "./carried.ts";
+import { checkSearch } from "./check-search.ts";
 import { EARLIEST, ToolCall, USUAL_RANGE } from "./tool-call.ts";
-import { vet } from "./vet.ts";
 
-export interface Standard {
+export interface RolePolicy {
   policy: GuardPolicy;
   role: Role;
   splunk?: SplunkClient;
@@ -31,18 +31,18 @@ export class Inspection {
   private readonly searches: string[] = [];
 
   constructor(
-    private readonly standard: Standard,
+    private readonly rolePolicy: RolePolicy,
     tool: Tool,
     given: Arguments,
     private readonly signal: AbortSignal,
   ) {
-    this.call = new ToolCall(tool, given, searchRulesOf(standard.policy, standard.role));
+    this.call = new ToolCall(tool, given, searchRulesOf(rolePolicy.policy, rolePolicy.role));
   }
 
   async run(): Promise<Inspected> {
     const { call, searches } = this;
     const { facts, given, reasons, forwarded } = call;
-    const most = this.standard.policy.spl.max_events;
+    const most = this.rolePolicy.policy.spl.max_events;
     const names = this.searchArguments();
     const findsRows = facts.search !== "stores" && (names.length > 0 || facts.search === "saved" || facts.pastes);
     const cappedAt = findsRows && !call.limitRows(most) && facts.search === "runs" ? most : undefined;
@@ -64,7 +64,7 @@ export class Inspection {
 
   /** On other tools an argument called `query` or `search` is a mere filter. */
   private searchArguments(): string[] {
-    const { policy, role } = this.standard;
+    const { policy, role } = this.rolePolicy;
     const { tool, facts } = this.call;
     const toolClass = classOf(policy, role, tool.name);
     const listed = (Object.hasOwn(role.spl_args, tool.name) && role.spl_args[tool.name]) || [];
@@ -99,10 +99,15 @@ export class Inspection {
       call.refuse(path, "A search must be text.");
       return "";
     }
-    const { use_splunk_parser: asks, require_parser: isRequired } = this.standard.policy.spl;
+    const { use_splunk_parser: asks, require_parser: isRequired } = this.rolePolicy.policy.spl;
     const parse = async (search: string) => this.splunk().parse(search, this.signal);
     const parser = asks ? { isRequired, parse } : undefined;
-    const { reasons, runnable } = await vet(text, { rules: call.rules, job: { earliest, now: call.now }, fed, parser });
+    const { reasons, runnable } = await checkSearch(text, {
+      rules: call.rules,
+      job: { earliest, now: call.now },
+      fed,
+      parser,
+    });
     for (const reason of reasons) call.refuse(path, reason);
     this.searches.push(`${path}: ${shown}`);
     return runnable;
@@ -137,13 +142,13 @@ export class Inspection {
   private checkActions(path: string, actions: unknown): void {
     for (const action of typeof actions === "string" ? actions.split(",") : [actions].flat()) {
       const name = String((action as { name?: unknown } | null)?.name ?? action).trim();
-      if (name === "" || this.standard.role.alert_actions.includes(name)) continue;
+      if (name === "" || this.rolePolicy.role.alert_actions.includes(name)) continue;
       this.call.refuse(path, `The alert action "${shorten(name, 40)}" is not among the role's alert_actions.`);
     }
   }
 
   private splunk(): SplunkClient {
-    if (this.standard.splunk) return this.standard.splunk;
+    if (this.rolePolicy.splunk) return this.rolePolicy.splunk;
     throw new InputError(`${NO_CONNECTION}.`);
   }
 }

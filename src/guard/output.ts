@@ -1,8 +1,8 @@
 // What comes back from the backend, on its way through the gate's redaction and out to the assistant.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { injectionsIn, injectionWarning, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
-import type { GuardPolicy } from "../operations/guard/policy.ts";
 import { describeError } from "../platform/errors.ts";
+import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import { BackendError } from "./backend.ts";
 
 type Settings = GuardPolicy["output"];
@@ -38,23 +38,23 @@ export class Binaries {
   private readonly kept: string[] = [];
 
   takeFrom<Result>(result: Result): Result {
-    return swapped(result, (bytes) => String(this.kept.push(bytes) - 1));
+    return mapBinaries(result, (bytes) => String(this.kept.push(bytes) - 1));
   }
 
   returnTo<Result>(result: Result): Result {
-    return this.kept.length === 0 ? result : swapped(result, (place) => this.kept[Number(place)] ?? "");
+    return this.kept.length === 0 ? result : mapBinaries(result, (place) => this.kept[Number(place)] ?? "");
   }
 }
 
 const HOLDERS = ["content", "contents", "messages", "resource"];
 
-function swapped<Value>(value: Value, swap: (bytes: string) => string): Value {
-  if (Array.isArray(value)) return value.map((item) => swapped(item, swap)) as Value;
+function mapBinaries<Value>(value: Value, swap: (bytes: string) => string): Value {
+  if (Array.isArray(value)) return value.map((item) => mapBinaries(item, swap)) as Value;
   if (typeof value !== "object" || value === null) return value;
   const { type } = value as { type?: string };
   const binaryKey = type === "image" || type === "audio" ? "data" : "uri" in value && "blob";
   const copy = { ...value } as Record<string, unknown>;
   if (binaryKey && typeof copy[binaryKey] === "string") copy[binaryKey] = swap(copy[binaryKey]);
-  for (const key of HOLDERS) if (key in copy) copy[key] = swapped(copy[key], swap);
+  for (const key of HOLDERS) if (key in copy) copy[key] = mapBinaries(copy[key], swap);
   return copy as Value;
 }

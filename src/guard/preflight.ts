@@ -1,10 +1,10 @@
 // The guard is a second line of defence. It does not start on an account that could do real harm if a search got past.
 import type { Audit } from "../gate/audit/audit.ts";
-import type { GuardPolicy } from "../operations/guard/policy.ts";
 import type { Variables } from "../platform/config-files.ts";
 import { RefusedError } from "../platform/errors.ts";
 import { checkAccount } from "../splunk/account.ts";
 import { authorizationIn, type Connection, connectionIn } from "../splunk/client.ts";
+import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import type { BackendServer } from "./backend-file.ts";
 
 export interface PreflightOptions {

@@ -9,18 +9,18 @@ import { Gate } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import { defineOperation, type Effect, type Operation } from "../gate/operation.ts";
 import type { Arguments } from "../gate/validate.ts";
-import { type RequestExtra, surfaceOf } from "../mcp/surface.ts";
-import type { GuardPolicy } from "../operations/guard/policy.ts";
+import { frontendOf, type RequestExtra } from "../mcp/frontend.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
 import { Workspace } from "../platform/workspace.ts";
 import type { SplunkClient } from "../splunk/client.ts";
+import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import type { Backend } from "./backend.ts";
 import type { Cancellations } from "./cancellations.ts";
 import { Binaries, noticesFor } from "./output.ts";
 
 /** What all callers share. */
-export interface Parts {
+export interface GuardServices {
   policy: GuardPolicy;
   governance: Governance;
   backend: Backend;
@@ -29,14 +29,14 @@ export interface Parts {
   cancellations?: Cancellations;
 }
 
-export interface Passage<Schema extends z.ZodType = z.ZodType> {
+export interface BackendRequest<Schema extends z.ZodType = z.ZodType> {
   name: string;
   effect: Effect;
   given: Arguments;
   /** Of the backend's answer. */
   schema: Schema;
   /** Gives the request to send, or refuses it by throwing. */
-  judge(signal: AbortSignal): Promise<Facts & { request: ClientRequest }>;
+  check(signal: AbortSignal): Promise<Facts & { request: ClientRequest }>;
 }
 
 const ANY_ARGUMENTS = z.looseObject({});
@@ -46,37 +46,37 @@ export class Relay {
   private readonly gate: Gate;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly services: GuardServices,
     private readonly server: Server,
     caller: Caller,
     /** For each audit record. */
     private readonly identity: { principal: string; role: string },
   ) {
-    this.gate = new Gate({ mode: "full", files: "none" }, caller, () => parts.governance);
-    parts.cancellations?.listen(server, caller);
+    this.gate = new Gate({ mode: "full", files: "none" }, caller, () => services.governance);
+    services.cancellations?.listen(server, caller);
   }
 
   /** A token may be limited to some tools, or to reading. */
-  allows(passage: Passage): boolean {
-    return !this.gate.refusalOf(this.operationFor(passage, new Binaries(), false));
+  allows(backendRequest: BackendRequest): boolean {
+    return !this.gate.refusalOf(this.operationFor(backendRequest, new Binaries(), false));
   }
 
-  async pass<Schema extends z.ZodType>(passage: Passage<Schema>, extra: RequestExtra) {
-    const { policy, cancellations } = this.parts;
+  async forward<Schema extends z.ZodType>(backendRequest: BackendRequest<Schema>, extra: RequestExtra) {
+    const { policy, cancellations } = this.services;
     const binaries = new Binaries();
-    const operation = this.operationFor(passage, binaries, extra._meta?.progressToken !== undefined);
-    const surface = surfaceOf(this.server, extra, NO_FILES);
-    const call = (signal: AbortSignal) => this.gate.call(operation, passage.given, { ...surface, signal });
+    const operation = this.operationFor(backendRequest, binaries, extra._meta?.progressToken !== undefined);
+    const frontend = frontendOf(this.server, extra, NO_FILES);
+    const call = (signal: AbortSignal) => this.gate.call(operation, backendRequest.given, { ...frontend, signal });
     const { result, injections } = await (cancellations?.during(this.gate.caller, extra, call) ?? call(extra.signal));
     return { result: binaries.returnTo(result as z.output<Schema>), notices: noticesFor(policy.output, injections) };
   }
 
   private operationFor(
-    { name, effect, schema, judge }: Passage,
+    { name, effect, schema, check }: BackendRequest,
     binaries: Binaries,
     wantsProgress: boolean,
   ): Operation {
-    const { backend, policy } = this.parts;
+    const { backend, policy } = this.services;
     return defineOperation({
       name: shorten(name, 200),
       description: "A request to the Splunk backend.",
@@ -86,7 +86,7 @@ export class Relay {
       untrusted: policy.output.detect_injection || undefined,
       verbatim: !policy.output.redact_secrets || undefined,
       resolve: async (_, { signal }) => {
-        const facts = await judge(signal);
+        const facts = await check(signal);
         return { ...facts, audit: { ...this.identity, ...facts.audit } };
       },
       async run(_, { signal, progress }, { request }) {

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { serveStdio } from "../mcp/stdio.ts";
-import type { GuardPolicy } from "../operations/guard/policy.ts";
 import { connectionIn, SplunkClient } from "../splunk/client.ts";
+import type { GuardPolicy } from "../splunk/guard-policy.ts";
+import { authenticatorFor, httpPrincipal, stdioPrincipal } from "./authentication.ts";
 import { Backend } from "./backend.ts";
 import { readBackend } from "./backend-file.ts";
 import { Cancellations } from "./cancellations.ts";
 import { readCredentials } from "./credentials.ts";
 import { governanceFor } from "./governance.ts";
-import { doorFor, httpPrincipal, stdioPrincipal } from "./identity.ts";
 import { preflight } from "./preflight.ts";
 import { createProxy } from "./proxy.ts";
 
@@ -31,19 +31,19 @@ export async function serveGuard(
   const governance = governanceFor(policy, variables, warn);
   const connection = connectionIn(variables);
   const backend = new Backend(server, variables);
-  const parts = { policy, governance, backend, splunk: connection && new SplunkClient(connection) };
+  const services = { policy, governance, backend, splunk: connection && new SplunkClient(connection) };
   const checkAccount = () =>
     preflight({ policy, variables, server, audit: governance.audit, skip: options.skipPreflight });
 
   if (options.http) {
-    const door = doorFor(identity, variables, governance);
+    const authenticate = authenticatorFor(identity, variables, governance);
     await checkAccount();
     const { serveHttp } = await import("../mcp/http.ts");
-    const shared = { ...parts, cancellations: new Cancellations() };
+    const shared = { ...services, cancellations: new Cancellations() };
     const { url, closed } = await serveHttp({
       ...options.http,
       governance,
-      door,
+      authenticate,
       createServer: (caller) => createProxy(shared, caller, httpPrincipal(identity, caller)),
     });
     warn(`The guard listens on ${url}`);
@@ -51,7 +51,7 @@ export async function serveGuard(
   } else {
     const principal = stdioPrincipal(identity, variables);
     await checkAccount();
-    const proxy = createProxy(parts, { channel: "stdio", id: `assistant of ${principal}` }, principal);
+    const proxy = createProxy(services, { channel: "stdio", id: `assistant of ${principal}` }, principal);
     backend.onToolsChanged = () => void proxy.sendToolListChanged().catch(() => {});
     await serveStdio(proxy);
     await once(process.stdin, "end");

@@ -1,8 +1,8 @@
 // One call's arguments as they are checked: the reasons to refuse it, and what the backend is to get.
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import type { Arguments } from "../gate/validate.ts";
-import { objectionToDataset, objectionToIndex } from "../languages/spl/judge-scope.ts";
-import { type Objection, objectionToTime } from "../languages/spl/judge-time.ts";
+import { datasetViolation, indexViolation } from "../languages/spl/check-scope.ts";
+import { timeViolation, type Violation } from "../languages/spl/check-time.ts";
 import type { SearchRules } from "../languages/spl/rules.ts";
 import { TOOLS, type ToolFacts } from "../splunk/mcp-tools.ts";
 
@@ -41,11 +41,11 @@ export class ToolCall {
     const { facts, given, rules } = this;
     const indexes = this.present(INDEXES);
     for (const name of indexes) {
-      for (const index of String(given[name]).split(",")) this.object(name, objectionToIndex(index, rules));
+      for (const index of String(given[name]).split(",")) this.refuseFor(name, indexViolation(index, rules));
     }
     for (const name of this.present(LATEST)) this.checkTime(name, "latest", given[name]);
     if (facts.lookup) {
-      this.object(facts.lookup, objectionToDataset({ kind: "lookup", name: String(given[facts.lookup]) }, rules));
+      this.refuseFor(facts.lookup, datasetViolation({ kind: "lookup", name: String(given[facts.lookup]) }, rules));
     }
     if (!facts.pastes) return;
     if (indexes.length === 0 && rules.indexes) this.refuse("index", `Name one of ${rules.indexes.join(", ")}.`);
@@ -56,7 +56,7 @@ export class ToolCall {
   }
 
   checkTime(path: string, edge: "earliest" | "latest", time: unknown): void {
-    this.object(path, objectionToTime(edge, String(time), this.rules, this.now));
+    this.refuseFor(path, timeViolation(edge, String(time), this.rules, this.now));
   }
 
   /** The job's earliest time, which is empty for all time. One that the caller leaves out is filled in. */
@@ -96,7 +96,7 @@ export class ToolCall {
     return this.tool.inputSchema.properties?.[name];
   }
 
-  private object(path: string, objection: Objection | undefined): void {
-    if (objection) this.refuse(path, `${objection.message} ${objection.fix}`);
+  private refuseFor(path: string, violation: Violation | undefined): void {
+    if (violation) this.refuse(path, `${violation.message} ${violation.fix}`);
   }
 }

@@ -11,8 +11,8 @@ import type { Governance } from "../gate/governance.ts";
 import { SlidingWindow } from "../gate/rate-limit.ts";
 import { describeError, errorCode, InputError } from "../platform/errors.ts";
 import { readBytes, readStream, TooLargeError } from "../platform/files.ts";
-import { type Door, HttpRefusal } from "./door.ts";
-import { isThisMachine, refuseForeign } from "./origin.ts";
+import { type Authenticator, HttpRefusal } from "./authenticator.ts";
+import { checkHostAndOrigin, isThisMachine } from "./origin.ts";
 
 export interface HttpOptions {
   host: string;
@@ -20,7 +20,7 @@ export interface HttpOptions {
   /** PEM files. */
   tls?: { cert: string; key: string };
   governance: Governance;
-  door: Door;
+  authenticate: Authenticator;
   createServer(caller: Caller): Server;
 }
 
@@ -65,7 +65,7 @@ function tlsServer({ cert, key }: { cert: string; key: string }) {
   }
 }
 
-function listenerOf({ host, governance, door, createServer }: HttpOptions) {
+function listenerOf({ host, governance, authenticate, createServer }: HttpOptions) {
   const { settings, audit } = governance;
   const requests = new SlidingWindow(MINUTE_MS);
   const refusals = new SlidingWindow(MINUTE_MS);
@@ -78,12 +78,12 @@ function listenerOf({ host, governance, door, createServer }: HttpOptions) {
       if (path === "/health") return send(response, 200, { status: "ok" });
       if (path !== "/mcp" && path !== "/mcp/") throw new HttpRefusal(404, "The MCP endpoint is /mcp.");
       const headers = new Headers(request.headers as Record<string, string>);
-      refuseForeign(headers, host, settings);
-      const admission = door(headers);
-      caller = admission.caller;
+      checkHostAndOrigin(headers, host, settings);
+      const authenticated = authenticate(headers);
+      caller = authenticated.caller;
       if (request.method !== "POST")
         throw new HttpRefusal(405, "This server is stateless: use POST.", undefined, { allow: "POST" });
-      const wait = Math.ceil(requests.take(caller.id, admission.rateLimit ?? settings.rate_limit) / 1000);
+      const wait = Math.ceil(requests.take(caller.id, authenticated.rateLimit ?? settings.rate_limit) / 1000);
       if (wait > 0)
         throw new HttpRefusal(429, `Too many requests. Try again in ${wait} s.`, undefined, {
           "retry-after": String(wait),

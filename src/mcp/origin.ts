@@ -2,7 +2,7 @@
 import { isIP, isIPv6 } from "node:net";
 import type { GateSettings } from "../gate/settings.ts";
 import { isLoopback } from "../platform/http-proxy.ts";
-import { HttpRefusal } from "./door.ts";
+import { HttpRefusal } from "./authenticator.ts";
 
 function urlOf(authority: string): URL | undefined {
   const url = `http://${isIPv6(authority) ? `[${authority}]` : authority}`;
@@ -18,7 +18,7 @@ export function isThisMachine(host: string): boolean {
   return url !== undefined && isLoopback(url);
 }
 
-export function refuseForeign(
+export function checkHostAndOrigin(
   headers: Headers,
   boundTo: string,
   { allowed_hosts, allowed_origins }: GateSettings,

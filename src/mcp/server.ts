@@ -24,10 +24,10 @@ import { PLAIN } from "../platform/terminal.ts";
 import { didYouMean } from "../platform/text.ts";
 import { VERSION } from "../platform/version.ts";
 import type { Workspace } from "../platform/workspace.ts";
-import { answerOf, failureOf } from "./answer.ts";
-import { argumentsOf, nameFieldOf, type Offer, toolOffers } from "./catalogue.ts";
-import { type RequestExtra, surfaceOf } from "./surface.ts";
+import { frontendOf, type RequestExtra } from "./frontend.ts";
+import { argumentsOf, nameFieldOf, type ServedTool, servedTools } from "./served-tools.ts";
 import { toolFor } from "./tool.ts";
+import { toolErrorOf, toolResultOf } from "./tool-result.ts";
 
 export interface ServiceOptions {
   operations: Operation[];
@@ -53,25 +53,25 @@ export const SCHEMA_VALIDATOR = new AjvJsonSchemaValidator();
 
 /** What all of a process's MCP servers share. */
 export class Service {
-  private readonly offers: Map<string, Offer>;
+  private readonly byName: Map<string, ServedTool>;
   private readonly lists = new Map<string, Tool[]>();
 
   constructor(private readonly options: ServiceOptions) {
-    this.offers = toolOffers(options.operations, options.aliases);
+    this.byName = servedTools(options.operations, options.aliases);
   }
 
   tools(caller: Caller): Tool[] {
     const key = `${caller.principal} ${caller.tools}`;
     const gate = this.gateFor(caller);
     const hasPolicyManager = this.options.governance.policyManager !== undefined;
-    const tools = this.lists.get(key) ?? this.offered(caller).map((offer) => toolFor(offer, gate, hasPolicyManager));
+    const tools = this.lists.get(key) ?? this.available(caller).map((tool) => toolFor(tool, gate, hasPolicyManager));
     this.lists.set(key, tools);
     return tools;
   }
 
-  offered(caller: Caller): Offer[] {
+  available(caller: Caller): ServedTool[] {
     const gate = this.gateFor(caller);
-    return [...this.offers.values()].filter(({ operation }) => !gate.refusalOf(operation));
+    return [...this.byName.values()].filter(({ operation }) => !gate.refusalOf(operation));
   }
 
   createServer(caller: Caller): Server {
@@ -87,15 +87,21 @@ export class Service {
     );
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: this.tools(caller) }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
-      const offer = this.offers.get(params.name);
-      if (!offer) return failureOf(undefined, this.unknownTool(params.name, caller));
-      const surface = Object.assign(surfaceOf(server, extra, workspace), { trace, nameField: nameFieldOf(offer) });
+      const tool = this.byName.get(params.name);
+      if (!tool) return toolErrorOf(undefined, this.unknownTool(params.name, caller));
+      const frontend = Object.assign(frontendOf(server, extra, workspace), { trace, nameField: nameFieldOf(tool) });
       try {
-        const { given, asJson } = argumentsOf(offer, params.arguments ?? {}, gate);
-        const outcome = await gate.call(offer.operation, given, surface);
-        return answerOf(offer.operation, outcome, asJson, governance.settings.max_result_characters, surface.remarks);
+        const { given, asJson } = argumentsOf(tool, params.arguments ?? {}, gate);
+        const outcome = await gate.call(tool.operation, given, frontend);
+        return toolResultOf(
+          tool.operation,
+          outcome,
+          asJson,
+          governance.settings.max_result_characters,
+          frontend.remarks,
+        );
       } catch (error) {
-        return failureOf(offer.operation, error, surface.remarks);
+        return toolErrorOf(tool.operation, error, frontend.remarks);
       }
     });
     this.serveTexts(server, gate);
@@ -107,7 +113,7 @@ export class Service {
     const available = () => this.options.operations.filter((operation) => !gate.refusalOf(operation));
     const textOf = async (operation: Operation, given: Record<string, string>, extra: RequestExtra) => {
       const outcome = await gate
-        .call(operation, given, surfaceOf(server, extra, this.options.workspace))
+        .call(operation, given, frontendOf(server, extra, this.options.workspace))
         .catch((error) => {
           throw new McpError(
             error instanceof InputError ? ErrorCode.InvalidParams : ErrorCode.InternalError,
@@ -147,7 +153,7 @@ export class Service {
   }
 
   private unknownTool(name: string, caller: Caller): InputError {
-    const listed = this.offered(caller).map((offer) => offer.name);
+    const listed = this.available(caller).map((tool) => tool.name);
     return new InputError(`There is no tool "${name}".${didYouMean(name, listed)}`);
   }
 }

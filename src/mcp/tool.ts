@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Gate } from "../gate/gate.ts";
 import { changesOutside, isLocal } from "../gate/operation.ts";
 import { agentContextSchema, WIRE_ARGUMENTS } from "../gate/policy-manager/agent-context.ts";
-import type { Offer } from "./catalogue.ts";
+import type { ServedTool } from "./served-tools.ts";
 
 interface ObjectSchema {
   properties?: Record<string, object>;
@@ -14,8 +14,8 @@ interface ObjectSchema {
 const SCHEMAS = new WeakMap<z.ZodType, ObjectSchema>();
 
 /** A tool as `tools/list` shows it to this gate's caller. */
-export function toolFor(offer: Offer, gate: Gate, hasPolicyManager: boolean): Tool {
-  const { name, operation, alias } = offer;
+export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean): Tool {
+  const { name, operation, alias } = tool;
   const { properties = {}, required = [], $defs } = jsonSchemaOf(operation.input);
   const hidden = gate.hiddenFields(operation);
   const fields = alias
@@ -29,7 +29,7 @@ export function toolFor(offer: Offer, gate: Gate, hasPolicyManager: boolean): To
   ]);
   const hasOneName = (field: string) => fields.filter(([, other]) => other === field).length === 1;
   const needed = shown.filter(([, field]) => required.includes(field) && !(field in defaults) && hasOneName(field));
-  const extra = envelopeOf(offer, gate, hasPolicyManager);
+  const extra = gateArgumentsSchema(tool, gate, hasPolicyManager);
   const format = alias
     ? { output_format: { type: "string", enum: ["text", "json"] } }
     : { as_json: { type: "boolean" } };
@@ -54,7 +54,11 @@ export function toolFor(offer: Offer, gate: Gate, hasPolicyManager: boolean): To
 }
 
 /** The gate's own arguments, where this caller needs them. */
-function envelopeOf({ operation, alias }: Offer, { caller }: Gate, hasPolicyManager: boolean): ObjectSchema {
+function gateArgumentsSchema(
+  { operation, alias }: ServedTool,
+  { caller }: Gate,
+  hasPolicyManager: boolean,
+): ObjectSchema {
   const spelt = (field: keyof typeof WIRE_ARGUMENTS) => (alias ? WIRE_ARGUMENTS[field] : field);
   const text = { type: "string" };
   if (caller.principal === "broker")

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decide } from "../../src/gate/consent/decide.ts";
-import { GATES, policyOf } from "../../src/gate/consent/policy.ts";
+import { decide } from "../../src/gate/policy/decide.ts";
+import { GATES, policyOf } from "../../src/gate/policy/policy.ts";
 
 const ACT: any = { name: "act", effect: "act" };
 const run = (category?: string, more: object = {}): any => ({

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { Approvals } from "../../src/gate/consent/approvals.ts";
+import { Approvals } from "../../src/gate/approval/approvals.ts";
 import { UNTRUSTED_NOTICE } from "../../src/gate/untrusted.ts";
 import { ROOT } from "../support/cli.ts";
 import { startServer } from "../support/server.ts";

@@ -7,8 +7,8 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import { type Profile, profileDocument } from "../../src/operations/guard/profiles.ts";
 import { splunkStandIn } from "../../src/sandbox/splunk/index.ts";
+import { type Profile, profileDocument } from "../../src/splunk/guard-profiles.ts";
 import { BIN, ROOT, Scratch } from "../support/cli.ts";
 import { runCli } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { InitOptions } from "../../guard/init/answers.ts";
-import { readPolicy } from "../../operations/guard/policy.ts";
-import { PROFILES } from "../../operations/guard/profiles.ts";
 import { InputError } from "../../platform/errors.ts";
+import { readPolicy } from "../../splunk/guard-policy.ts";
+import { PROFILES } from "../../splunk/guard-profiles.ts";
 import { parsePort } from "../fields.ts";
 import { examplesHelp } from "../operation-command.ts";
 import { print, remark } from "../output.ts";
@@ -73,11 +73,11 @@ export default function addGuard(program: Command): void {
       examplesHelp(["guard init", INIT, "guard init --index main --backend-from splunk --remove splunk"]),
     )
     .action(async (backendCommand: string[], flags: Omit<InitOptions, "backendCommand">) => {
-      const [{ init }, { personAtTerminal }] = await Promise.all([
+      const [{ init }, { terminalPrompter }] = await Promise.all([
         import("../../guard/init/init.ts"),
-        import("../../guard/init/person.ts"),
+        import("../../guard/init/prompter.ts"),
       ]);
-      print(await init({ ...flags, backendCommand }, personAtTerminal(remark)));
+      print(await init({ ...flags, backendCommand }, terminalPrompter(remark)));
     });
 }
 

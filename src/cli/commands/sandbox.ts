@@ -40,12 +40,12 @@ async function start(folder: string | undefined, { port, delay, editor, json }: 
     import("../../sandbox/stand-ins.ts"),
     import("../../sandbox/soar/seed/content.ts"),
   ]);
-  const surroundings = {
+  const context = {
     workspace: Workspace.unconfined(process.cwd()),
     readStdin: () => readStream(process.stdin, "standard input"),
     remark,
   };
-  const content = folder === undefined ? undefined : await contentAt(folder, surroundings);
+  const content = folder === undefined ? undefined : await contentAt(folder, context);
   const servers: Served[] = [];
   const variables: Record<string, string> = {};
   try {

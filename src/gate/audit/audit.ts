@@ -1,5 +1,5 @@
 import { describeError, errorCode, RefusedError } from "../../platform/errors.ts";
-import { type Identity, identityOf } from "../caller.ts";
+import { type CallerIdentity, identityOf } from "../caller.ts";
 import { SlidingWindow } from "../rate-limit.ts";
 import type { GateSettings } from "../settings.ts";
 import { AuditFile } from "./file.ts";
@@ -9,7 +9,7 @@ import { HecCopy } from "./hec.ts";
 export interface Entry {
   /** `call` is a whole read or a refusal. A write is an `intent` and then an `outcome`. */
   event: string;
-  caller?: Identity;
+  caller?: CallerIdentity;
   tool?: string;
   decision?: string;
   reason?: string;
@@ -62,13 +62,13 @@ export class Audit {
     process.on("exit", this.catchUp);
   }
 
-  alert(reason: string, caller?: Identity): void {
+  alert(reason: string, caller?: CallerIdentity): void {
     this.warn(`Alert: ${reason}`);
     this.record({ event: "alert", caller, reason });
   }
 
   /** However long a burst is, it raises one alert in each window. */
-  private countDenial(caller: Identity): void {
+  private countDenial(caller: CallerIdentity): void {
     const { alert_denials, alert_seconds } = this.settings;
     if (this.denials.reaches(caller.id, alert_denials) && this.alerts.take(caller.id, 1) === 0)
       this.alert(`${caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, caller);

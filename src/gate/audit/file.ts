@@ -16,18 +16,18 @@ import { errorCode } from "../../platform/errors.ts";
 import { Lock } from "../lock.ts";
 import { OWNER_ONLY, sha256 } from "../store.ts";
 
-export interface Link {
+export interface ChainLink {
   seq: number;
   hash: string;
 }
 
-export const BEFORE_FIRST: Link = { seq: 0, hash: "" };
+export const BEFORE_FIRST: ChainLink = { seq: 0, hash: "" };
 const TAIL_BYTES = 16_384;
-const SEALED = /^(\{"version":1,"seq":(\d+),"prev":"([0-9a-f]*)",.*),"hash":"([0-9a-f]{64})"\}$/s;
+const HASHED_RECORD = /^(\{"version":1,"seq":(\d+),"prev":"([0-9a-f]*)",.*),"hash":"([0-9a-f]{64})"\}$/s;
 
 /** A line's place in the chain, or undefined if it is not a record that matches its own hash. */
-export function linkOf(line: string): (Link & { prev: string }) | undefined {
-  const [, body, seq, prev = "", hash = ""] = SEALED.exec(line.trim()) ?? [];
+export function linkOf(line: string): (ChainLink & { prev: string }) | undefined {
+  const [, body, seq, prev = "", hash = ""] = HASHED_RECORD.exec(line.trim()) ?? [];
   return body !== undefined && sha256(body) === hash ? { seq: Number(seq), prev, hash } : undefined;
 }
 
@@ -50,7 +50,7 @@ export class AuditFile {
       let last = linkOfNote(note);
       try {
         // A writer that was killed may have written more than it noted.
-        const written = isOwn ? undefined : mendTail(file);
+        const written = isOwn ? undefined : repairTail(file);
         if (written && written.seq > last.seq) last = written;
         if (!isOwn) this.size = fstatSync(file).size;
         for (const record of records) {
@@ -72,7 +72,7 @@ export class AuditFile {
   }
 
   /** The last record that a writer noted. */
-  head(): Link {
+  head(): ChainLink {
     return linkOfNote(this.lock.peek());
   }
 
@@ -102,13 +102,13 @@ export class AuditFile {
   }
 }
 
-function linkOfNote(note: string): Link {
+function linkOfNote(note: string): ChainLink {
   const [seq, hash] = note.split(".");
   return hash ? { seq: Number(seq), hash } : BEFORE_FIRST;
 }
 
 /** Drops a last line that a full disk or a crash left unfinished, and gives the last whole record. */
-function mendTail(file: number): Link | undefined {
+function repairTail(file: number): ChainLink | undefined {
   const { size } = fstatSync(file);
   for (let length = Math.min(size, TAIL_BYTES); ; length = Math.min(size, length * 8)) {
     const tail = Buffer.alloc(length);

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 5000;
 
 export class HecCopy {
   private readonly http: HttpClient;
-  private readonly envelope: string;
+  private readonly metadata: string;
   private readonly queue: string[] = [];
   private dropped = 0;
   private isSending = false;
@@ -27,7 +27,7 @@ export class HecCopy {
       tls: { caFile: settings.hec_ca_file, insecure: !settings.hec_verify_tls },
       timeoutMs: TIMEOUT_MS,
     });
-    this.envelope = JSON.stringify({ source: "soarctl", sourcetype: "soarctl:audit", index: settings.hec_index }).slice(
+    this.metadata = JSON.stringify({ source: "soarctl", sourcetype: "soarctl:audit", index: settings.hec_index }).slice(
       1,
       -1,
     );
@@ -35,7 +35,7 @@ export class HecCopy {
 
   send(line: string): void {
     if (this.queue.length < MAX_QUEUED)
-      this.queue.push(`{"time":${Date.now() / 1000},${this.envelope},"event":${line}}`);
+      this.queue.push(`{"time":${Date.now() / 1000},${this.metadata},"event":${line}}`);
     else this.dropped += 1;
     if (!this.isSending) void this.drain();
   }

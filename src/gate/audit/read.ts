@@ -1,12 +1,12 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { type AuditFile, BEFORE_FIRST, type Link, linkOf } from "./file.ts";
+import { type AuditFile, BEFORE_FIRST, type ChainLink, linkOf } from "./file.ts";
 
-export interface Verdict {
+export interface Verification {
   status: "intact" | "broken";
   records: number;
   /** Keep a copy elsewhere: it vouches for every record up to it. */
-  head: Link;
+  head: ChainLink;
   problems: string[];
 }
 
@@ -24,7 +24,7 @@ export async function* auditLines(log: AuditFile): AsyncGenerator<{ place: strin
 }
 
 /** `from` is the first record to expect, where older files have been archived. */
-export async function verifyAudit(log: AuditFile, from = 1): Promise<Verdict> {
+export async function verifyAudit(log: AuditFile, from = 1): Promise<Verification> {
   const noted = log.head();
   const problems: string[] = [];
   const report = (problem: string) => problems.length < MAX_PROBLEMS && problems.push(problem);

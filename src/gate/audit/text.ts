@@ -1,4 +1,4 @@
-import { referenceOf } from "../consent/approvals.ts";
+import { referenceOf } from "../approval/approvals.ts";
 import { sha256 } from "../store.ts";
 
 const LONGEST_AUDITED_TEXT = 20_000;

@@ -48,7 +48,7 @@ export function evidenceIn({ beleg_ids = [], belege = [] }: AgentContext): strin
   return [...new Set([...beleg_ids, ...belege.map((item) => item.beleg_id)])].filter((item) => item.trim() !== "");
 }
 
-export function requireGrounds(context: AgentContext): void {
+export function requireEvidence(context: AgentContext): void {
   if (evidenceIn(context).length === 0)
     throw new RefusedError(
       "An agent's write needs evidence: list the broker calls in agent_context.beleg_ids (NO_EVIDENCE).",

@@ -1,9 +1,10 @@
 // What `guard init` needs to know: from a flag, else from an earlier set-up or the environment, else from the person.
-import { PROFILES, type Profile } from "../../operations/guard/profiles.ts";
+
 import type { Variables } from "../../platform/config-files.ts";
 import { InputError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
 import { authorizationIn, settingIn } from "../../splunk/client.ts";
+import { PROFILES, type Profile } from "../../splunk/guard-profiles.ts";
 import { type BackendServer, serverSchema } from "../backend-file.ts";
 import type { Servers } from "./client-config.ts";
 
@@ -26,7 +27,7 @@ export interface InitOptions {
 }
 
 /** Where there is nobody to ask, each question takes its usual answer. */
-export interface Person {
+export interface Prompter {
   ask(question: string, usual?: string): Promise<string>;
   askSecret(question: string): Promise<string>;
   confirm(question: string): Promise<boolean>;
@@ -35,33 +36,33 @@ export interface Person {
 
 const USUAL_BACKEND = "http://127.0.0.1:8003/mcp";
 
-export async function askProfile({ profile }: InitOptions, person: Person): Promise<Profile> {
-  const answer = profile ?? (await person.ask(`Profile (${PROFILES.join(", ")})`, "strict"));
+export async function askProfile({ profile }: InitOptions, prompter: Prompter): Promise<Profile> {
+  const answer = profile ?? (await prompter.ask(`Profile (${PROFILES.join(", ")})`, "strict"));
   const found = PROFILES.find((name) => name === answer);
   if (!found) throw new InputError(`There is no profile "${answer}".${didYouMean(answer, PROFILES)}`);
   return found;
 }
 
-export async function askIndexes({ index }: InitOptions, person: Person): Promise<string[] | undefined> {
-  const given = index?.join(",") ?? (await person.ask("Indexes that may be searched (empty for the profile's own)"));
+export async function askIndexes({ index }: InitOptions, prompter: Prompter): Promise<string[] | undefined> {
+  const given = index?.join(",") ?? (await prompter.ask("Indexes that may be searched (empty for the profile's own)"));
   const names = given.split(/[\s,]+/).filter(Boolean);
   return names.length > 0 ? names : undefined;
 }
 
 /** Under the `SPLUNK_` names, which a backend that the guard starts reads too, so both use the account that was checked. */
-export async function askConnection(options: InitOptions, known: Variables, person: Person): Promise<Variables> {
+export async function askConnection(options: InitOptions, known: Variables, prompter: Prompter): Promise<Variables> {
   const setting = settingIn(known);
-  const host = options.host ?? (await person.ask("Splunk host", setting("HOST") ?? "localhost"));
-  const port = options.port?.toString() ?? (await person.ask("Management port", setting("PORT") ?? "8089"));
+  const host = options.host ?? (await prompter.ask("Splunk host", setting("HOST") ?? "localhost"));
+  const port = options.port?.toString() ?? (await prompter.ask("Management port", setting("PORT") ?? "8089"));
   const caFile = options.caFile ?? setting("CA_FILE");
   const isSettled = caFile !== undefined || setting("VERIFY_SSL") !== undefined;
   const insecure =
-    options.insecure ?? (!isSettled && (await person.confirm("Accept any certificate, as for a test server?")));
+    options.insecure ?? (!isSettled && (await prompter.confirm("Accept any certificate, as for a test server?")));
   let [token, username, password] = ["TOKEN", "USERNAME", "PASSWORD"].map(setting);
   if (!authorizationIn(known)) {
-    token = await person.askSecret("Splunk token (empty to use a password)");
-    username = token ? undefined : await person.ask("Splunk user", username);
-    password = username && (await person.askSecret("Password"));
+    token = await prompter.askSecret("Splunk token (empty to use a password)");
+    username = token ? undefined : await prompter.ask("Splunk user", username);
+    password = username && (await prompter.askSecret("Password"));
   }
   return {
     SPLUNK_SCHEME: setting("SCHEME"),
@@ -80,7 +81,7 @@ export async function askBackend(
   { backendUrl, backendFrom, backendCommand }: InitOptions,
   servers: Servers,
   hasFile: boolean,
-  person: Person,
+  prompter: Prompter,
 ): Promise<BackendServer | undefined> {
   const [command, ...args] = backendCommand;
   const given = [backendUrl, backendFrom, command].filter((choice) => choice !== undefined);
@@ -89,7 +90,7 @@ export async function askBackend(
   if (given.length === 0 && hasFile) return undefined;
 
   const question = "Backend: a URL, the name of a server in the client's config, or a command";
-  const answer = given[0] ?? (await person.ask(question, USUAL_BACKEND));
+  const answer = given[0] ?? (await prompter.ask(question, USUAL_BACKEND));
   if (Object.hasOwn(servers, answer)) {
     const fields = Object.entries(servers[answer] ?? {}).filter(([key]) => key in serverSchema.shape);
     const { data } = serverSchema.safeParse(Object.fromEntries(fields));

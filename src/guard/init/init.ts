@@ -5,13 +5,13 @@ import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { accountName } from "../../gate/caller.ts";
 import { makePrivateFolder, OWNER_ONLY, storedText } from "../../gate/store.ts";
-import { readPolicy } from "../../operations/guard/policy.ts";
-import { PROFILES, type Profile, profileDocument, profilePolicy } from "../../operations/guard/profiles.ts";
 import { readText, type Variables } from "../../platform/config-files.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
 import { checkAccount } from "../../splunk/account.ts";
 import { type Connection, connectionIn } from "../../splunk/client.ts";
+import { readPolicy } from "../../splunk/guard-policy.ts";
+import { PROFILES, type Profile, profileDocument, profilePolicy } from "../../splunk/guard-profiles.ts";
 import { type BackendServer, readBackend } from "../backend-file.ts";
 import { readCredentials } from "../credentials.ts";
 import { accountsOf } from "../preflight.ts";
@@ -21,7 +21,7 @@ import {
   askIndexes,
   askProfile,
   type InitOptions,
-  type Person,
+  type Prompter,
   unknownServer,
 } from "./answers.ts";
 import { ClientConfig, findClientConfig, GUARDED_SERVER } from "./client-config.ts";
@@ -29,7 +29,7 @@ import { ClientConfig, findClientConfig, GUARDED_SERVER } from "./client-config.
 const CONNECTION = /^(GUARD_)?SPLUNK_(SCHEME|HOST|PORT|VERIFY_SSL|CA_FILE|TOKEN|USERNAME|PASSWORD)$/;
 
 /** Gives what is left to print. */
-export async function init(options: InitOptions, person: Person): Promise<string> {
+export async function init(options: InitOptions, prompter: Prompter): Promise<string> {
   const home = resolve(process.env.GUARD_HOME || join(homedir(), ".splunk-mcp-guard"));
   const clientPath = options.clientConfig ?? findClientConfig();
   const client =
@@ -40,7 +40,7 @@ export async function init(options: InitOptions, person: Person): Promise<string
 
   // A guard that is set up already keeps its files wherever they are, unless another profile is asked for.
   const usedPolicy = options.profile ? undefined : client?.guardFile("--policy");
-  const profile = await (usedPolicy ? profileIn(usedPolicy) : askProfile(options, person));
+  const profile = await (usedPolicy ? profileIn(usedPolicy) : askProfile(options, prompter));
   const paths = {
     policy: usedPolicy ?? join(home, `policy-${profile}.yaml`),
     backend: client?.guardFile("--backend") ?? join(home, "backend.json"),
@@ -52,18 +52,18 @@ export async function init(options: InitOptions, person: Person): Promise<string
     ...(servers[GUARDED_SERVER]?.env as Variables),
   };
   const principal =
-    options.principal ?? (await person.ask("Your name in the audit log", earlier.GUARD_PRINCIPAL ?? accountName()));
+    options.principal ?? (await prompter.ask("Your name in the audit log", earlier.GUARD_PRINCIPAL ?? accountName()));
   const variables = {
     ...Object.fromEntries(Object.entries(earlier).filter(([name]) => !CONNECTION.test(name))),
     ...(await askConnection(
       { ...options, caFile: options.caFile && resolve(options.caFile) },
       newest(earlier),
-      person,
+      prompter,
     )),
     GUARD_PRINCIPAL: principal,
   };
-  const chosen = await askBackend(options, servers, existsSync(paths.backend), person);
-  const indexes = await askIndexes(options, person);
+  const chosen = await askBackend(options, servers, existsSync(paths.backend), prompter);
+  const indexes = await askIndexes(options, prompter);
 
   const own = { approval: { dir: join(home, "approvals") }, audit: { path: join(home, "guard-audit.jsonl") } };
   const policyText = stringify({ ...profileDocument(profile, indexes), ...own }, { aliasDuplicateObjects: false });
@@ -79,14 +79,15 @@ export async function init(options: InitOptions, person: Person): Promise<string
   const { preflight } = keepsPolicy ? await readPolicy(paths.policy) : profilePolicy(profile);
   const backend = chosen ?? (await readBackend(paths.backend, { ...process.env, ...variables }));
   if (preflight.enabled && !options.skipCheck) {
-    for (const account of accountsOf(variables, backend)) await check(account, preflight.refuse_if_backend_has, person);
+    for (const account of accountsOf(variables, backend))
+      await check(account, preflight.refuse_if_backend_has, prompter);
   }
 
   const files: FileContent[] = [{ path: paths.credentials, content: storedText({ env: variables }), mode: OWNER_ONLY }];
   const replace = async (path: string, content: string, mode?: number) => {
     if (existsSync(path) && readText(path) === content) return;
     const mayReplace =
-      !existsSync(path) || path === client?.path || options.force || (await person.confirm(`Replace ${path}?`));
+      !existsSync(path) || path === client?.path || options.force || (await prompter.confirm(`Replace ${path}?`));
     if (!mayReplace) throw new InputError(`${path}: exists with other content. Edit it, or replace it with --force.`);
     files.push(...backupOf(path), { path, content, mode });
   };
@@ -98,7 +99,7 @@ export async function init(options: InitOptions, person: Person): Promise<string
     const removed = [...(options.remove ?? [])];
     for (const name of client.bypasses(backend)) {
       if (removed.includes(name)) continue;
-      const agrees = await person.confirm(`The server "${name}" may reach Splunk without the guard. Remove it?`);
+      const agrees = await prompter.confirm(`The server "${name}" may reach Splunk without the guard. Remove it?`);
       (agrees ? removed : open).push(name);
     }
     await replace(client.path, client.textWith(entry, removed));
@@ -106,9 +107,10 @@ export async function init(options: InitOptions, person: Person): Promise<string
   makePrivateFolder(home);
   writeFiles(files);
 
-  for (const { path } of files) person.tell(`Wrote ${path}`);
-  for (const name of open) person.tell(`Warning: "${name}" may reach Splunk without the guard. Add --remove ${name}.`);
-  person.tell(client ? "Restart the client to use the guard." : "Add this to your client's config:");
+  for (const { path } of files) prompter.tell(`Wrote ${path}`);
+  for (const name of open)
+    prompter.tell(`Warning: "${name}" may reach Splunk without the guard. Add --remove ${name}.`);
+  prompter.tell(client ? "Restart the client to use the guard." : "Add this to your client's config:");
   return client ? "" : block;
 }
 
@@ -124,10 +126,10 @@ function newest(earlier: Variables): Variables {
   return { ...Object.fromEntries(kept), ...process.env };
 }
 
-async function check(account: Connection | undefined, forbidden: string[], person: Person): Promise<void> {
+async function check(account: Connection | undefined, forbidden: string[], prompter: Prompter): Promise<void> {
   const { problem, username, roles } = await checkAccount(account, forbidden);
-  if (!problem) return person.tell(`The account ${username} (${roles.join(", ")}) has no forbidden right.`);
-  if (await person.confirm(`${problem}\nThe guard will not start until this is fixed. Go on?`)) return;
+  if (!problem) return prompter.tell(`The account ${username} (${roles.join(", ")}) has no forbidden right.`);
+  if (await prompter.confirm(`${problem}\nThe guard will not start until this is fixed. Go on?`)) return;
   throw new RefusedError(`${problem} Nothing was written; --skip-check sets the guard up all the same.`);
 }
 

@@ -11,7 +11,7 @@ export interface Search {
   stages: Stage[];
   error?: Problem;
   /** Places that parse, but that Splunk may read in another way. */
-  doubts: Problem[];
+  ambiguities: Problem[];
 }
 
 /** The whole search and a subsearch find their own rows. A template, as after `foreach`, is fed by its stage. */
@@ -21,20 +21,20 @@ const COMMAND_NAME = /^[a-z_]\w*$/i;
 
 /** Never throws, and takes time in proportion to the text. A `fed` text works on the rows of another search. */
 export function parseSpl(text: string, { fed = false } = {}): Search {
-  const doubts: Problem[] = [];
+  const ambiguities: Problem[] = [];
   try {
     const start = { start: 0, end: 0 };
     if (text.length > SPL_LIMITS.characters) {
       throw new SplSyntaxError(start, `The search is longer than ${SPL_LIMITS.characters} characters.`, "Shorten it.");
     }
-    const lexemes = scan(text, doubts);
+    const lexemes = scan(text, ambiguities);
     const [first] = lexemes;
     if (first?.kind === "word" && /^@spl2/i.test(first.text)) {
       throw new SplSyntaxError(first, "This is SPL2, which is another language.", "Write the search in SPL.");
     }
-    return { stages: new Parser(lexemes).whole(fed ? "template" : "search", start), doubts };
+    return { stages: new Parser(lexemes).whole(fed ? "template" : "search", start), ambiguities };
   } catch (error) {
-    if (error instanceof SplSyntaxError) return { stages: [], error: error.problem, doubts };
+    if (error instanceof SplSyntaxError) return { stages: [], error: error.problem, ambiguities };
     throw error;
   }
 }

@@ -16,8 +16,8 @@ const STRING = /"(?:[^"\\]|\\.)*"/sy;
 const MACRO = /`(?:[^`"]|"(?:[^"\\]|\\.)*")+`/sy;
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Z}]/u;
 
-/** `doubts` gathers the places that Splunk may read in another way than we do. */
-export function scan(text: string, doubts: Problem[]): Lexeme[] {
+/** `ambiguities` gathers the places that Splunk may read in another way than we do. */
+export function scan(text: string, ambiguities: Problem[]): Lexeme[] {
   const lexemes: Lexeme[] = [];
   let at = 0;
   let glued = false;
@@ -51,7 +51,7 @@ export function scan(text: string, doubts: Problem[]): Lexeme[] {
     const [kind, raw] = next();
     const span = { start: at, end: at + raw.length };
     const doubt = doubtAbout(kind, raw, text[span.end]);
-    if (doubt) doubts.push({ ...span, ...doubt });
+    if (doubt) ambiguities.push({ ...span, ...doubt });
     lexemes.push({ kind, text: textOf(kind, raw), glued, ...span });
     at = span.end;
     glued = true;

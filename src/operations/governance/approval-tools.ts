@@ -1,7 +1,7 @@
 // Approving over MCP, for people who hold human tokens.
 import * as z from "zod";
-import { type Hold, unknownApproval } from "../../gate/consent/approvals.ts";
-import { signHold } from "../../gate/consent/sign.ts";
+import { type Hold, unknownApproval } from "../../gate/approval/approvals.ts";
+import { signHold } from "../../gate/approval/sign.ts";
 import { Gate } from "../../gate/gate.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { PLAIN } from "../../platform/terminal.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { Approvals, type Approver, holdLines } from "../../gate/approval/approvals.ts";
+import { refuseToSign, signHold } from "../../gate/approval/sign.ts";
 import { accountName } from "../../gate/caller.ts";
-import { Approvals, type Approver, holdLines } from "../../gate/consent/approvals.ts";
-import { refuseToSign, signHold } from "../../gate/consent/sign.ts";
 import type { Governance } from "../../gate/governance.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { accountName } from "../../gate/caller.ts";
-import { currentHalt, liftHalt, setHalt } from "../../gate/consent/halt.ts";
+import { currentHalt, liftHalt, setHalt } from "../../gate/halt.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { describeError } from "../../platform/errors.ts";
 

@@ -1,5 +1,5 @@
 // Held calls as approvers see them, at a shell or through a tool.
-import { type Hold, holdLines } from "../../gate/consent/approvals.ts";
+import { type Hold, holdLines } from "../../gate/approval/approvals.ts";
 import { table } from "../../platform/terminal.ts";
 
 export type ShownHold = ReturnType<typeof shownHold>;

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { stdioCaller } from "../../gate/caller.ts";
-import type { GateName } from "../../gate/consent/policy.ts";
 import { Gate } from "../../gate/gate.ts";
 import { defineOperation, MODES } from "../../gate/operation.ts";
+import type { GateName } from "../../gate/policy/policy.ts";
 import { ExitCode, InputError, RefusedError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
 import { didYouMean } from "../../platform/text.ts";

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { judge } from "../../languages/spl/judge.ts";
+import { checkSpl } from "../../languages/spl/check.ts";
 import { parseSpl } from "../../languages/spl/parse.ts";
-import { placeProblems, type Reason } from "../../languages/spl/place.ts";
+import { type PositionedProblem, withPositions } from "../../languages/spl/positions.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count, decodeText, didYouMean } from "../../platform/text.ts";
-import { type GuardPolicy, type Role, readPolicy, searchRulesOf } from "./policy.ts";
-import { PROFILES, profilePolicy } from "./profiles.ts";
+import { type GuardPolicy, type Role, readPolicy, searchRulesOf } from "../../splunk/guard-policy.ts";
+import { PROFILES, profilePolicy } from "../../splunk/guard-profiles.ts";
 
 const input = z.object({
   search: z.string().describe("The SPL, or - for standard input."),
@@ -51,9 +51,9 @@ export default defineOperation({
     const isObserved = chosen.profile === "audit-only";
     const rules = searchRulesOf(isObserved ? profilePolicy("strict") : chosen, role);
     const text = options.search === "-" ? decodeText(await readStdin(), "standard input") : options.search;
-    const problems = judge(parseSpl(text), rules, { earliest: options.earliest, now: Date.now() / 1000 });
+    const problems = checkSpl(parseSpl(text), rules, { earliest: options.earliest, now: Date.now() / 1000 });
     const status = problems.length > 0 && !isObserved ? "refused" : "pass";
-    return { status, reasons: placeProblems(text, problems) };
+    return { status, reasons: withPositions(text, problems) };
   },
 
   text({ status, reasons }, style) {
@@ -71,7 +71,7 @@ function roleIn({ roles, defaults }: GuardPolicy, name = defaults.role): Role {
   throw new InputError(`There is no role "${name}".${didYouMean(name, known) || ` There are: ${known.join(", ")}.`}`);
 }
 
-function reasonLines({ line, column, message, text, fix }: Reason, style: Style): string[] {
+function reasonLines({ line, column, message, text, fix }: PositionedProblem, style: Style): string[] {
   const excerpt = text === "" ? [] : [`    ${style.name(text.replace(/\s+/g, " "))}`];
   return [`${style.bold(`${line}:${column}`)}: ${message}`, ...excerpt, `    ${style.dim(fix)}`];
 }

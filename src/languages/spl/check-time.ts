@@ -7,7 +7,7 @@ import { ageOf } from "./time.ts";
 import { levelsOf, literalOf, runAt, spanOf } from "./tokens.ts";
 import type { Problem, Stage, Token } from "./tree.ts";
 
-export type Objection = Pick<Problem, "message" | "fix">;
+export type Violation = Pick<Problem, "message" | "fix">;
 
 const SPANS = ["minutes", "hours", "days", "months"];
 const LEGACY_MODIFIERS = [
@@ -22,12 +22,12 @@ export const MODIFIERS = ["earliest", "latest", ...LEGACY_MODIFIERS, ...SAVED_SE
 /** An absolute time that was on the floor when the caller worked it out is a little older by now. */
 const SLACK_SECONDS = 60;
 
-export function objectionToTime(
+export function timeViolation(
   edge: "earliest" | "latest",
   time: string,
   { floor }: SearchRules,
   now: number,
-): Objection | undefined {
+): Violation | undefined {
   const shown = `"${shorten(time, 40)}"`;
   if (time.startsWith("rt")) {
     return { message: `${shown} starts a real-time search, which never ends.`, fix: "Drop the rt." };
@@ -57,8 +57,8 @@ export function* modifierProblems(stage: Stage, rules: SearchRules, now: number)
         continue;
       const value = runAt(tokens, at + 2, ({ kind }) => kind === "comma" || kind === "operator" || kind === "brackets");
       const isPlain = next?.kind === "operator" && next.text === "=";
-      const objection = objectionToModifier(name, isPlain ? timeIn(value) : undefined, rules, now);
-      if (objection) yield { ...spanOf([token, ...value]), ...objection };
+      const violation = objectionToModifier(name, isPlain ? timeIn(value) : undefined, rules, now);
+      if (violation) yield { ...spanOf([token, ...value]), ...violation };
     }
   }
   for (const negated of stage.filter ? comparisonsOn("earliest", stage.filter, true) : []) {
@@ -79,7 +79,7 @@ function objectionToModifier(name: string, time: string | undefined, rules: Sear
     return { message: `${name} is a legacy time modifier.`, fix: "Use earliest= and latest=." };
   }
   // An end beyond the floor finds nothing unless it also lifts the job's start, so both ends must keep to it.
-  if (time !== undefined) return objectionToTime("earliest", time, rules, now);
+  if (time !== undefined) return timeViolation("earliest", time, rules, now);
   return { message: `${name} is not set to one plain time.`, fix: `Write it as ${name}=-24h.` };
 }
 
@@ -87,9 +87,9 @@ function objectionToModifier(name: string, time: string | undefined, rules: Sear
 export function* jobRangeProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<Problem> {
   const takesModifiers = COMMANDS.get(stage.command ?? "")?.reads !== "index-facts";
   if (takesModifiers && stage.filter && implies(stage.filter, ({ field }) => field === "earliest")) return;
-  const objection = objectionToTime("earliest", job.earliest, rules, job.now);
-  if (objection) {
+  const violation = timeViolation("earliest", job.earliest, rules, job.now);
+  if (violation) {
     const fix = `Start the job at ${rules.floor} or later, or add earliest= to this search.`;
-    yield { ...spanOf([stage.head]), message: `The job's earliest time ${objection.message}`, fix };
+    yield { ...spanOf([stage.head]), message: `The job's earliest time ${violation.message}`, fix };
   }
 }

@@ -27,11 +27,11 @@ export async function signHold(
 export function refuseToSign(governance: Governance, hold: Hold, verb: Verb, approver: Approver): void {
   if (hold.status !== "pending" && !(hold.status === "approved" && verb === "reject"))
     throw closedApproval(hold.status);
-  const unfitness = verb === "approve" ? unfitnessOf(hold, approver) : undefined;
-  if (unfitness) throw denial(governance, hold, approver, unfitness);
+  const refusal = verb === "approve" ? whyMayNotApprove(hold, approver) : undefined;
+  if (refusal) throw denial(governance, hold, approver, refusal);
 }
 
-function unfitnessOf(hold: Hold, { person, hasToken }: Approver): string | undefined {
+function whyMayNotApprove(hold: Hold, { person, hasToken }: Approver): string | undefined {
   if (isSamePerson(person, hold.requester.person))
     return "The requester never approves (SELF_APPROVAL). Someone else must.";
   if (hold.approvers.some((earlier) => isSamePerson(person, earlier)))

@@ -27,7 +27,7 @@ export function decisionOf(reasons: Reason[], risk?: number): Decision {
 }
 
 export function decide(policy: Policy, operation: Operation, facts: Facts, confidence = USUAL_CONFIDENCE): Decision {
-  const reasons = standingReasons(policy, operation);
+  const reasons = unconditionalReasons(policy, operation);
   if (operation.effect !== "act" && !facts.acts?.length) return decisionOf(reasons);
 
   const assets = matchTargets(policy.targets.assets, facts);
@@ -59,7 +59,7 @@ export function decide(policy: Policy, operation: Operation, facts: Facts, confi
 }
 
 /** The rules that hold whatever the facts. */
-export function standingReasons(policy: Policy, { name }: Operation): Reason[] {
+export function unconditionalReasons(policy: Policy, { name }: Operation): Reason[] {
   const reasons: Reason[] = [];
   const gate = policy.tools.get(name);
   if (gate) reasons.push({ rule: "tool", gate, why: `the policy names ${name}` });

@@ -15,16 +15,16 @@ export class HttpRefusal extends Error {
   }
 }
 
-export interface Admission {
+export interface Authenticated {
   caller: Caller;
   /** Requests a minute; by default, the server's limit. */
   rateLimit?: number;
 }
 
 /** Throws an `HttpRefusal` for whoever may not come in. */
-export type Door = (headers: Headers) => Admission;
+export type Authenticator = (headers: Headers) => Authenticated;
 
-export function tokenDoor({ tokens }: Governance): Door {
+export function tokenAuthenticator({ tokens }: Governance): Authenticator {
   return (headers) => {
     try {
       const token = tokens.authenticate(tokenIn(headers));

@@ -7,7 +7,7 @@ import { didYouMean } from "../../platform/text.ts";
 import { ACTS } from "../facts.ts";
 import type { Host } from "../host.ts";
 import { changesOutside } from "../operation.ts";
-import { stampOf } from "../store.ts";
+import { fileStamp } from "../store.ts";
 
 /** Mildest first. */
 export const GATES = ["ALLOW", "APPROVE_1CLICK", "APPROVE_2PERSON", "DENY"] as const;
@@ -147,7 +147,7 @@ export class PolicyFile {
 
   async read(): Promise<Policy> {
     try {
-      const stamp = stampOf(this.path);
+      const stamp = fileStamp(this.path);
       if (!this.loaded || this.loaded.stamp !== stamp) {
         // A file that was named, or has been there, must not give way to milder defaults by vanishing.
         const isExpected = stamp ?? this.named ?? this.loaded?.policy.file;

@@ -43,9 +43,9 @@ const requestSchema = z.object({
 });
 const signature = z.object({ person: z.string() });
 
-export type Request = z.output<typeof requestSchema>;
+export type HoldRequest = z.output<typeof requestSchema>;
 export type HoldStatus = "pending" | "approved" | "rejected" | "expired" | "used";
-export type Hold = Request & { status: HoldStatus; approvers: string[] };
+export type Hold = HoldRequest & { status: HoldStatus; approvers: string[] };
 
 export interface Approver {
   person: string;
@@ -83,7 +83,7 @@ function personKey(name: string): string {
 export class Approvals {
   constructor(readonly folder: string) {}
 
-  create(request: Request): Hold {
+  create(request: HoldRequest): Hold {
     this.prune();
     writeStored(join(this.folderOf(request), "request.json"), request);
     return this.refresh(request);
@@ -119,7 +119,7 @@ export class Approvals {
     );
   }
 
-  refresh(request: Request): Hold {
+  refresh(request: HoldRequest): Hold {
     const folder = this.folderOf(request);
     const files = readdirSync(folder);
     const approvers = files
@@ -135,16 +135,16 @@ export class Approvals {
   }
 
   /** One person's approvals share a file, so they count once. */
-  approve(hold: Request, person: string): Hold {
+  approve(hold: HoldRequest, person: string): Hold {
     return this.add(hold, `approved-${referenceOf(personKey(person))}.json`, person);
   }
 
-  reject(hold: Request, person: string): Hold {
+  reject(hold: HoldRequest, person: string): Hold {
     return this.add(hold, "rejected.json", person);
   }
 
   /** Returns for exactly one of all who try, and only once that is on the disk. */
-  spend(hold: Request): void {
+  spend(hold: HoldRequest): void {
     try {
       const content = storedText({ at: new Date().toISOString() });
       writeFileSync(join(this.folderOf(hold), "spent.json"), content, { flag: "wx", mode: OWNER_ONLY, flush: true });
@@ -153,12 +153,12 @@ export class Approvals {
     }
   }
 
-  private add(hold: Request, name: string, person: string): Hold {
+  private add(hold: HoldRequest, name: string, person: string): Hold {
     writeStored(join(this.folderOf(hold), name), { person, at: new Date().toISOString() });
     return this.refresh(hold);
   }
 
-  private folderOf({ binding, id }: Request): string {
+  private folderOf({ binding, id }: HoldRequest): string {
     return join(this.folder, `${binding.slice(0, 16)}-${referenceOf(id)}`);
   }
 
@@ -189,7 +189,7 @@ export function closedApproval(status: keyof typeof CLOSED): RefusedError {
 }
 
 /** All that an approver is shown. */
-export function holdLines(hold: Omit<Request, "binding">): string[] {
+export function holdLines(hold: Omit<HoldRequest, "binding">): string[] {
   const { requester } = hold;
   const name = requester.agent ?? requester.person;
   const indented = (text: string) => text.split("\n").map((line) => `  ${line}`);

@@ -2,9 +2,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { homeFolder } from "../../platform/config-files.ts";
-import { RefusedError } from "../../platform/errors.ts";
-import { readStored, writeStored } from "../store.ts";
+import { homeFolder } from "../platform/config-files.ts";
+import { RefusedError } from "../platform/errors.ts";
+import { readStored, writeStored } from "./store.ts";
 
 const schema = z.object({ since: z.string(), by: z.string(), reason: z.string().optional() });
 export type Halt = z.output<typeof schema>;

@@ -1,6 +1,6 @@
 // A subsearch's rows become text in the search around it, so the names of their fields decide what that search means.
 import { shorten } from "../../platform/text.ts";
-import { MODIFIERS, type Objection } from "./judge-time.ts";
+import { MODIFIERS, type Violation } from "./check-time.ts";
 import { argumentsOf, clausesOf, isWord, literalOf } from "./tokens.ts";
 import type { Stage, Token } from "./tree.ts";
 
@@ -8,7 +8,7 @@ import type { Stage, Token } from "./tree.ts";
 const STEERING_FIELDS = ["search", "query", "index", ...MODIFIERS];
 const KEEP_FIELDS = ["dedup", "head", "mvexpand", "regex", "reverse", "search", "sort", "tail", "uniq", "where"];
 
-export function objectionToSplice(stages: Stage[]): Objection | undefined {
+export function subsearchViolation(stages: Stage[]): Violation | undefined {
   const fields = new Set<string>();
   let isKnown = false;
   for (const stage of stages) isKnown = follow(stage, fields, isKnown);

@@ -1,33 +1,49 @@
 // Whose agreement a call needs, and getting it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError, RefusedError } from "../../platform/errors.ts";
-import { accountName } from "../caller.ts";
-import { changesOutside } from "../operation.ts";
-import { confidenceIn } from "../policy-manager/agent-context.ts";
-import { consult } from "../policy-manager/consult.ts";
-import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approvals.ts";
-import { type Call, draftOf, earlierHold, groundsOf, HeldError, type Note, refuseIfDenied } from "./call.ts";
-import { type Decision, decide, decisionOf, kindReasons, kindsIn, type Reason, standingReasons } from "./decide.ts";
+import { InputError, RefusedError } from "../platform/errors.ts";
+import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approval/approvals.ts";
+import {
+  type AddToAudit,
+  decidingReasons,
+  draftHold,
+  earlierHold,
+  HeldError,
+  type PendingCall,
+  refuseIfDenied,
+} from "./approval/pending-call.ts";
+import { signHold } from "./approval/sign.ts";
+import { accountName } from "./caller.ts";
 import { refuseIfHalted } from "./halt.ts";
-import { type Policy, policyOf } from "./policy.ts";
-import { signHold } from "./sign.ts";
+import { changesOutside } from "./operation.ts";
+import {
+  type Decision,
+  decide,
+  decisionOf,
+  kindReasons,
+  kindsIn,
+  type Reason,
+  unconditionalReasons,
+} from "./policy/decide.ts";
+import { type Policy, policyOf } from "./policy/policy.ts";
+import { confidenceIn } from "./policy-manager/agent-context.ts";
+import { askPolicyManager } from "./policy-manager/ask.ts";
 
 const POLL_MS = 200;
-const GRAVE_KINDS = ["contain", "correct", "unreadable"];
+const HIGH_RISK_KINDS = ["contain", "correct", "unreadable"];
 
 /** Returns once all who must agree have done so. An approval is then spent. */
-export async function obtainConsent(call: Call, note: Note): Promise<void> {
+export async function authorize(call: PendingCall, addToAudit: AddToAudit): Promise<void> {
   if (call.operation.forApprovers) return;
   const policy = await policyFor(call);
   const decision = localDecision(call, policy);
-  note({ gate: decision.gate, risk: decision.risk, grounds: groundsOf(decision) });
+  addToAudit({ gate: decision.gate, risk: decision.risk, grounds: decidingReasons(decision) });
   refuseIfDenied(decision);
   if (call.caller.channel === "shell") await confirmAtShell(call);
-  const wasApproved = isDelegated(call, policy) && (await consult(call, decision, note));
-  if (!wasApproved && decision.gate !== "ALLOW") await obtainApproval(call, policy, decision, note);
+  const wasApproved = isDelegated(call, policy) && (await askPolicyManager(call, decision, addToAudit));
+  if (!wasApproved && decision.gate !== "ALLOW") await obtainApproval(call, policy, decision, addToAudit);
 }
 
-export async function explainConsent(call: Call): Promise<Decision & { notes: string[] }> {
+export async function explainAuthorization(call: PendingCall): Promise<Decision & { notes: string[] }> {
   const policy = await policyFor(call);
   const notes = [
     policy.file
@@ -40,20 +56,20 @@ export async function explainConsent(call: Call): Promise<Decision & { notes: st
   return { ...localDecision(call, policy), notes };
 }
 
-function policyFor({ governance, operation }: Call): Policy | Promise<Policy> {
+function policyFor({ governance, operation }: PendingCall): Policy | Promise<Policy> {
   return changesOutside(operation) ? governance.policy.read() : policyOf();
 }
 
-function isSubjectToPolicy({ caller, operation }: Call, policy: Policy): boolean {
+function isSubjectToPolicy({ caller, operation }: PendingCall, policy: Policy): boolean {
   return changesOutside(operation) && (caller.channel !== "shell" || policy.hold_shell);
 }
 
-function isDelegated(call: Call, policy: Policy): boolean {
+function isDelegated(call: PendingCall, policy: Policy): boolean {
   return call.governance.policyManager !== undefined && isSubjectToPolicy(call, policy);
 }
 
-function localDecision(call: Call, policy: Policy): Decision {
-  const { caller, operation, facts, envelope } = call;
+function localDecision(call: PendingCall, policy: Policy): Decision {
+  const { caller, operation, facts, gateArguments } = call;
   const asked: Reason[] =
     facts.confirm === undefined || caller.channel === "shell"
       ? []
@@ -61,36 +77,44 @@ function localDecision(call: Call, policy: Policy): Decision {
   if (!isSubjectToPolicy(call, policy)) return decisionOf(asked);
   if (isDelegated(call, policy)) {
     // Its wire format has no place for what a playbook holds, so that is still judged here.
-    const grave = kindsIn(facts).filter((kind) => GRAVE_KINDS.includes(kind));
-    return decisionOf([...asked, ...standingReasons(policy, operation), ...kindReasons(policy, grave)]);
+    const highRisk = kindsIn(facts).filter((kind) => HIGH_RISK_KINDS.includes(kind));
+    return decisionOf([...asked, ...unconditionalReasons(policy, operation), ...kindReasons(policy, highRisk)]);
   }
-  const confidence = Math.min(envelope.agent_confidence ?? 1, confidenceIn(envelope.agent_context ?? {}) ?? 1);
+  const confidence = Math.min(
+    gateArguments.agent_confidence ?? 1,
+    confidenceIn(gateArguments.agent_context ?? {}) ?? 1,
+  );
   const { reasons, risk } = decide(policy, operation, facts, confidence);
   const decision = decisionOf([...asked, ...reasons], risk);
   const worksAlone = caller.channel === "stdio" && policy.file === undefined;
   return worksAlone && decision.gate === "APPROVE_2PERSON" ? { ...decision, gate: "APPROVE_1CLICK" } : decision;
 }
 
-async function confirmAtShell({ operation, facts, surface, redactor }: Call): Promise<void> {
+async function confirmAtShell({ operation, facts, frontend, redactor }: PendingCall): Promise<void> {
   const why = facts.confirm ?? (operation.destructive && "this cannot be undone");
   if (!why) return;
   const sentence = `${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.$/, "")}.`;
-  const answer = await surface.ask?.({ lines: redactor.data([...(facts.preview ?? []), sentence]) });
+  const answer = await frontend.ask?.({ lines: redactor.data([...(facts.preview ?? []), sentence]) });
   if (answer === undefined)
     throw new RefusedError("Nothing was done: there is no terminal to ask on. Add --yes to go ahead.");
   if (!answer) throw new InputError("Nothing was done.");
 }
 
-async function obtainApproval(call: Call, policy: Policy, decision: Decision, note: Note): Promise<void> {
+async function obtainApproval(
+  call: PendingCall,
+  policy: Policy,
+  decision: Decision,
+  addToAudit: AddToAudit,
+): Promise<void> {
   const { approvals, settings } = call.governance;
   const needed = decision.gate === "APPROVE_2PERSON" ? 2 : 1;
   const waitMs = settings.approval_wait_seconds * 1000;
-  const draft = await draftOf(call, needed);
+  const draft = await draftHold(call, needed);
   const expires = new Date(Date.now() + (waitMs || policy.approval_minutes * 60_000)).toISOString();
-  const reasons = call.redactor.data(groundsOf(decision));
+  const reasons = call.redactor.data(decidingReasons(decision));
   let hold =
     earlierHold(call, draft.binding) ?? approvals.create({ ...draft, id: newApprovalId(), needed, reasons, expires });
-  note({ approval: referenceOf(hold.id) });
+  addToAudit({ approval: referenceOf(hold.id) });
 
   if (hold.status === "pending") hold = await askAtClient(call, hold);
   if (hold.status === "pending" && waitMs > 0) hold = await waitFor(call, hold);
@@ -98,15 +122,15 @@ async function obtainApproval(call: Call, policy: Policy, decision: Decision, no
   if (hold.status !== "approved") throw closedApproval(hold.status);
   if (call.caller.channel !== "shell") refuseIfHalted();
   approvals.spend(hold);
-  note({ approvers: hold.approvers });
+  addToAudit({ approvers: hold.approvers });
 }
 
 /** Only over stdio is the person at the client known to be someone other than the requester. */
-async function askAtClient({ governance, caller, surface }: Call, hold: Hold): Promise<Hold> {
+async function askAtClient({ governance, caller, frontend }: PendingCall, hold: Hold): Promise<Hold> {
   const channel = governance.settings.approval_channel;
   const mayAsk = caller.channel === "stdio" && channel !== "file" && hold.needed === 1;
   const timeoutMs = Date.parse(hold.expires) - Date.now();
-  const answer = mayAsk ? await surface.ask?.({ lines: holdLines(hold), timeoutMs }) : undefined;
+  const answer = mayAsk ? await frontend.ask?.({ lines: holdLines(hold), timeoutMs }) : undefined;
   const current = governance.approvals.refresh(hold);
   if (current.status !== "pending") return current;
   if (answer !== undefined)
@@ -115,12 +139,12 @@ async function askAtClient({ governance, caller, surface }: Call, hold: Hold): P
   return current;
 }
 
-async function waitFor({ governance, surface }: Call, first: Hold): Promise<Hold> {
+async function waitFor({ governance, frontend }: PendingCall, first: Hold): Promise<Hold> {
   const message = `Waiting for approval: soarctl approval approve ${first.id} --dir "${governance.approvals.folder}"`;
   governance.warn(message);
   let hold = first;
-  for (let polls = 0; hold.status === "pending" && !surface.signal.aborted; polls += 1) {
-    if (polls % 25 === 0) surface.progress(polls, undefined, message);
+  for (let polls = 0; hold.status === "pending" && !frontend.signal.aborted; polls += 1) {
+    if (polls % 25 === 0) frontend.progress(polls, undefined, message);
     await sleep(POLL_MS);
     hold = governance.approvals.refresh(hold);
   }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { checkSpl } from "../../src/languages/spl/check.ts";
 import { COMMANDS } from "../../src/languages/spl/commands.ts";
-import { judge } from "../../src/languages/spl/judge.ts";
 import { parseSpl, SPL_LIMITS } from "../../src/languages/spl/parse.ts";
-import { placeProblems } from "../../src/languages/spl/place.ts";
+import { withPositions } from "../../src/languages/spl/positions.ts";
 import { scan } from "../../src/languages/spl/scanner.ts";
-import { searchRulesOf } from "../../src/operations/guard/policy.ts";
-import { profilePolicy } from "../../src/operations/guard/profiles.ts";
+import { searchRulesOf } from "../../src/splunk/guard-policy.ts";
+import { profilePolicy } from "../../src/splunk/guard-profiles.ts";
 import { PASSING, REFUSED } from "./searches.ts";
 
 const rulesOf = (policy) => searchRulesOf(policy, policy.roles[policy.defaults.role]);
@@ -16,7 +16,7 @@ const ENGINEER = rulesOf(profilePolicy("engineer"));
 const now = Date.UTC(2026, 5, 1) / 1000;
 
 function reasons(text: string, rules = STRICT, earliest = "-24h") {
-  return placeProblems(text, judge(parseSpl(text), rules, { earliest, now })).map(({ message }) => message);
+  return withPositions(text, checkSpl(parseSpl(text), rules, { earliest, now })).map(({ message }) => message);
 }
 
 test.each(PASSING)("passes %s", (text) => expect(reasons(text)).toEqual([]));
@@ -128,7 +128,7 @@ describe("for any search", () => {
     fc.assert(
       fc.property(opening, text, (start, rest) => {
         const whole = start + rest + (start.includes("[") ? "]" : "");
-        for (const { start, end, fix } of judge(parseSpl(whole), STRICT, { earliest: "-1h", now }))
+        for (const { start, end, fix } of checkSpl(parseSpl(whole), STRICT, { earliest: "-1h", now }))
           expect(start <= end && end <= whole.length && fix !== "").toBe(true);
       }),
       { seed: 8, numRuns: 20_000 },

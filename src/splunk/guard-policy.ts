@@ -1,9 +1,9 @@
 // The guard's policy file. It is splunk-mcp-guard's, with a few more keys, and a misspelt key is an error.
 import * as z from "zod";
-import type { SearchRules } from "../../languages/spl/rules.ts";
-import { ageOf } from "../../languages/spl/time.ts";
-import { readYaml } from "../../platform/config-files.ts";
-import { didYouMean } from "../../platform/text.ts";
+import type { SearchRules } from "../languages/spl/rules.ts";
+import { ageOf } from "../languages/spl/time.ts";
+import { readYaml } from "../platform/config-files.ts";
+import { didYouMean } from "../platform/text.ts";
 
 /** Strictest first. */
 export const TOOL_CLASSES = ["deny", "approve", "inspect", "allow"] as const;

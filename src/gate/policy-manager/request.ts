@@ -1,19 +1,19 @@
 // A call, in the Policy Manager's wire format.
 
-import { accountName, type Identity } from "../caller.ts";
-import type { Request } from "../consent/approvals.ts";
+import type { HoldRequest } from "../approval/approvals.ts";
+import { accountName, type CallerIdentity } from "../caller.ts";
 import type { Facts } from "../facts.ts";
 import type { Arguments } from "../validate.ts";
 import { type AgentContext, evidenceIn } from "./agent-context.ts";
 import type { Evidence } from "./evidence.ts";
 
-export type Question = ReturnType<typeof questionOf>;
+export type DecisionRequest = ReturnType<typeof decisionRequestOf>;
 
 /** `call` has the other server's tool and argument names. */
-export function questionOf(
+export function decisionRequestOf(
   call: { name: string; arguments: Arguments },
   facts: Facts,
-  caller: Identity,
+  caller: CallerIdentity,
   context: AgentContext,
   evidence: Evidence,
 ) {
@@ -47,7 +47,7 @@ export function questionOf(
 }
 
 /** The case that a hold is about, and the inputs of the playbook that announces it there. */
-export function noticeOf(hold: Request, { aktion, kontext }: Question) {
+export function noticeOf(hold: HoldRequest, { aktion, kontext }: DecisionRequest) {
   const recordId = aktion.parameter.case_id ?? aktion.parameter.container_id;
   if (recordId === undefined) return undefined;
   const inputs = {

@@ -1,15 +1,16 @@
 // One search, judged by our parser and then by Splunk's, which alone knows what the macros stand for.
+
+import { checkSpl, commandViolation, syntaxAndCommandProblems } from "../languages/spl/check.ts";
 import { COMMANDS } from "../languages/spl/commands.ts";
-import { judge, objectionToCommand, wordingProblems } from "../languages/spl/judge.ts";
 import { macrosIn } from "../languages/spl/macros.ts";
 import { parseSpl, type Search } from "../languages/spl/parse.ts";
-import { placeProblems } from "../languages/spl/place.ts";
+import { withPositions } from "../languages/spl/positions.ts";
 import type { Job, SearchRules } from "../languages/spl/rules.ts";
 import type { Problem } from "../languages/spl/tree.ts";
 import { describeError } from "../platform/errors.ts";
 import type { ParserAnswer } from "../splunk/client.ts";
 
-export interface Vetting {
+export interface SearchCheckOptions {
   rules: SearchRules;
   job: Job;
   /** The text works on the rows of another search, as an alert's condition does. */
@@ -18,16 +19,22 @@ export interface Vetting {
   parser?: { isRequired: boolean; parse(search: string): Promise<ParserAnswer> };
 }
 
-export interface Vetted {
+export interface CheckedSearch {
   reasons: string[];
   /** The text that was judged, in a form that every backend runs as we read it. */
   runnable: string;
 }
 
-export async function vet(text: string, { rules, job, fed, parser }: Vetting): Promise<Vetted> {
+export async function checkSearch(
+  text: string,
+  { rules, job, fed, parser }: SearchCheckOptions,
+): Promise<CheckedSearch> {
   const search = parseSpl(text, { fed });
   const needsExpansion = parser !== undefined && macrosIn(search).length > 0;
-  const reasons = worded(text, needsExpansion ? wordingProblems(search, rules) : judge(search, rules, job));
+  const reasons = describeProblems(
+    text,
+    needsExpansion ? syntaxAndCommandProblems(search, rules) : checkSpl(search, rules, job),
+  );
   const runnable = runnableForm(text, search);
   if (reasons.length > 0 || !parser) return { reasons, runnable };
 
@@ -42,19 +49,19 @@ export async function vet(text: string, { rules, job, fed, parser }: Vetting): P
 
   const commands = answer.commands.slice(fed ? 1 : 0);
   if (!needsExpansion) {
-    const objections = commands.flatMap(({ command }) => objectionToCommand(command.toLowerCase(), rules) ?? []);
-    return { reasons: objections.map(({ message }) => `As Splunk reads it, ${message}`), runnable };
+    const violations = commands.flatMap(({ command }) => commandViolation(command.toLowerCase(), rules) ?? []);
+    return { reasons: violations.map(({ message }) => `As Splunk reads it, ${message}`), runnable };
   }
   if (commands.some(({ rawargs }) => rawargs === undefined)) {
     return { reasons: ["Splunk's parser does not say what the macros stand for. Write them out."], runnable };
   }
   const expansion = commands.map(({ command, rawargs }) => `| ${command} ${rawargs}`).join(" ");
-  const expanded = await vet(fed ? expansion : expansion.replace(/^\| (?=search )/, ""), { rules, job, fed });
+  const expanded = await checkSearch(fed ? expansion : expansion.replace(/^\| (?=search )/, ""), { rules, job, fed });
   return { ...expanded, reasons: expanded.reasons.map((reason) => `With its macros expanded, ${reason}`) };
 }
 
-function worded(text: string, problems: Problem[]): string[] {
-  return placeProblems(text, problems).map(
+function describeProblems(text: string, problems: Problem[]): string[] {
+  return withPositions(text, problems).map(
     ({ line, column, message, fix, text: near }) => `at ${line}:${column}${near && ` (${near})`}: ${message} ${fix}`,
   );
 }

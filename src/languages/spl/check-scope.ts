@@ -1,8 +1,8 @@
 // Which indexes, lookups and data models a search reads.
 import { shorten } from "../../platform/text.ts";
+import type { Violation } from "./check-time.ts";
 import { COMMANDS, type CommandFacts } from "./commands.ts";
 import { comparisonsOn, implies } from "./expression.ts";
-import type { Objection } from "./judge-time.ts";
 import { covers, type SearchRules } from "./rules.ts";
 import { type Argument, argumentsOf, clausesOf, isWord, levelsOf, literalOf, spanOf, tokensOfKind } from "./tokens.ts";
 import type { Comparison, Expression, Problem, Span, Stage } from "./tree.ts";
@@ -13,7 +13,7 @@ export interface Dataset extends Span {
   name?: string;
 }
 
-export function objectionToIndex(name: string | undefined, rules: SearchRules): Objection | undefined {
+export function indexViolation(name: string | undefined, rules: SearchRules): Violation | undefined {
   const fix = rules.indexes ? `Search ${rules.indexes.join(", ") || "no index"}.` : "Name each index in full.";
   if (name === undefined || !/^[\w*][\w*:.-]*$/.test(name)) return { message: "This is not a plain index name.", fix };
   const shown = `"${shorten(name, 80)}"`;
@@ -28,13 +28,13 @@ export function* indexProblems(
   rules: SearchRules,
   readsAll: boolean,
 ): Iterable<Problem> {
-  const objectionsTo = ({ values }: Comparison) => values.flatMap((name) => objectionToIndex(name, rules) ?? []);
+  const objectionsTo = ({ values }: Comparison) => values.flatMap((name) => indexViolation(name, rules) ?? []);
   const namesIndex = ({ field, operator }: Comparison) => field === "index" && operator === "=";
   if (!readsAll && implies(filter, (term) => namesIndex(term) && objectionsTo(term).length === 0)) return;
 
   const terms = comparisonsOn("index", filter);
   for (const term of terms.filter(namesIndex)) {
-    for (const objection of objectionsTo(term)) yield { ...spanOf([term]), ...objection };
+    for (const violation of objectionsTo(term)) yield { ...spanOf([term]), ...violation };
   }
   if (!rules.indexes && !rules.requireIndex) return;
   const example = `index=${rules.indexes?.[0] ?? "NAME"}`;
@@ -100,10 +100,7 @@ function lookupCallsIn({ tokens }: Stage): Dataset[] {
   );
 }
 
-export function objectionToDataset(
-  { kind, name }: Omit<Dataset, keyof Span>,
-  rules: SearchRules,
-): Objection | undefined {
+export function datasetViolation({ kind, name }: Omit<Dataset, keyof Span>, rules: SearchRules): Violation | undefined {
   if (kind !== "lookup" && kind !== "datamodel") {
     return {
       message: "This names a saved search or another data set that cannot be inspected.",

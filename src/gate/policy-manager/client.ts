@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { HttpClient } from "../../platform/http.ts";
-import type { HoldStatus } from "../consent/approvals.ts";
-import type { Decision } from "../consent/decide.ts";
-import { GATES } from "../consent/policy.ts";
+import type { HoldStatus } from "../approval/approvals.ts";
+import type { Decision } from "../policy/decide.ts";
+import { GATES } from "../policy/policy.ts";
 import type { GateSettings } from "../settings.ts";
 
 const text = z.string().nullish();

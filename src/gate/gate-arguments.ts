@@ -15,7 +15,7 @@ const WRITER = z.object({
 });
 const BROKER = z.object({ broker_call_id: name.optional(), agent_id: name.optional(), agent_run_id: name.optional() });
 
-export type Envelope = Omit<z.output<typeof WRITER>, "agent_context"> &
+export type GateArguments = Omit<z.output<typeof WRITER>, "agent_context"> &
   z.output<typeof BROKER> & { agent_context?: AgentContext };
 
 const FROM_WIRE = new Map(Object.entries(WIRE_ARGUMENTS).map(([ours, theirs]) => [theirs, ours]));
@@ -27,7 +27,7 @@ function schemaFor(operation: Operation, caller: Caller): z.ZodObject | undefine
 }
 
 /** Whether the gate would take this argument for itself. */
-export function isEnvelopeField(field: string, operation: Operation, caller: Caller): boolean {
+export function isGateArgument(field: string, operation: Operation, caller: Caller): boolean {
   const schema = schemaFor(operation, caller);
   return (
     schema !== undefined &&
@@ -36,28 +36,28 @@ export function isEnvelopeField(field: string, operation: Operation, caller: Cal
   );
 }
 
-export function openEnvelope(
+export function splitGateArguments(
   operation: Operation,
   given: Arguments,
   caller: Caller,
   maxResults: number,
-): { envelope: Envelope; rest: Arguments } {
+): { gateArguments: GateArguments; rest: Arguments } {
   const schema = schemaFor(operation, caller);
-  if (!schema) return { envelope: {}, rest: given };
+  if (!schema) return { gateArguments: {}, rest: given };
   const entries = Object.entries(given);
-  const own = entries.filter(([field]) => isEnvelopeField(field, operation, caller));
+  const own = entries.filter(([field]) => isGateArgument(field, operation, caller));
   const rest = Object.fromEntries(entries.filter((entry) => !own.includes(entry)));
-  const envelope: Envelope = validate(
+  const gateArguments: GateArguments = validate(
     schema,
     Object.fromEntries(own.map(([field, value]) => [FROM_WIRE.get(field) ?? field, value])),
   );
-  if (schema !== BROKER) return { envelope, rest };
+  if (schema !== BROKER) return { gateArguments, rest };
 
-  if (!envelope.broker_call_id)
+  if (!gateArguments.broker_call_id)
     throw new RefusedError("A broker names each call: add broker_call_id, so that an agent can cite it as evidence.");
   for (const field of PAGE_SIZES.filter((size) => size in operation.input.shape)) {
     const size = operation.input.shape[field].safeParse(rest[field]).data;
     if (size > maxResults) rest[field] = maxResults;
   }
-  return { envelope, rest };
+  return { gateArguments, rest };
 }

@@ -1,24 +1,24 @@
 import { RefusedError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
 import { type Caller, identityOf } from "../caller.ts";
-import type { Envelope } from "../envelope.ts";
 import type { Facts } from "../facts.ts";
-import type { Surface } from "../gate.ts";
+import type { Frontend } from "../gate.ts";
+import type { GateArguments } from "../gate-arguments.ts";
 import type { Governance } from "../governance.ts";
 import type { Operation, Outside } from "../operation.ts";
+import type { Decision } from "../policy/decide.ts";
 import type { Redactor } from "../redact.ts";
 import { sha256 } from "../store.ts";
 import type { Arguments } from "../validate.ts";
-import type { Hold, Request } from "./approvals.ts";
-import type { Decision } from "./decide.ts";
+import type { Hold, HoldRequest } from "./approvals.ts";
 
-/** A call that waits for consent. */
-export interface Call {
+/** A call that waits to be authorized. */
+export interface PendingCall {
   governance: Governance;
   caller: Caller;
   operation: Operation;
-  surface: Surface;
-  envelope: Envelope;
+  frontend: Frontend;
+  gateArguments: GateArguments;
   /** The tool's arguments as they came, and as its schema made them. */
   given: Arguments;
   input: Arguments;
@@ -28,7 +28,7 @@ export interface Call {
 }
 
 /** Adds to the call's audit record. */
-export type Note = (details: Record<string, unknown>) => void;
+export type AddToAudit = (details: Record<string, unknown>) => void;
 
 export class HeldError extends RefusedError {
   constructor(hold: Hold, missing = hold.needed - hold.approvers.length) {
@@ -42,7 +42,7 @@ export class HeldError extends RefusedError {
 }
 
 /** The reasons that account for the gate. */
-export function groundsOf({ gate, reasons }: Decision): string[] {
+export function decidingReasons({ gate, reasons }: Decision): string[] {
   return reasons
     .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
     .map(({ why }) => why);
@@ -50,17 +50,19 @@ export function groundsOf({ gate, reasons }: Decision): string[] {
 
 export function refuseIfDenied(decision: Decision): void {
   if (decision.gate === "DENY")
-    throw new RefusedError(`The policy denies this call, because ${groundsOf(decision).join("; ")}. Do not retry.`);
+    throw new RefusedError(
+      `The policy denies this call, because ${decidingReasons(decision).join("; ")}. Do not retry.`,
+    );
 }
 
 /** What a hold for this call says, whoever decides it. `terms` is whatever else its approval must be bound to. */
-export async function draftOf(
-  call: Call,
+export async function draftHold(
+  call: PendingCall,
   terms: unknown,
-): Promise<Omit<Request, "id" | "needed" | "expires" | "reasons">> {
+): Promise<Omit<HoldRequest, "id" | "needed" | "expires" | "reasons">> {
   const { governance, caller, operation, input, facts, redactor } = call;
   const { preview = [], revision } = facts;
-  const { met, labels } = call.outside().scope;
+  const { labelsSeen, labels } = call.outside().scope;
   const destination = await governance.host?.destination(governance.config);
   const bound = [caller.id, caller.person, operation.name, destination, input, revision, preview, terms];
   return {
@@ -70,15 +72,18 @@ export async function draftOf(
     destination,
     arguments: redactor.data(input),
     preview: redactor.data(preview),
-    labels: met.size > 0 ? [...met] : labels,
+    labels: labelsSeen.size > 0 ? [...labelsSeen] : labels,
     created: new Date().toISOString(),
   };
 }
 
 /** The hold that the caller names, or else the one that an identical call left. */
-export function earlierHold({ governance: { approvals }, envelope }: Call, binding: string): Hold | undefined {
-  if (!envelope.approval_id) return approvals.find(binding);
-  const hold = approvals.get(envelope.approval_id);
+export function earlierHold(
+  { governance: { approvals }, gateArguments }: PendingCall,
+  binding: string,
+): Hold | undefined {
+  if (!gateArguments.approval_id) return approvals.find(binding);
+  const hold = approvals.get(gateArguments.approval_id);
   if (hold.binding === binding) return hold;
   throw new RefusedError(
     "That approval is for another caller, other arguments or an earlier revision (ACTION_CHANGED). Call without it to ask for a new one.",

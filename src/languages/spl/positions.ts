@@ -2,7 +2,7 @@ import { shorten } from "../../platform/text.ts";
 import type { Problem } from "./tree.ts";
 
 /** A problem as people and programs are told of it. Lines and columns count from 1. */
-export interface Reason {
+export interface PositionedProblem {
   message: string;
   fix: string;
   line: number;
@@ -11,7 +11,7 @@ export interface Reason {
   text: string;
 }
 
-export function placeProblems(text: string, problems: Problem[]): Reason[] {
+export function withPositions(text: string, problems: Problem[]): PositionedProblem[] {
   let line = 1;
   let lineStart = 0;
   let lineEnd = text.indexOf("\n");

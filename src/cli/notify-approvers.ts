@@ -1,6 +1,6 @@
-import type { Outside } from "../../gate/operation.ts";
-import { SoarClient } from "../../soar/client.ts";
-import { findOne } from "../../soar/find.ts";
+import type { Outside } from "../gate/operation.ts";
+import { SoarClient } from "../soar/client.ts";
+import { findOne } from "../soar/find.ts";
 
 const TIMEOUT_MS = 30_000;
 

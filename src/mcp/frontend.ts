@@ -1,7 +1,7 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
-import type { Surface } from "../gate/gate.ts";
+import type { Frontend } from "../gate/gate.ts";
 import { InputError } from "../platform/errors.ts";
 import { printable } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";
@@ -9,7 +9,11 @@ import type { Workspace } from "../platform/workspace.ts";
 export type RequestExtra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** What one MCP request lends to the gate. `remarks` fills as the call goes. */
-export function surfaceOf(server: Server, extra: RequestExtra, workspace: Workspace): Surface & { remarks: string[] } {
+export function frontendOf(
+  server: Server,
+  extra: RequestExtra,
+  workspace: Workspace,
+): Frontend & { remarks: string[] } {
   const remarks: string[] = [];
   const progressToken = extra._meta?.progressToken;
   return {

@@ -1,17 +1,17 @@
 // Whether a search keeps to a caller's rules. What cannot be understood is refused.
 import { didYouMean, shorten } from "../../platform/text.ts";
+import { datasetsOf, datasetViolation, indexProblems } from "./check-scope.ts";
+import { subsearchViolation } from "./check-subsearch.ts";
+import { jobRangeProblems, modifierProblems, type Violation } from "./check-time.ts";
 import { COMMANDS, HARMS } from "./commands.ts";
-import { datasetsOf, indexProblems, objectionToDataset } from "./judge-scope.ts";
-import { objectionToSplice } from "./judge-splice.ts";
-import { jobRangeProblems, modifierProblems, type Objection } from "./judge-time.ts";
 import type { Search } from "./parse.ts";
 import type { Job, SearchRules } from "./rules.ts";
 import { allStages, spanOf, tokensOfKind } from "./tokens.ts";
 import type { Problem, Stage } from "./tree.ts";
 
 /** Every reason to refuse a search, in the order of its text. */
-export function judge(search: Search, rules: SearchRules, job: Job): Problem[] {
-  const problems = wordingProblems(search, rules);
+export function checkSpl(search: Search, rules: SearchRules, job: Job): Problem[] {
+  const problems = syntaxAndCommandProblems(search, rules);
   for (const stage of allStages(search.stages)) {
     const macros = tokensOfKind(stage.tokens, "macro");
     for (const macro of macros) {
@@ -25,15 +25,15 @@ export function judge(search: Search, rules: SearchRules, job: Job): Problem[] {
 }
 
 /** The reasons that hold whatever a search's macros stand for. */
-export function wordingProblems({ error, doubts, stages }: Search, rules: SearchRules): Problem[] {
+export function syntaxAndCommandProblems({ error, ambiguities, stages }: Search, rules: SearchRules): Problem[] {
   const refused = allStages(stages).flatMap(({ command, head }) => {
-    const objection = command && objectionToCommand(command, rules);
-    return objection ? [{ ...spanOf([head]), ...objection }] : [];
+    const violation = command && commandViolation(command, rules);
+    return violation ? [{ ...spanOf([head]), ...violation }] : [];
   });
-  return [...(error ? [error] : []), ...doubts, ...refused];
+  return [...(error ? [error] : []), ...ambiguities, ...refused];
 }
 
-export function objectionToCommand(command: string, rules: SearchRules): Objection | undefined {
+export function commandViolation(command: string, rules: SearchRules): Violation | undefined {
   const facts = COMMANDS.get(command);
   const name = shorten(command, 60);
   if (facts?.harm) return { message: `${name} ${HARMS[facts.harm]}.`, fix: "Remove it; searches here may only read." };
@@ -65,27 +65,27 @@ function* readingProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<
   const { filter } = stage;
   const datasets = datasetsOf(stage, reads);
   const refused = datasets.flatMap((dataset) => {
-    const objection = objectionToDataset(dataset, rules);
+    const violation = datasetViolation(dataset, rules);
     // `tstats` may read any data model, as long as its where clause keeps it to the caller's indexes.
-    return objection && !(filter && dataset.kind === "datamodel") ? [{ ...spanOf([dataset]), ...objection }] : [];
+    return violation && !(filter && dataset.kind === "datamodel") ? [{ ...spanOf([dataset]), ...violation }] : [];
   });
   yield* refused;
 
   const models = datasets.filter(({ kind }) => kind === "datamodel");
   const choosesEvents = filter && (stage.opens || stage.command !== "search");
   if (choosesEvents || models.length > 0) yield* jobRangeProblems(stage, rules, job);
-  if (filter || models.length > 0) yield* steeringProblems(stage, rules, job);
-  const readsAllowedModel = models.length > 0 && models.every((model) => !objectionToDataset(model, rules));
+  if (filter || models.length > 0) yield* expressionProblems(stage, rules, job);
+  const readsAllowedModel = models.length > 0 && models.every((model) => !datasetViolation(model, rules));
   if (choosesEvents && !readsAllowedModel) yield* indexProblems(stage, filter, rules, reads === "index-facts");
 }
 
 /** What can steer a search expression from within: modifiers, subsearches and a template's placeholders. */
-function* steeringProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<Problem> {
+function* expressionProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<Problem> {
   yield* modifierProblems(stage, rules, job.now);
   if (!stage.filter) return;
   for (const subsearch of tokensOfKind(stage.tokens, "brackets")) {
-    const objection = objectionToSplice(subsearch.stages);
-    if (objection) yield { ...spanOf([subsearch]), ...objection };
+    const violation = subsearchViolation(subsearch.stages);
+    if (violation) yield { ...spanOf([subsearch]), ...violation };
   }
   if (stage.command === "search" && !stage.opens) return;
   for (const word of tokensOfKind(stage.tokens, "word")) {

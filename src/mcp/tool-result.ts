@@ -6,7 +6,7 @@ import { injectionWarning, markUntrusted, UNTRUSTED_NOTICE } from "../gate/untru
 import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";
 import { PLAIN } from "../platform/terminal.ts";
 
-export function answerOf(
+export function toolResultOf(
   operation: Operation,
   outcome: Outcome,
   asJson: boolean,
@@ -35,7 +35,7 @@ export function answerOf(
   return resultOf(text, notes, outcome.exitCode > ExitCode.no);
 }
 
-export function failureOf(operation: Operation | undefined, error: unknown, remarks: string[] = []): CallToolResult {
+export function toolErrorOf(operation: Operation | undefined, error: unknown, remarks: string[] = []): CallToolResult {
   const message = describeError(error);
   const isOutsideFailure =
     error instanceof UserError && error.exitCode === ExitCode.outside && !(error instanceof RefusedError);

@@ -1,7 +1,7 @@
 // The three ready-made policies, as they are written to a file.
-import { READING_COMMANDS } from "../../languages/spl/commands.ts";
-import { ADMIN_TOOLS, AUTHORING_TOOLS, OPERATOR_TOOLS, READ_TOOLS, SEARCH_TOOLS } from "../../splunk/mcp-tools.ts";
-import { type GuardPolicy, policySchema } from "./policy.ts";
+import { READING_COMMANDS } from "../languages/spl/commands.ts";
+import { type GuardPolicy, policySchema } from "./guard-policy.ts";
+import { ADMIN_TOOLS, AUTHORING_TOOLS, OPERATOR_TOOLS, READ_TOOLS, SEARCH_TOOLS } from "./mcp-tools.ts";
 
 export const PROFILES = ["strict", "engineer", "audit-only"] as const;
 export type Profile = (typeof PROFILES)[number];

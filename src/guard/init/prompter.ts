@@ -2,9 +2,9 @@ import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { InputError } from "../../platform/errors.ts";
 import { printable } from "../../platform/terminal.ts";
-import type { Person } from "./answers.ts";
+import type { Prompter } from "./answers.ts";
 
-export function personAtTerminal(tell: (text: string) => void): Person {
+export function terminalPrompter(tell: (text: string) => void): Prompter {
   return {
     tell,
     ask: async (question, usual = "") => (await line(`${question}${usual && ` [${usual}]`}: `)).trim() || usual,

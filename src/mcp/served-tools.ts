@@ -1,33 +1,33 @@
 // The operations under the names by which a server offers them.
 import type * as z from "zod";
-import { type Alias, toOurs } from "../gate/alias.ts";
-import { isEnvelopeField } from "../gate/envelope.ts";
+import { type Alias, fromAlias } from "../gate/alias.ts";
 import type { Gate } from "../gate/gate.ts";
+import { isGateArgument } from "../gate/gate-arguments.ts";
 import type { Operation } from "../gate/operation.ts";
 import { type Arguments, refuseUnknown } from "../gate/validate.ts";
 
-export interface Offer {
+export interface ServedTool {
   name: string;
   operation: Operation;
   alias?: Alias;
 }
 
 /** With aliases, the tools are those and no others. */
-export function toolOffers(operations: Operation[], aliases?: Alias[]): Map<string, Offer> {
+export function servedTools(operations: Operation[], aliases?: Alias[]): Map<string, ServedTool> {
   const tools = operations.filter(({ resource, prompt, shellOnly }) => !resource && !prompt && !shellOnly);
-  const offers: Offer[] = aliases
+  const served: ServedTool[] = aliases
     ? aliases.flatMap((alias) =>
         tools
           .filter(({ name }) => name === alias.operation)
           .map((operation) => ({ name: alias.name, operation, alias })),
       )
     : tools.map((operation) => ({ name: operation.name, operation }));
-  return new Map(offers.map((offer) => [offer.name, offer]));
+  return new Map(served.map((tool) => [tool.name, tool]));
 }
 
 /** A tool call's arguments as the gate takes them. */
 export function argumentsOf(
-  { operation, alias }: Offer,
+  { operation, alias }: ServedTool,
   sent: Arguments,
   gate: Gate,
 ): { given: Arguments; asJson: boolean } {
@@ -35,22 +35,19 @@ export function argumentsOf(
   const asJson = operation.answersJson === true || (alias ? format === "json" : String(format) === "true");
   const entries = Object.entries(rest).flatMap(([name, value]) => {
     const field = alias?.arguments[name] ?? name;
-    const meant = meaningOf(
-      value,
-      Object.hasOwn(operation.input.shape, field) ? operation.input.shape[field] : undefined,
-    );
+    const meant = coerce(value, Object.hasOwn(operation.input.shape, field) ? operation.input.shape[field] : undefined);
     return meant === undefined ? [] : [[name, meant] as const];
   });
   if (!alias) return { given: Object.fromEntries(entries), asJson };
   refuseUnknown(
-    Object.fromEntries(entries.filter(([field]) => !isEnvelopeField(field, operation, gate.caller))),
+    Object.fromEntries(entries.filter(([field]) => !isGateArgument(field, operation, gate.caller))),
     Object.keys(alias.arguments),
   );
-  return { given: toOurs(alias, Object.fromEntries(entries)), asJson };
+  return { given: fromAlias(alias, Object.fromEntries(entries)), asJson };
 }
 
 /** Some clients send null for what they leave out, and JSON text for a number, a flag, a list or an object. */
-function meaningOf(value: unknown, schema: z.ZodType | undefined): unknown {
+function coerce(value: unknown, schema: z.ZodType | undefined): unknown {
   const takes = (candidate: unknown) => schema?.safeParse(candidate).success;
   if (value === null) return takes(null) ? null : undefined;
   if (typeof value !== "string" || !/^\s*([-\d[{]|true$|false$)/.test(value) || takes(value)) return value;
@@ -62,7 +59,7 @@ function meaningOf(value: unknown, schema: z.ZodType | undefined): unknown {
   }
 }
 
-export function nameFieldOf({ alias }: Offer): ((field: string) => string) | undefined {
+export function nameFieldOf({ alias }: ServedTool): ((field: string) => string) | undefined {
   return (
     alias &&
     ((field) =>
