@@ -9,11 +9,18 @@ import { checkCallerHeaders } from "../sentinelone/caller.ts";
 import { SENTINELONE } from "../sentinelone/settings.ts";
 import { SOAR_SETTINGS } from "../soar/settings.ts";
 import { remark } from "./output.ts";
-import type { ServeOptions } from "./serve.ts";
+
+export interface HttpFlags {
+  host?: string;
+  port?: number;
+  tlsCert?: string;
+  tlsKey?: string;
+  auth?: "token" | "caller";
+}
 
 const DEFAULT_PORT = 8080;
 
-export async function serveOverHttp(options: ServeOptions, governance: Governance, service: Service): Promise<void> {
+export async function serveOverHttp(options: HttpFlags, governance: Governance, service: Service): Promise<void> {
   const { MCP_HTTP_HOST, MCP_HTTP_PORT, LOG_LEVEL } = process.env;
   const { tlsCert: cert, tlsKey: key, auth } = options;
   const authenticate = auth === "caller" ? callerAuthenticator(governance) : tokenAuthenticator(governance);

@@ -3,9 +3,10 @@ import { statSync } from "node:fs";
 import { modeOf, namesOfToolset, toolFilterOf } from "../gate/access.ts";
 import { type Caller, stdioCaller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
-import { isLocal, type Mode, type Operation, summaryOf } from "../gate/operation.ts";
+import { isLocal, type Mode, type OperationInfo, summaryOf } from "../gate/operation.ts";
 import { foundMode } from "../gate/settings.ts";
 import { Service } from "../mcp/server.ts";
+import { loadOperations } from "../operations/index.ts";
 import { homeFolder } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import { table } from "../platform/terminal.ts";
@@ -14,9 +15,10 @@ import { Workspace } from "../platform/workspace.ts";
 import { SOAR_SETTINGS } from "../soar/settings.ts";
 import { governanceOf, HOST } from "./host.ts";
 import { print, remark } from "./output.ts";
+import type { HttpFlags } from "./serve-http.ts";
 import type { ShellOptions } from "./shell.ts";
 
-export interface ServeOptions extends ShellOptions {
+export interface ServeOptions extends ShellOptions, HttpFlags {
   workspace?: string;
   mode?: Mode;
   toolsets?: string[];
@@ -27,11 +29,6 @@ export interface ServeOptions extends ShellOptions {
   listTools?: boolean;
   json?: boolean;
   transport: "stdio" | "streamable-http";
-  host?: string;
-  port?: number;
-  tlsCert?: string;
-  tlsKey?: string;
-  auth?: "token" | "caller";
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
@@ -60,7 +57,7 @@ function refuseBadFlags({ workspace, transport, host, port, auth, tlsCert, tlsKe
 
 async function serviceOf(options: ServeOptions, governance: Governance): Promise<Service> {
   const { settings, config } = governance;
-  const operations = await HOST.operations();
+  const operations = await loadOperations();
   const aliases = options.names ? await HOST.aliases() : undefined;
   const mode = options.mode ?? settings.mode ?? "readonly";
   if (!options.mode && !settings.mode && (foundMode(config) ?? mode) !== mode)
@@ -83,7 +80,7 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
   );
 
   // Whoever names a mode, or asks for another server's names, expects that server's whole set.
-  const isAlsoDefault = ({ name }: Operation) =>
+  const isAlsoDefault = ({ name }: OperationInfo) =>
     aliases !== undefined || ((options.mode ?? settings.mode) !== undefined && name.startsWith("soar_"));
   const files = options.workspace !== undefined ? "write" : options.transport === "stdio" ? "read" : "none";
   const root = options.workspace ?? ".";

@@ -2,8 +2,10 @@
 import { type Command, Option } from "commander";
 import { SHELL_PERMISSIONS } from "../gate/access.ts";
 import type { Caller } from "../gate/caller.ts";
-import { type Frontend, Gate, type Question } from "../gate/gate.ts";
+import type { Frontend, Question } from "../gate/frontend.ts";
+import { Gate } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
+import { loadOperations } from "../operations/index.ts";
 import { readStream } from "../platform/files.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { remark, showProgress } from "./output.ts";
@@ -43,10 +45,11 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
     });
     return governanceOf({ instance, file: config });
   }
-  const gate = new Gate(SHELL_PERMISSIONS, caller, () => {
+  const governOnce = () => {
     governance ??= govern();
     return governance;
-  });
+  };
+  const gate = new Gate(SHELL_PERMISSIONS, caller, governOnce, loadOperations);
   const frontend: Frontend = {
     workspace: Workspace.unconfined(process.cwd()),
     signal: interruption.signal,

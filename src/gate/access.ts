@@ -1,12 +1,12 @@
 // Which operations exist for a caller. Listing and calling both ask here, so what is hidden is what is refused.
 import type { Caller } from "./caller.ts";
-import { changesOutside, EFFECTS, isLocal, MODES, type Mode, type Operation } from "./operation.ts";
+import { changesOutside, EFFECTS, isLocal, MODES, type Mode, type OperationInfo } from "./operation-info.ts";
 
 export interface Permissions {
   mode: Mode;
   files: "none" | "read" | "write";
   /** The operator's choice of toolsets and tools. It can never lift the mode. By default, everything. */
-  isChosen?(operation: Operation): boolean;
+  isChosen?(operation: OperationInfo): boolean;
   /** The reading tools that an agent may use without a broker. */
   agentReads?: string[];
 }
@@ -18,24 +18,27 @@ export const NEEDS_WORKSPACE =
   "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
 export const USE_BROKER = "is a read, and an agent reads only through a broker (USE_TOOL_BROKER).";
 
-export function modeOf(operation: Operation): Mode {
+export function modeOf(operation: OperationInfo): Mode {
   return MODES.findLast((mode) => mode === operation.mode || mode === EFFECTS[operation.effect]) ?? "full";
 }
 
-export function writesFiles(operation: Operation): boolean {
+export function writesFiles(operation: OperationInfo): boolean {
   return operation.effect === "write-files" || operation.writesFiles === true;
 }
 
-export function mayRead({ name }: Operation, { agentReads = [] }: Permissions, { principal }: Caller): boolean {
+export function isBeyondBrokers(operation: OperationInfo): boolean {
+  return changesOutside(operation) || writesFiles(operation) || operation.forApprovers === true;
+}
+
+export function mayRead({ name }: OperationInfo, { agentReads = [] }: Permissions, { principal }: Caller): boolean {
   return principal !== "agent" || agentReads.includes(name);
 }
 
 /** Why the operation does not exist for this caller, as the words that follow its name. */
-export function whyUnavailable(operation: Operation, permissions: Permissions, caller: Caller): string | undefined {
+export function whyUnavailable(operation: OperationInfo, permissions: Permissions, caller: Caller): string | undefined {
   if (!Object.hasOwn(EFFECTS, operation.effect)) return "declares no effect that the gate knows.";
   if (caller.channel === "shell") return undefined;
   const { mode, files, isChosen } = permissions;
-  const writes = changesOutside(operation) || writesFiles(operation);
   const isText = operation.effect === "compute" && (operation.prompt || operation.resource !== undefined);
 
   if (operation.shellOnly) return "is only for a person at a shell.";
@@ -47,14 +50,14 @@ export function whyUnavailable(operation: Operation, permissions: Permissions, c
   if (isChosen?.(operation) === false)
     return `is not switched on. Start the server with --toolsets ${operation.toolset}, or with --enable ${operation.name}.`;
   if (caller.tools?.includes(operation.name) === false && !isText) return "is not among this token's tools.";
-  if (caller.principal === "broker" && (writes || operation.forApprovers)) return "writes, and a broker only reads.";
+  if (caller.principal === "broker" && isBeyondBrokers(operation)) return "writes, and a broker only reads.";
   const reads = operation.effect === "read" || operation.effect === "read-files";
   if (reads && !mayRead(operation, permissions, caller)) return USE_BROKER;
   return undefined;
 }
 
 /** The fields that do not exist for this caller, each with the words that say why. */
-export function hiddenFields(operation: Operation, { files }: Permissions, caller: Caller): Map<string, string> {
+export function hiddenFields(operation: OperationInfo, { files }: Permissions, caller: Caller): Map<string, string> {
   const hidden = new Map<string, string>();
   if (caller.channel === "shell") return hidden;
   for (const field of operation.shellFields ?? []) hidden.set(field, "is only for a person at a shell.");
@@ -64,15 +67,15 @@ export function hiddenFields(operation: Operation, { files }: Permissions, calle
 }
 
 /** `soar-cases` is also chosen by `soar`, and by `all`. */
-export function namesOfToolset({ toolset }: Operation): string[] {
+export function namesOfToolset({ toolset }: OperationInfo): string[] {
   return ["all", toolset.split("-")[0] as string, toolset];
 }
 
 /** The operator's switches as one test. A tool that is named beats its toolset, and off beats on. */
 export function toolFilterOf(
   { toolsets, enable = [], disable = [] }: { toolsets?: string[]; enable?: string[]; disable?: string[] },
-  isAlsoDefault: (operation: Operation) => boolean = () => false,
-): (operation: Operation) => boolean {
+  isAlsoDefault: (operation: OperationInfo) => boolean = () => false,
+): (operation: OperationInfo) => boolean {
   return (operation) => {
     if (disable.includes(operation.name)) return false;
     if (enable.includes(operation.name) || namesOfToolset(operation).some((name) => toolsets?.includes(name)))
@@ -81,4 +84,11 @@ export function toolFilterOf(
     const costsNoTool = operation.prompt === true || operation.resource !== undefined;
     return (operation.byDefault ?? (isLocal(operation) || costsNoTool)) || isAlsoDefault(operation);
   };
+}
+
+/** Whether this caller can change nothing with it, neither outside nor in files. */
+export function isReadOnly(operation: OperationInfo, permissions: Permissions, caller: Caller): boolean {
+  const hidden = hiddenFields(operation, permissions, caller);
+  const mayWriteFiles = writesFiles(operation) || operation.writingFields?.some((field) => !hidden.has(field));
+  return !changesOutside(operation) && !mayWriteFiles;
 }

@@ -14,7 +14,7 @@ import {
 import { signHold } from "./approval/sign.ts";
 import { accountName } from "./caller.ts";
 import { refuseIfHalted } from "./halt.ts";
-import { changesOutside } from "./operation.ts";
+import { changesOutside } from "./operation-info.ts";
 import {
   type Decision,
   decide,

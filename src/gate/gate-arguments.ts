@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { RefusedError } from "../platform/errors.ts";
 import type { Caller } from "./caller.ts";
-import { changesOutside, type Operation } from "./operation.ts";
+import { changesOutside, type OperationInfo } from "./operation-info.ts";
 import { type AgentContext, parseAgentContext, WIRE_ARGUMENTS } from "./policy-manager/agent-context.ts";
 import { type Arguments, isLoose, validate } from "./validate.ts";
 
@@ -21,13 +21,13 @@ export type GateArguments = Omit<z.output<typeof WRITER>, "agent_context"> &
 const FROM_WIRE = new Map(Object.entries(WIRE_ARGUMENTS).map(([ours, theirs]) => [theirs, ours]));
 const PAGE_SIZES = ["limit", "page_size", "first"];
 
-function schemaFor(operation: Operation, caller: Caller): z.ZodObject | undefined {
+function schemaFor(operation: OperationInfo, caller: Caller): z.ZodObject | undefined {
   if (caller.principal === "broker") return operation.prompt || operation.resource ? undefined : BROKER;
   return changesOutside(operation) && !operation.forApprovers && !isLoose(operation.input) ? WRITER : undefined;
 }
 
 /** Whether the gate would take this argument for itself. */
-export function isGateArgument(field: string, operation: Operation, caller: Caller): boolean {
+export function isGateArgument(field: string, operation: OperationInfo, caller: Caller): boolean {
   const schema = schemaFor(operation, caller);
   return (
     schema !== undefined &&
@@ -37,7 +37,7 @@ export function isGateArgument(field: string, operation: Operation, caller: Call
 }
 
 export function splitGateArguments(
-  operation: Operation,
+  operation: OperationInfo,
   given: Arguments,
   caller: Caller,
   maxResults: number,

@@ -1,48 +1,39 @@
 // Every call, from the CLI and from MCP alike, passes here. What is not allowed is refused.
 import { ExitCode, RefusedError } from "../platform/errors.ts";
-import { printableData, type Style } from "../platform/terminal.ts";
-import { hiddenFields, type Permissions, whyUnavailable, writesFiles } from "./access.ts";
+import { printableData } from "../platform/terminal.ts";
+import { hiddenFields, type Permissions, whyUnavailable } from "./access.ts";
 import type { Caller } from "./caller.ts";
+import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
-import { type Context, changesOutside, isLocal, type Operation } from "./operation.ts";
+import {
+  type Context,
+  type GateHandle,
+  isLocal,
+  type Operation,
+  type OperationInfo,
+  type Outcome,
+} from "./operation.ts";
 import { type Arguments, validate } from "./validate.ts";
 
-/** What the CLI or a server lends to one call. */
-export interface Frontend extends Pick<Context, "workspace" | "readStdin" | "remark" | "progress" | "signal"> {
-  trace?(line: string): void;
-  /** Spells a field as this caller does, for messages. */
-  nameField?(field: string): string;
-  /** Puts a question to the person at the shell or the client. Undefined where nobody can be asked. */
-  ask?(question: Question): Promise<boolean | undefined>;
+let governedCall: Promise<typeof import("./governed-call.ts")> | undefined;
+
+/** A command on local files starts without it. */
+function loadGovernedCall() {
+  governedCall ??= import("./governed-call.ts");
+  return governedCall;
 }
 
-export interface Question {
-  /** All that will happen. */
-  lines: string[];
-  /** --yes is no answer to it. */
-  inPerson?: boolean;
-  timeoutMs?: number;
-}
-
-export interface Outcome {
-  result: unknown;
-  exitCode: ExitCode;
-  /** The result as a person reads it. No control character of the data gets through. */
-  text(style: Style): string;
-  /** The kinds of prompt injection that an untrusted result seems to attempt. */
-  injections: string[];
-}
-
-export class Gate {
+export class Gate implements GateHandle {
   constructor(
     readonly permissions: Permissions,
     readonly caller: Caller,
     /** A person's command on local files never calls this, and so loads no config, policy or log. */
     readonly governance: () => Governance | Promise<Governance>,
+    readonly operations: GateHandle["operations"] = () => [],
   ) {}
 
-  refusalOf(operation: Operation): string | undefined {
+  refusalOf(operation: OperationInfo): string | undefined {
     const refusal = whyUnavailable(operation, this.permissions, this.caller);
     return refusal && `${operation.name} ${refusal}`;
   }
@@ -51,17 +42,11 @@ export class Gate {
     return hiddenFields(operation, this.permissions, this.caller);
   }
 
-  isReadOnly(operation: Operation): boolean {
-    const hidden = this.hiddenFields(operation);
-    const mayWriteFiles = writesFiles(operation) || operation.writingFields?.some((field) => !hidden.has(field));
-    return !changesOutside(operation) && !mayWriteFiles;
-  }
-
   async call(operation: Operation, given: Arguments, frontend: Frontend): Promise<Outcome> {
     let governed: GovernedCall | undefined;
     const govern = async () => {
-      const governance = await this.governance();
-      governed ??= governance.begin(this, operation, given, frontend);
+      const [governance, { GovernedCall }] = [await this.governance(), await loadGovernedCall()];
+      governed ??= new GovernedCall(governance, this, operation, given, frontend);
       return governed;
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
@@ -89,7 +74,8 @@ export class Gate {
   /** What `call` would decide, from the same facts, with nothing run or held. */
   async explain(operation: Operation, given: Arguments, frontend: Frontend) {
     this.refuseHidden(operation, given, frontend);
-    const governed = (await this.governance()).begin(this, operation, given, frontend);
+    const { GovernedCall } = await loadGovernedCall();
+    const governed = new GovernedCall(await this.governance(), this, operation, given, frontend);
     const input = validate(operation.input, governed.toolArguments(), frontend.nameField);
     const context = contextOf(
       this,

@@ -2,10 +2,7 @@
 import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Audit } from "./audit/audit.ts";
-import type { Frontend, Gate } from "./gate.ts";
-import { GovernedCall } from "./governed-call.ts";
 import type { Host } from "./host.ts";
-import type { Operation } from "./operation.ts";
 import { PolicyFile } from "./policy/policy.ts";
 import { PolicyManager } from "./policy-manager/client.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
@@ -13,7 +10,6 @@ import { Redactor } from "./redact.ts";
 import { type NamePatterns, namePatterns } from "./secret-names.ts";
 import { type GateSettings, readGateSettings } from "./settings.ts";
 import { Tokens } from "./tokens.ts";
-import type { Arguments } from "./validate.ts";
 
 export interface GovernanceOptions {
   settings: GateSettings;
@@ -58,10 +54,6 @@ export class Governance {
       names: this.secretNames,
       cards,
     });
-  }
-
-  begin(gate: Gate, operation: Operation, given: Arguments, frontend: Frontend): GovernedCall {
-    return new GovernedCall(this, gate, operation, given, frontend);
   }
 }
 

@@ -1,17 +1,19 @@
 // One call's way through scope, halt, policy, approval, audit and redaction.
 import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
-import { mayRead, USE_BROKER, writesFiles } from "./access.ts";
+import { isReadOnly, mayRead, type Permissions, USE_BROKER, writesFiles } from "./access.ts";
 import { HeldError, type PendingCall } from "./approval/pending-call.ts";
 import type { Entry } from "./audit/audit.ts";
 import { forAudit } from "./audit/text.ts";
 import { authorize, explainAuthorization } from "./authorize.ts";
+import type { Caller } from "./caller.ts";
 import type { Facts } from "./facts.ts";
-import type { Frontend, Gate } from "./gate.ts";
+import type { Frontend } from "./frontend.ts";
 import { type GateArguments, splitGateArguments } from "./gate-arguments.ts";
 import type { Governance } from "./governance.ts";
 import { refuseIfHalted } from "./halt.ts";
-import { changesOutside, isLocal, type Operation, type Outside } from "./operation.ts";
+import { changesOutside, isLocal, type OperationInfo } from "./operation-info.ts";
+import type { Outside } from "./outside.ts";
 import { decisionOf } from "./policy/decide.ts";
 import { holdsRedaction, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
@@ -36,8 +38,8 @@ export class GovernedCall {
 
   constructor(
     private readonly governance: Governance,
-    private readonly gate: Gate,
-    private readonly operation: Operation,
+    private readonly gate: { permissions: Permissions; caller: Caller },
+    private readonly operation: OperationInfo,
     private readonly given: Arguments,
     private readonly frontend: Frontend,
   ) {
@@ -182,10 +184,12 @@ export class GovernedCall {
   /** Calls on local files leave no record, unless they came over the network. */
   private record(fields: Fields): void {
     const { audit } = this.governance;
-    const { channel } = this.gate.caller;
+    const { permissions, caller } = this.gate;
+    const { channel } = caller;
     if (!this.reachedOutside && channel !== "http") return;
     const entry = () => this.entry(this.intent ? "outcome" : "call", fields);
-    if (channel !== "shell" && fields.outcome === "ok" && this.gate.isReadOnly(this.operation)) audit.recordNext(entry);
+    if (channel !== "shell" && fields.outcome === "ok" && isReadOnly(this.operation, permissions, caller))
+      audit.recordNext(entry);
     else audit.record(entry());
   }
 

@@ -1,10 +1,11 @@
 import type { Config } from "../platform/config.ts";
 import type { Alias } from "./alias.ts";
-import type { Operation, Outside } from "./operation.ts";
+import type { OperationInfo } from "./operation-info.ts";
+import type { Outside } from "./outside.ts";
 
 /** What the gate needs from the layers above it, which know the outside systems. */
 export interface Host {
-  operations(): Promise<Operation[]>;
+  operations(): Promise<OperationInfo[]>;
   /** The names by which a Policy Manager knows the tools. */
   aliases(): Promise<Alias[]>;
   /** Where writes go. An approval for one instance is worth nothing on another. */

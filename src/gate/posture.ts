@@ -2,7 +2,7 @@
 import { describeError } from "../platform/errors.ts";
 import type { Governance } from "./governance.ts";
 import { currentHalt } from "./halt.ts";
-import type { Mode } from "./operation.ts";
+import type { Mode } from "./operation-info.ts";
 import { statusOf } from "./tokens.ts";
 
 export interface SecurityFlag {

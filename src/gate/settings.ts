@@ -4,7 +4,7 @@ import * as z from "zod";
 import { type Config, configFlag, configList, defineSection } from "../platform/config.ts";
 import { homeFolder } from "../platform/config-files.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
-import { MODES } from "./operation.ts";
+import { MODES } from "./operation-info.ts";
 import { SEVERITIES } from "./scope.ts";
 
 const amount = z.coerce.number().positive();

@@ -55,6 +55,15 @@ export class Tokens {
     return [...this.current().values()];
   }
 
+  find(idOrName: string): Token {
+    const found = this.list().filter(
+      (token) => token.id === idOrName || (token.name === idOrName && statusOf(token) === "active"),
+    );
+    if (!found[0]) throw new InputError("No active token has that id or name. See `soarctl token list`.");
+    if (found.length === 1) return found[0];
+    throw new InputError(`Several tokens have that name. Give an id: ${found.map(({ id }) => id).join(", ")}.`);
+  }
+
   /** `credential` is given in the clear. The secret is returned this once. */
   create(request: TokenRequest): { token: Token; secret: string } {
     const id = randomBytes(6).toString("hex");

@@ -9,7 +9,7 @@ import { SCHEMA_VALIDATOR } from "../mcp/server.ts";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
 import { VERSION } from "../platform/version.ts";
-import { type Role, roleNameOf, searchRulesOf } from "../splunk/guard-policy.ts";
+import { roleIn, roleNameOf, searchRulesOf } from "../splunk/guard-policy.ts";
 import type { RolePolicy } from "./inspection.ts";
 import { failureLines, withNotices } from "./output.ts";
 import { type GuardServices, Relay } from "./relay.ts";
@@ -29,7 +29,7 @@ const LISTS = [
 export function createProxy(services: GuardServices, caller: Caller, principal: string): Server {
   const { policy, splunk } = services;
   const role = roleNameOf(policy, principal);
-  const rolePolicy = { policy, role: policy.roles[role] as Role, splunk };
+  const rolePolicy = { policy, role: roleIn(policy, role), splunk };
   const server = new Server(
     { name: "soarctl-guard", version: VERSION },
     {

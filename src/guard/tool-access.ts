@@ -4,7 +4,7 @@ import type { Facts } from "../gate/facts.ts";
 import type { Effect } from "../gate/operation.ts";
 import type { Arguments } from "../gate/validate.ts";
 import { RefusedError } from "../platform/errors.ts";
-import { classOf, type Role, searchRulesOf } from "../splunk/guard-policy.ts";
+import { classOf, roleIn, searchRulesOf } from "../splunk/guard-policy.ts";
 import { profilePolicy } from "../splunk/guard-profiles.ts";
 import { TOOLS } from "../splunk/mcp-tools.ts";
 import { type Inspected, Inspection, type RolePolicy } from "./inspection.ts";
@@ -62,7 +62,7 @@ const OFFLINE_STRICT = { ...STRICT, spl: { ...STRICT.spl, use_splunk_parser: fal
 
 /** Judged as a strict analyst, with the observed role's indexes if it names some. */
 async function strictReasons({ policy, role }: RolePolicy, tool: Tool, given: Arguments, signal: AbortSignal) {
-  const analyst = STRICT.roles.analyst as Role;
+  const analyst = roleIn(STRICT, "analyst");
   const strict = {
     policy: OFFLINE_STRICT,
     role: { ...analyst, indexes: searchRulesOf(policy, role).indexes ?? analyst.indexes },

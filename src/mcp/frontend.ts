@@ -1,7 +1,7 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
-import type { Frontend } from "../gate/gate.ts";
+import type { Frontend } from "../gate/frontend.ts";
 import { InputError } from "../platform/errors.ts";
 import { printable } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";

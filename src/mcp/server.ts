@@ -149,7 +149,13 @@ export class Service {
   }
 
   private gateFor(caller: Caller): Gate {
-    return new Gate(this.options.permissions, caller, () => this.options.governance);
+    const { permissions, governance, operations } = this.options;
+    return new Gate(
+      permissions,
+      caller,
+      () => governance,
+      () => operations,
+    );
   }
 
   private unknownTool(name: string, caller: Caller): InputError {

@@ -1,7 +1,6 @@
 // A call's outcome as a tool's result.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Outcome } from "../gate/gate.ts";
-import type { Operation } from "../gate/operation.ts";
+import type { Operation, Outcome } from "../gate/operation.ts";
 import { injectionWarning, markUntrusted, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";
 import { PLAIN } from "../platform/terminal.ts";

@@ -1,5 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
+import { isReadOnly } from "../gate/access.ts";
 import type { Gate } from "../gate/gate.ts";
 import { changesOutside, isLocal } from "../gate/operation.ts";
 import { agentContextSchema, WIRE_ARGUMENTS } from "../gate/policy-manager/agent-context.ts";
@@ -34,7 +35,7 @@ export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean)
     ? { output_format: { type: "string", enum: ["text", "json"] } }
     : { as_json: { type: "boolean" } };
   const names = [...needed.map(([argument]) => argument), ...(extra.required ?? [])];
-  const readOnlyHint = gate.isReadOnly(operation);
+  const readOnlyHint = isReadOnly(operation, gate.permissions, gate.caller);
   return {
     name,
     description: operation.description,

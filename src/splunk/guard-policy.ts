@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { SearchRules } from "../languages/spl/rules.ts";
 import { ageOf } from "../languages/spl/time.ts";
 import { readYaml } from "../platform/config-files.ts";
+import { InputError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
 
 /** Strictest first. */
@@ -149,6 +150,12 @@ export function readPolicy(path: string): Promise<GuardPolicy> {
 export function roleNameOf({ principals, defaults }: GuardPolicy, principal: string): string {
   const listed = Object.entries(principals).find(([name]) => name.toLowerCase() === principal.toLowerCase());
   return listed?.[1] ?? defaults.role;
+}
+
+export function roleIn({ roles, defaults }: GuardPolicy, name = defaults.role): Role {
+  if (Object.hasOwn(roles, name)) return roles[name] as Role;
+  const known = Object.keys(roles);
+  throw new InputError(`There is no role "${name}".${didYouMean(name, known) || ` There are: ${known.join(", ")}.`}`);
 }
 
 export function classOf({ defaults }: GuardPolicy, { tools }: Role, tool: string): ToolClass {

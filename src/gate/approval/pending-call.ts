@@ -2,10 +2,11 @@ import { RefusedError } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
 import { type Caller, identityOf } from "../caller.ts";
 import type { Facts } from "../facts.ts";
-import type { Frontend } from "../gate.ts";
+import type { Frontend } from "../frontend.ts";
 import type { GateArguments } from "../gate-arguments.ts";
 import type { Governance } from "../governance.ts";
-import type { Operation, Outside } from "../operation.ts";
+import type { OperationInfo } from "../operation-info.ts";
+import type { Outside } from "../outside.ts";
 import type { Decision } from "../policy/decide.ts";
 import type { Redactor } from "../redact.ts";
 import { sha256 } from "../store.ts";
@@ -16,7 +17,7 @@ import type { Hold, HoldRequest } from "./approvals.ts";
 export interface PendingCall {
   governance: Governance;
   caller: Caller;
-  operation: Operation;
+  operation: OperationInfo;
   frontend: Frontend;
   gateArguments: GateArguments;
   /** The tool's arguments as they came, and as its schema made them. */

@@ -3,7 +3,7 @@ import { RefusedError } from "../../platform/errors.ts";
 import type { Governance } from "../governance.ts";
 import { type Approver, closedApproval, type Hold, isSamePerson, lacksSignatures, referenceOf } from "./approvals.ts";
 
-type Verb = "approve" | "reject";
+export type Verb = "approve" | "reject";
 
 export async function signHold(
   governance: Governance,

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
+import type { Entry } from "./audit.ts";
 import { type AuditFile, BEFORE_FIRST, type ChainLink, linkOf } from "./file.ts";
 
 export interface Verification {
@@ -13,7 +14,7 @@ export interface Verification {
 const MAX_PROBLEMS = 20;
 
 /** Oldest first, through the rotated files, one line in memory at a time. */
-export async function* auditLines(log: AuditFile): AsyncGenerator<{ place: string; text: string }> {
+async function* auditLines(log: AuditFile): AsyncGenerator<{ place: string; text: string }> {
   for (const file of log.files()) {
     let line = 0;
     for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
@@ -21,6 +22,23 @@ export async function* auditLines(log: AuditFile): AsyncGenerator<{ place: strin
       if (text.trim() !== "") yield { place: `${file}:${line}`, text: text.trim() };
     }
   }
+}
+
+/** The last `limit` records that have these fields and, if one is given, this caller. */
+export async function latestRecords(log: AuditFile, limit: number, fields: object, caller?: string) {
+  let records: (Entry & { seq: number; time: string; outcome?: string })[] = [];
+  let damaged = 0;
+  for await (const { text } of auditLines(log)) {
+    if (!linkOf(text)) {
+      damaged += 1;
+      continue;
+    }
+    const record = JSON.parse(text);
+    const isWanted = Object.entries(fields).every(([field, value]) => record[field] === value);
+    if (isWanted && (!caller || Object.values(record.caller ?? {}).includes(caller))) records.push(record);
+    if (records.length > 2 * limit) records = records.slice(-limit);
+  }
+  return { records: records.slice(-limit), damaged };
 }
 
 /** `from` is the first record to expect, where older files have been archived. */

@@ -1,6 +1,6 @@
 // From the facts of a call to its gate. Each rule gives a gate, and the strictest holds, so no fact can lower another.
 import type { Facts } from "../facts.ts";
-import type { Operation } from "../operation.ts";
+import type { OperationInfo } from "../operation-info.ts";
 import { GATES, type GateName, type Policy } from "./policy.ts";
 
 export interface Reason {
@@ -26,7 +26,12 @@ export function decisionOf(reasons: Reason[], risk?: number): Decision {
   return { gate: strictest(reasons.map(({ gate }) => gate)), reasons, risk };
 }
 
-export function decide(policy: Policy, operation: Operation, facts: Facts, confidence = USUAL_CONFIDENCE): Decision {
+export function decide(
+  policy: Policy,
+  operation: OperationInfo,
+  facts: Facts,
+  confidence = USUAL_CONFIDENCE,
+): Decision {
   const reasons = unconditionalReasons(policy, operation);
   if (operation.effect !== "act" && !facts.acts?.length) return decisionOf(reasons);
 
@@ -59,7 +64,7 @@ export function decide(policy: Policy, operation: Operation, facts: Facts, confi
 }
 
 /** The rules that hold whatever the facts. */
-export function unconditionalReasons(policy: Policy, { name }: Operation): Reason[] {
+export function unconditionalReasons(policy: Policy, { name }: OperationInfo): Reason[] {
   const reasons: Reason[] = [];
   const gate = policy.tools.get(name);
   if (gate) reasons.push({ rule: "tool", gate, why: `the policy names ${name}` });

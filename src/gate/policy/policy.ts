@@ -6,7 +6,7 @@ import { describeError, InputError, RefusedError } from "../../platform/errors.t
 import { didYouMean } from "../../platform/text.ts";
 import { ACTS } from "../facts.ts";
 import type { Host } from "../host.ts";
-import { changesOutside } from "../operation.ts";
+import { changesOutside } from "../operation-info.ts";
 import { fileStamp } from "../store.ts";
 
 /** Mildest first. */

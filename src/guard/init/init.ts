@@ -1,5 +1,5 @@
 // `guard init`: checks the account, writes the guard's files and adds it to a client. Nothing is written until all is known.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
@@ -8,6 +8,7 @@ import { makePrivateFolder, OWNER_ONLY, storedText } from "../../gate/store.ts";
 import { readText, type Variables } from "../../platform/config-files.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
+import { launchCommand } from "../../platform/mcp-clients.ts";
 import { checkAccount } from "../../splunk/account.ts";
 import { type Connection, connectionIn } from "../../splunk/client.ts";
 import { readPolicy } from "../../splunk/guard-policy.ts";
@@ -67,11 +68,7 @@ export async function init(options: InitOptions, prompter: Prompter): Promise<st
 
   const own = { approval: { dir: join(home, "approvals") }, audit: { path: join(home, "guard-audit.jsonl") } };
   const policyText = stringify({ ...profileDocument(profile, indexes), ...own }, { aliasDuplicateObjects: false });
-  const flags = Object.entries(paths).flatMap(([name, path]) => [`--${name}`, path]);
-  const entry = {
-    command: process.execPath,
-    args: [realpathSync(process.argv[1] as string), "guard", "serve", ...flags],
-  };
+  const entry = launchCommand(["guard", "serve"], paths);
   const block = JSON.stringify({ mcpServers: { [GUARDED_SERVER]: entry } }, null, 2);
   if (options.print) return `# ${paths.policy}\n${policyText}\n# For the client's config\n${block}`;
 

@@ -1,13 +1,10 @@
 import * as z from "zod";
-import type { Entry } from "../../gate/audit/audit.ts";
-import { AuditFile, linkOf } from "../../gate/audit/file.ts";
-import { auditLines, verifyAudit } from "../../gate/audit/read.ts";
+import { AuditFile } from "../../gate/audit/file.ts";
+import { latestRecords, verifyAudit } from "../../gate/audit/read.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
 import { count, shorten } from "../../platform/text.ts";
-
-type Stored = Entry & { seq: number; time: string; outcome?: string };
 
 const file = z.string().optional().describe("The log, if it is not the usual one.");
 
@@ -34,20 +31,9 @@ const show = defineOperation({
   }),
   command: { words: "audit show", examples: ["--decision denied", "--tool soar_run_playbook --json"] },
   async run({ limit, caller, file, ...exact }, context) {
-    let records: Stored[] = [];
-    let damaged = 0;
-    for await (const { text } of auditLines(await logAt(file, context))) {
-      if (!linkOf(text)) {
-        damaged += 1;
-        continue;
-      }
-      const record: Stored = JSON.parse(text);
-      const isWanted = Object.entries(exact).every(([field, value]) => record[field] === value);
-      if (isWanted && (!caller || Object.values(record.caller ?? {}).includes(caller))) records.push(record);
-      if (records.length > 2 * limit) records = records.slice(-limit);
-    }
+    const { records, damaged } = await latestRecords(await logAt(file, context), limit, exact, caller);
     if (damaged > 0) context.remark(`${count(damaged, "damaged line")} left out. See \`soarctl audit verify\`.`);
-    return { records: records.slice(-limit) };
+    return { records };
   },
   text({ records }) {
     if (records.length === 0) return "There are no such records.";

@@ -1,15 +1,7 @@
-import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { type Context, defineOperation, MODES } from "../../gate/operation.ts";
-
-const CLIENTS = {
-  "claude-desktop": { title: "Claude Desktop", file: "claude_desktop_config.json (Settings, Developer, Edit Config)" },
-  "claude-code": { title: "Claude Code", file: ".mcp.json" },
-  cursor: { title: "Cursor", file: ".cursor/mcp.json" },
-  vscode: { title: "VS Code", file: ".vscode/mcp.json" },
-};
-type Client = keyof typeof CLIENTS;
+import { defineOperation, MODES } from "../../gate/operation.ts";
+import { CLIENTS, type Client, localConfig, remoteConfig } from "../../platform/mcp-clients.ts";
 
 const input = z.object({
   client: z
@@ -44,7 +36,15 @@ export default defineOperation({
     const given = options.url ?? (host && `${/^(localhost|127\.)/.test(host) ? "http" : "https"}://${host}/mcp`);
     // A URL may have been pasted with a password or a token in it.
     const url = given && new URL(given).origin + new URL(given).pathname;
-    const launch = url ? undefined : await launchOf(options, context);
+    const config = url ? undefined : (await context.gate.governance()).config;
+    const { mode, toolsets, workspace } = options;
+    const flags = {
+      config: config?.namedFile,
+      instance: config?.instance,
+      mode,
+      toolsets,
+      workspace: workspace && resolve(workspace),
+    };
     const clients = options.client ? [options.client] : (Object.keys(CLIENTS) as Client[]);
     if (options.client) context.remark(`Add this to ${CLIENTS[options.client].file}.`);
     context.remark(
@@ -56,7 +56,7 @@ export default defineOperation({
       clients: clients.map((client) => ({
         client,
         ...CLIENTS[client],
-        config: url ? remoteConfig(client, url) : localConfig(client, launch),
+        config: url ? remoteConfig(client, url) : localConfig(client, flags),
       })),
     };
   },
@@ -68,50 +68,3 @@ export default defineOperation({
       )
       .join("\n\n"),
 });
-
-/** Full paths, since a desktop client has neither the shell's PATH nor its folder. */
-async function launchOf({ mode, toolsets, workspace }: z.output<typeof input>, { gate }: Context) {
-  const { instance, namedFile } = (await gate.governance()).config;
-  const flags = Object.entries({
-    config: namedFile,
-    instance,
-    mode,
-    toolsets,
-    workspace: workspace && resolve(workspace),
-  });
-  const args = [
-    realpathSync(process.argv[1] as string),
-    "mcp",
-    ...flags.flatMap(([flag, value]) => (value ? [`--${flag}`, value] : [])),
-  ];
-  const { SOARCTL_HOME } = process.env;
-  return { command: process.execPath, args, env: SOARCTL_HOME ? { SOARCTL_HOME: resolve(SOARCTL_HOME) } : undefined };
-}
-
-function localConfig(client: Client, launch: object | undefined): object {
-  return client === "vscode"
-    ? { servers: { soarctl: { type: "stdio", ...launch } } }
-    : { mcpServers: { soarctl: launch } };
-}
-
-function remoteConfig(client: Client, url: string): object {
-  const headers = (variable: string) => ({ Authorization: `Bearer \${${variable}}` });
-  switch (client) {
-    case "claude-code":
-      return { mcpServers: { soarctl: { type: "http", url, headers: headers("SOARCTL_TOKEN") } } };
-    case "cursor":
-      return { mcpServers: { soarctl: { url, headers: headers("env:SOARCTL_TOKEN") } } };
-    case "vscode":
-      return {
-        inputs: [{ type: "promptString", id: "soarctl-token", description: "Your soarctl token", password: true }],
-        servers: { soarctl: { type: "http", url, headers: headers("input:soarctl-token") } },
-      };
-    case "claude-desktop": {
-      // Its config file starts local programs only, so a bridge carries the requests.
-      const bridge = ["npx", "-y", "mcp-remote", url, "--header", `ph-auth-token:\${SOARCTL_TOKEN}`];
-      // On Windows npx is a batch file, which only a shell can start.
-      const [command, ...args] = process.platform === "win32" ? ["cmd", "/c", ...bridge] : bridge;
-      return { mcpServers: { soarctl: { command, args, env: { SOARCTL_TOKEN: "YOUR-TOKEN-HERE" } } } };
-    }
-  }
-}

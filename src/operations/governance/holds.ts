@@ -8,11 +8,6 @@ export function shownHold({ binding, remote, ...hold }: Hold) {
   return hold;
 }
 
-/** An approver who is limited to some labels sees and decides only calls that stay within them. */
-export function isWithinScope(hold: Hold, labels: string[] | undefined): boolean {
-  return labels === undefined || hold.labels?.every((label) => labels.includes(label)) === true;
-}
-
 export function statusLine({ id, status, approvers, needed, expires }: ShownHold): string {
   const names = approvers.length > 0 ? ` (${approvers.join(", ")})` : "";
   const next = status === "approved" ? " It runs when the requester repeats the call." : "";

@@ -33,16 +33,11 @@ export default defineOperation({
     examples: [`soar_run_playbook '{"playbook_ref": "Host_Isolation", "container_id": 2}'`],
   },
   async run({ tool, arguments: given, token, mode }, context) {
-    const { tokens, settings, host } = await context.gate.governance();
-    const operations = (await host?.operations()) ?? [];
+    const { tokens, settings } = await context.gate.governance();
+    const operations = await context.gate.operations();
     const operation = operations.find(({ name }) => name === tool);
-    if (!operation)
-      throw new InputError(
-        `There is no tool "${tool}".${didYouMean(
-          tool,
-          operations.map(({ name }) => name),
-        )}`,
-      );
+    const names = operations.map(({ name }) => name);
+    if (!operation) throw new InputError(`There is no tool "${tool}".${didYouMean(tool, names)}`);
     if (token && !tokens.list().some(({ id }) => id === token))
       throw new InputError("--token: no token has that id. See `soarctl token list`.");
     try {
@@ -51,6 +46,7 @@ export default defineOperation({
         { mode, files: "write", agentReads: settings.agent_read_exceptions },
         caller,
         context.gate.governance,
+        context.gate.operations,
       );
       return await gate.explain(operation, given, context);
     } catch (error) {

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { writesFiles } from "../../gate/access.ts";
 import { PRINCIPALS } from "../../gate/caller.ts";
-import { changesOutside, defineOperation, type Operation } from "../../gate/operation.ts";
+import { defineOperation } from "../../gate/operation.ts";
+import { toolsToGrant } from "../../gate/token-tools.ts";
 import { statusOf, type Token } from "../../gate/tokens.ts";
 import { InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
-import { decodeText, didYouMean } from "../../platform/text.ts";
+import { decodeText } from "../../platform/text.ts";
 
 const DAY_MS = 86_400_000;
 const names = z
@@ -70,17 +70,8 @@ const create = defineOperation({
     if ((principal === "agent") !== (agent_id !== undefined))
       throw new InputError("--principal agent and --agent-id go together.");
     const { tokens, audit, host } = await context.gate.governance();
-    const known = (await host?.operations())?.filter(({ shellOnly }) => !shellOnly) ?? [];
-    const aliases = (await host?.aliases()) ?? [];
-    const listed = tools?.map((tool) =>
-      toolNamed(aliases.find((alias) => alias.name === tool)?.operation ?? tool, known),
-    );
-    const allowed = listed?.filter(
-      (tool) => principal !== "broker" || !(changesOutside(tool) || writesFiles(tool) || tool.forApprovers),
-    );
-    if (principal === "broker" && !allowed?.length)
-      throw new InputError("A broker needs --tools, with at least one tool that only reads.");
-    if (allowed?.length !== listed?.length)
+    const allowed = await toolsToGrant(tools, principal, host);
+    if (allowed?.length !== tools?.length)
       context.remark("A broker only reads, so the tools that write were left out.");
     const credential = credential_stdin ? decodeText(await context.readStdin(), "standard input").trim() : undefined;
     if (credential === "") throw new InputError("--credential-stdin: standard input is empty. Pipe the SOAR token in.");
@@ -91,7 +82,7 @@ const create = defineOperation({
       principal,
       user,
       agent: agent_id,
-      tools: allowed?.map((tool) => tool.name),
+      tools: allowed,
       labels,
       rate_limit,
       expires,
@@ -104,17 +95,6 @@ const create = defineOperation({
   },
   text: ({ token }) => token,
 });
-
-function toolNamed(name: string, known: Operation[]): Operation {
-  const tool = known.find((operation) => operation.name === name);
-  if (tool) return tool;
-  throw new InputError(
-    `--tools: there is no tool "${name}".${didYouMean(
-      name,
-      known.map((operation) => operation.name),
-    )}`,
-  );
-}
 
 const list = defineOperation({
   name: "token_list",
@@ -151,14 +131,7 @@ const revoke = defineOperation({
   command: { words: "token revoke", positionals: ["token"], examples: ["laptop"] },
   async run({ token: wanted }, { gate }) {
     const { tokens, audit } = await gate.governance();
-    const [token, ...others] = tokens
-      .list()
-      .filter((one) => one.id === wanted || (one.name === wanted && statusOf(one) === "active"));
-    if (!token) throw new InputError("No active token has that id or name. See `soarctl token list`.");
-    if (others.length > 0)
-      throw new InputError(
-        `Several tokens have that name. Give an id: ${[token, ...others].map(({ id }) => id).join(", ")}.`,
-      );
+    const token = tokens.find(wanted);
     tokens.revoke(token.id);
     audit.record({ event: "token", caller: gate.caller, decision: "revoked", id: token.id });
     return { id: token.id, name: token.name, status: "revoked" };

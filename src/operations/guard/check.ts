@@ -5,8 +5,8 @@ import { parseSpl } from "../../languages/spl/parse.ts";
 import { type PositionedProblem, withPositions } from "../../languages/spl/positions.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { count, decodeText, didYouMean } from "../../platform/text.ts";
-import { type GuardPolicy, type Role, readPolicy, searchRulesOf } from "../../splunk/guard-policy.ts";
+import { count, decodeText } from "../../platform/text.ts";
+import { readPolicy, roleIn, searchRulesOf } from "../../splunk/guard-policy.ts";
 import { PROFILES, profilePolicy } from "../../splunk/guard-profiles.ts";
 
 const input = z.object({
@@ -64,12 +64,6 @@ export default defineOperation({
   },
   exitCode: ({ status }) => (status === "pass" ? ExitCode.ok : ExitCode.no),
 });
-
-function roleIn({ roles, defaults }: GuardPolicy, name = defaults.role): Role {
-  if (Object.hasOwn(roles, name)) return roles[name] as Role;
-  const known = Object.keys(roles);
-  throw new InputError(`There is no role "${name}".${didYouMean(name, known) || ` There are: ${known.join(", ")}.`}`);
-}
 
 function reasonLines({ line, column, message, text, fix }: PositionedProblem, style: Style): string[] {
   const excerpt = text === "" ? [] : [`    ${style.name(text.replace(/\s+/g, " "))}`];

@@ -1,0 +1,26 @@
+import type { Workspace } from "../platform/workspace.ts";
+
+/** What the CLI or a server lends to one call. */
+export interface Frontend {
+  workspace: Workspace;
+  readStdin(): Promise<Buffer>;
+  /** Says something beside the result: on stderr, or after a tool's answer. */
+  remark(text: string): void;
+  /** A bar on a terminal, a notification over MCP. */
+  progress(done: number, total?: number, message?: string): void;
+  /** Aborts when the caller gives up. */
+  readonly signal: AbortSignal;
+  trace?(line: string): void;
+  /** Spells a field as this caller does, for messages. */
+  nameField?(field: string): string;
+  /** Puts a question to the person at the shell or the client. Undefined where nobody can be asked. */
+  ask?(question: Question): Promise<boolean | undefined>;
+}
+
+export interface Question {
+  /** All that will happen. */
+  lines: string[];
+  /** --yes is no answer to it. */
+  inPerson?: boolean;
+  timeoutMs?: number;
+}
