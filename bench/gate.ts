@@ -19,8 +19,8 @@ Object.assign(process.env, { SOARCTL_HOME: join(scratch, "home"), SOARCTL_TOKEN_
 const env = process.env as Record<string, string>;
 const tokens = new Tokens();
 const expires = new Date(Date.now() + 3_600_000).toISOString();
-const tokenFor = (name: string, credential?: string) =>
-  tokens.create({ name, user: name, principal: "human", expires, rate_limit: 0, credential }).secret;
+const tokenFor = async (name: string, credential?: string) =>
+  (await tokens.create({ name, user: name, principal: "human", expires, rate_limit: 0, credential })).secret;
 
 const echoServer = join(scratch, "echo-server.cjs");
 buildSync({ entryPoints: ["bench/echo-server.ts"], outfile: echoServer, bundle: true, platform: "node" });
@@ -64,7 +64,7 @@ async function raceCalls(clients: Client[], text: string): Promise<number[]> {
 async function measureOverhead(): Promise<void> {
   const kinds = ["gate", "bare"];
   const servers = await Promise.all(kinds.map((kind) => startHttp([echoServer, kind, "http"])));
-  const token = tokenFor("echo");
+  const token = await tokenFor("echo");
   const pairs = {
     "stdio, audited": await Promise.all(
       kinds.map((kind) =>
@@ -99,7 +99,9 @@ async function measureLoad(): Promise<void> {
       ? { id: 1, name: `seen as ${String(headers["ph-auth-token"]).split("-").at(-1)}.` }
       : {},
   }));
-  const secrets = Array.from({ length: CLIENTS }, (_, at) => tokenFor(`user${at}`, `credential-${at}`));
+  const secrets = await Promise.all(
+    Array.from({ length: CLIENTS }, (_, at) => tokenFor(`user${at}`, `credential-${at}`)),
+  );
   const [, ...command] = soarctl("mcp", "--transport", "streamable-http", "--port", "0", "--toolsets", "soar");
   const audit = join(scratch, "load.jsonl");
   const { child, url } = await startHttp(command, { SPLUNK_SOAR_URL: upstream.url, GUARD_AUDIT_PATH: audit });

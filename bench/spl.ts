@@ -66,7 +66,7 @@ for (const requireIndex of [true, false]) {
   const share = percent(refused.length, readOnly.length);
   console.log(`engineer, require_index ${requireIndex}: ${refused.length} of ${readOnly.length} refused (${share}).\n`);
   printTable(
-    ["PositionedProblem", "Searches"],
+    ["Reason", "Searches"],
     [...totals].sort((a, b) => b[1] - a[1]),
   );
 }

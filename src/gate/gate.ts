@@ -58,7 +58,7 @@ export class Gate implements GateHandle {
       await governed?.admit(input, resolved);
       const raw = await operation.run(input, context, resolved);
       const exitCode = operation.exitCode?.(raw, input) ?? ExitCode.ok;
-      const result = governed ? governed.finish(raw, exitCode) : raw;
+      const result = governed ? await governed.finish(raw, exitCode) : raw;
       return {
         result,
         exitCode,
@@ -66,7 +66,7 @@ export class Gate implements GateHandle {
         injections: governed?.injections ?? [],
       };
     } catch (error) {
-      governed?.fail(error);
+      await governed?.fail(error);
       throw error;
     }
   }

@@ -90,11 +90,13 @@ export class GovernedCall {
     this.refuseIfStopped();
     this.intent = crypto.randomUUID();
     try {
-      this.governance.audit.require(this.entry("intent", { decision: "allowed" }));
+      await this.governance.audit.recordOrRefuse(this.entry("intent", { decision: "allowed" }));
     } catch (error) {
       this.intent = undefined;
       throw error;
     }
+    // The log may have been busy for seconds.
+    this.refuseIfStopped();
   }
 
   async explain(input: Arguments, facts: Facts) {
@@ -105,7 +107,7 @@ export class GovernedCall {
   }
 
   /** The result as the caller may see it. */
-  finish(result: unknown, exitCode: ExitCode): unknown {
+  async finish(result: unknown, exitCode: ExitCode): Promise<unknown> {
     const { verbatim, untrusted } = this.operation;
     const before = this.redactor.count;
     const shown = verbatim === true ? result : this.redactBut(verbatim ?? [], result);
@@ -113,18 +115,23 @@ export class GovernedCall {
     if (untrusted && this.gate.caller.channel !== "shell") this.injections = injectionsIn(JSON.stringify(shown) ?? "");
     if (this.gateArguments.broker_call_id) this.governance.evidence.note(this.gateArguments.broker_call_id, result);
     const injections = this.injections.length > 0 ? this.injections : undefined;
-    this.record({ decision: "allowed", outcome: exitCode > ExitCode.no ? "failed" : "ok", redactions, injections });
+    await this.record({
+      decision: "allowed",
+      outcome: exitCode > ExitCode.no ? "failed" : "ok",
+      redactions,
+      injections,
+    });
     return shown;
   }
 
   /** Redacts the error in place, so that it keeps its class. */
-  fail(error: unknown): void {
+  fail(error: unknown): Promise<void> | undefined {
     const reason = forAudit(this.redact(describeError(error)));
     if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
-    if (error instanceof HeldError) this.record({ decision: "held" });
-    else if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
-      this.record({ decision: "denied", reason });
-    else this.record({ decision: this.intent && "allowed", outcome: "failed", reason });
+    if (error instanceof HeldError) return this.record({ decision: "held" });
+    if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
+      return this.record({ decision: "denied", reason });
+    return this.record({ decision: this.intent && "allowed", outcome: "failed", reason });
   }
 
   redact<Data>(data: Data): Data {
@@ -182,15 +189,14 @@ export class GovernedCall {
   }
 
   /** Calls on local files leave no record, unless they came over the network. */
-  private record(fields: Fields): void {
+  private record(fields: Fields): Promise<void> | undefined {
     const { audit } = this.governance;
     const { permissions, caller } = this.gate;
     const { channel } = caller;
-    if (!this.reachedOutside && channel !== "http") return;
+    if (!this.reachedOutside && channel !== "http") return undefined;
     const entry = () => this.entry(this.intent ? "outcome" : "call", fields);
-    if (channel !== "shell" && fields.outcome === "ok" && isReadOnly(this.operation, permissions, caller))
-      audit.recordNext(entry);
-    else audit.record(entry());
+    const wasRead = fields.outcome === "ok" && isReadOnly(this.operation, permissions, caller);
+    return channel !== "shell" && wasRead ? void audit.recordLater(entry) : audit.record(entry());
   }
 
   private entry(event: string, fields: Fields): Entry {

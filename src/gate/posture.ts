@@ -53,7 +53,7 @@ export async function postureOf(
     ) ?? [];
   const holds = (await attempt("approvals_unreadable", () => governance.approvals.list())) ?? [];
   const halt = await attempt("halt_unreadable", currentHalt);
-  await attempt("audit_unwritable", () => governance.audit.require({ event: "check" }));
+  await attempt("audit_unwritable", () => governance.audit.recordOrRefuse({ event: "check" }));
   for (const token of tokens) await attempt("token_credential_unreadable", () => governance.tokens.callerOf(token));
 
   raise(

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { homeFolder } from "../platform/config-files.ts";
 import { InputError, RefusedError } from "../platform/errors.ts";
+import { FileLock } from "../platform/lock.ts";
 import { type Caller, PRINCIPALS } from "./caller.ts";
-import { Lock } from "./lock.ts";
 import { fileStamp, readStored, sha256, writeStored } from "./store.ts";
 
 const tokenSchema = z.object({
@@ -65,18 +65,18 @@ export class Tokens {
   }
 
   /** `credential` is given in the clear. The secret is returned this once. */
-  create(request: TokenRequest): { token: Token; secret: string } {
+  async create(request: TokenRequest): Promise<{ token: Token; secret: string }> {
     const id = randomBytes(6).toString("hex");
     const secret = `soarctl_${id}_${randomBytes(32).toString("base64url")}`;
     const credential = request.credential && encrypt(request.credential, id);
     const token = { id, ...request, created: new Date().toISOString(), hash: sha256(secret), credential };
-    this.change((tokens) => [...tokens, token]);
+    await this.change((tokens) => [...tokens, token]);
     return { token, secret };
   }
 
-  revoke(id: string): void {
+  revoke(id: string): Promise<void> {
     const revoked = new Date().toISOString();
-    this.change((tokens) => tokens.map((token) => (token.id === id ? { revoked, ...token } : token)));
+    return this.change((tokens) => tokens.map((token) => (token.id === id ? { revoked, ...token } : token)));
   }
 
   authenticate(secret: string | undefined): Token {
@@ -125,8 +125,8 @@ export class Tokens {
     return readStored(this.path, storeSchema)?.tokens ?? [];
   }
 
-  private change(edit: (tokens: Token[]) => Token[]): void {
-    new Lock(`${this.path}.lock`).hold(() => void writeStored(this.path, { tokens: edit(this.read()) }));
+  private change(edit: (tokens: Token[]) => Token[]): Promise<void> {
+    return new FileLock(`${this.path}.lock`).hold(() => writeStored(this.path, { tokens: edit(this.read()) }));
   }
 }
 

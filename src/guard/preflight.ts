@@ -18,7 +18,7 @@ export interface PreflightOptions {
 export async function preflight({ policy, variables, server, audit, skip }: PreflightOptions): Promise<void> {
   const { enabled, refuse_if_backend_has: forbidden, override_env: override } = policy.preflight;
   if (skip || !enabled) {
-    audit.require({
+    await audit.recordOrRefuse({
       event: "preflight",
       decision: "skipped",
       reason: enabled ? "--skip-preflight" : "preflight.enabled is false",
@@ -30,7 +30,7 @@ export async function preflight({ policy, variables, server, audit, skip }: Pref
   for (const connection of accountsOf(variables, server)) {
     const { problem, ...account } = await checkAccount(connection, forbidden);
     const decision = !problem ? "ok" : isOverridden ? "overridden" : "refused";
-    audit.require({ event: "preflight", decision, reason: problem, ...account });
+    await audit.recordOrRefuse({ event: "preflight", decision, reason: problem, ...account });
     if (decision === "refused")
       throw new RefusedError(`${problem} To start all the same, on record, set ${override}=1.`);
     if (problem) audit.alert(`The guard started because ${override} is set. ${problem}`);

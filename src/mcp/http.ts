@@ -95,7 +95,7 @@ function listenerOf({ host, governance, authenticate, createServer }: HttpOption
       const { status, message, body, headers } =
         error instanceof HttpRefusal ? error : new HttpRefusal(503, describeError(error));
       if ([401, 403, 429, 503].includes(status) && refusals.take(address, AUDITED_REFUSALS) === 0)
-        audit.record({
+        void audit.record({
           event: "request",
           caller: caller ?? { channel: "http", id: address },
           decision: "denied",

@@ -53,7 +53,7 @@ async function serve(who: string, permissions: any, grant: object = {}) {
       ? stdioCaller()
       : who === "caller"
         ? { channel: "http", id: who }
-        : governance.tokens.callerOf(governance.tokens.create(request).token);
+        : governance.tokens.callerOf((await governance.tokens.create(request)).token);
   const [near, far] = InMemoryTransport.createLinkedPair();
   await new Service({ operations, permissions, governance, workspace: Workspace.unconfined(home.root) })
     .createServer(caller as any)

@@ -1,20 +1,21 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { Audit } from "../../src/gate/audit/audit.ts";
 import { AuditFile } from "../../src/gate/audit/file.ts";
 import { verifyAudit } from "../../src/gate/audit/read.ts";
 import { gateSettings } from "../../src/gate/settings.ts";
+import { FileLock } from "../../src/platform/lock.ts";
 import { Scratch } from "../support/cli.ts";
 import { auditRecords } from "../support/gate.ts";
 import { startServer } from "../support/server.ts";
 import { NOTE, startTeam } from "../support/team.ts";
 
-function logOf(records: number, maxBytes = 2 ** 20) {
+async function logOf(records: number, maxBytes = 2 ** 20) {
   const scratch = new Scratch();
   const open = () => new AuditFile(scratch.path("audit.jsonl"), maxBytes);
   const writers = [open(), open()];
   for (let at = 1; at <= records; at += 1)
-    writers[Number(at % 3 === 0)].append([{ event: "call", tool: `tool ${at} \u2028é` }]);
+    await writers[Number(at % 3 === 0)].append([{ event: "call", tool: `tool ${at} \u2028é` }]);
   return { scratch, log: writers[0] };
 }
 
@@ -39,7 +40,7 @@ test.each([
     "record 3 stands where 2 should",
   ],
 ])("audit verify finds %s, and later records do not hide it", async (_name, tamper, problem) => {
-  const { scratch, log } = logOf(6);
+  const { scratch, log } = await logOf(6);
   scratch.write(
     "audit.jsonl",
     tamper(scratch.read("audit.jsonl").trimEnd().split("\n"))
@@ -50,18 +51,18 @@ test.each([
     code: 1,
     stdout: expect.stringContaining(problem),
   });
-  log.append([{ event: "call" }]);
+  await log.append([{ event: "call" }]);
   expect((await verifyAudit(log)).status).toBe("broken");
 });
 
 test("a copy saved with a byte order mark and CRLF still verifies", async () => {
-  const { scratch, log } = logOf(3);
+  const { scratch, log } = await logOf(3);
   scratch.write("audit.jsonl", `\ufeff${scratch.read("audit.jsonl").trimEnd().replaceAll("\n", "\r\n")}`);
   expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 3 });
 });
 
 test("the chain runs through rotated files, and the oldest can be archived", async () => {
-  const { log } = logOf(20, 1000);
+  const { log } = await logOf(20, 1000);
   const [oldest, ...others] = log.files();
   expect(others.length).toBeGreaterThan(2);
   expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 20 });
@@ -74,11 +75,11 @@ test("a read's record follows its answer, yet keeps its place and survives an ex
   const scratch = new Scratch();
   const audit = new Audit(gateSettings({ audit_file: scratch.path("audit.jsonl") }), () => {});
   const events = () => auditRecords(scratch.root).map(({ event }) => event);
-  audit.recordNext(() => ({ event: "first read" }));
-  audit.recordNext(() => ({ event: "second read" }));
-  audit.require({ event: "intent" });
+  audit.recordLater(() => ({ event: "first read" }));
+  audit.recordLater(() => ({ event: "second read" }));
+  await audit.recordOrRefuse({ event: "intent" });
   expect(events()).toEqual(["first read", "second read", "intent"]);
-  audit.recordNext(() => ({ event: "last read" }));
+  audit.recordLater(() => ({ event: "last read" }));
   process.listeners("exit").at(-1)(0);
   expect(events().at(-1)).toBe("last read");
   expect(await verifyAudit(audit.file)).toMatchObject({ status: "intact", records: 4 });
@@ -105,4 +106,32 @@ test("a burst of denials raises one alert, arguments are redacted, and HEC gets 
   expect((await team.json(["audit", "show", "--decision", "denied", "--limit", "2"])).result.records).toEqual(
     records.slice(-2),
   );
+});
+
+test("a server keeps answering while the log is locked, and a write waits for its record", async () => {
+  const team = await startTeam();
+  const { call } = await team.mcp(["--mode", "standard"]);
+  const { write } = await new FileLock(team.home.path("audit.jsonl.lock")).hold(async () => {
+    const write = call("soar_add_note", NOTE);
+    for (let reads = 0; reads < 20; reads += 1)
+      expect((await call("soar_get_container", { container_id: 1 })).isError).toBe(false);
+    expect(team.writes()).toEqual([]);
+    expect(existsSync(team.home.path("audit.jsonl"))).toBe(false);
+    return { write };
+  });
+  expect((await write).isError).toBe(false);
+  expect((await team.json(["audit", "verify"])).result).toMatchObject({ status: "intact", records: 22 });
+});
+
+test("a halt stops a write that waits for the log", async () => {
+  const team = await startTeam();
+  const { call } = await team.mcp(["--mode", "standard"]);
+  const { write } = await new FileLock(team.home.path("audit.jsonl.lock")).hold(async () => {
+    const write = call("soar_add_note", NOTE);
+    for (let reads = 0; reads < 20; reads += 1) await call("soar_get_container", { container_id: 1 });
+    team.home.write("halt.json", JSON.stringify({ version: 1, since: "now", by: "ana" }));
+    return { write };
+  });
+  expect((await write).text).toContain("halted");
+  expect(team.writes()).toEqual([]);
 });

@@ -16,7 +16,7 @@ export async function signHold(
   refuseToSign(governance, hold, verb, approver);
   if (hold.remote && !policyManager)
     throw new RefusedError("A Policy Manager keeps this approval. Use the server's config: --config FILE.");
-  audit.require({ ...entryOf(hold, approver), decision: verb === "approve" ? "approved" : "rejected" });
+  await audit.recordOrRefuse({ ...entryOf(hold, approver), decision: verb === "approve" ? "approved" : "rejected" });
   const answer = hold.remote && (await policyManager?.sign(hold.id, verb, approver.person));
   if (answer?.code && answer.status !== "approved" && answer.status !== "rejected")
     throw denial(governance, hold, approver, `The Policy Manager did not take that (${answer.code}).`);
@@ -42,7 +42,7 @@ function whyMayNotApprove(hold: Hold, { person, hasToken }: Approver): string | 
 }
 
 function denial({ audit }: Governance, hold: Hold, approver: Approver, reason: string): RefusedError {
-  audit.record({ ...entryOf(hold, approver), decision: "denied", reason });
+  void audit.record({ ...entryOf(hold, approver), decision: "denied", reason });
   return new RefusedError(reason);
 }
 

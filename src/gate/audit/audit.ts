@@ -16,6 +16,14 @@ export interface Entry {
   [detail: string]: unknown;
 }
 
+interface Queued {
+  time: number;
+  entry(): Entry;
+  sync?: boolean;
+  /** Gets why the entry could not be written, if it could not. */
+  done(failure?: string): void;
+}
+
 const GROUP_MS = 1;
 
 export class Audit {
@@ -23,8 +31,10 @@ export class Audit {
   private readonly copy?: HecCopy;
   private readonly denials: SlidingWindow;
   private readonly alerts: SlidingWindow;
-  private readonly postponed: (() => Entry)[] = [];
-  private caughtUpAt = 0;
+  /** Every entry goes through here, so the log keeps the order of events. */
+  private readonly queue: Queued[] = [];
+  private isFlushing = false;
+  private flushedAt = 0;
 
   constructor(
     private readonly settings: GateSettings,
@@ -36,35 +46,30 @@ export class Audit {
     this.alerts = new SlidingWindow(settings.alert_seconds * 1000);
   }
 
-  /** For what must not happen unrecorded: the entry is on the disk when this returns, or it throws. */
-  require(entry: Entry): void {
-    this.catchUp();
-    try {
-      this.write([entry], true);
-    } catch (error) {
-      throw new RefusedError(`Nothing was done, because ${this.describe(error)}`);
-    }
+  /** For what must not happen unrecorded: the entry is on the disk when this resolves, or it rejects. */
+  async recordOrRefuse(entry: Entry): Promise<void> {
+    const failure = await this.write(entry, true);
+    if (failure) throw new RefusedError(`Nothing was done, because ${failure}`);
   }
 
-  /** For what has already happened or been refused. A log that cannot be written is reported to the operator. */
-  record(entry: Entry): void {
-    this.catchUp();
-    this.attempt([() => entry]);
+  /** For what has already happened or been refused. It never rejects: a lost record is reported to the operator. */
+  record(entry: Entry): Promise<void> {
+    const written = this.write(entry, false);
     if (entry.decision === "denied" && entry.caller) this.countDenial(entry.caller);
+    return written.then(this.reportLoss);
   }
 
   /** For a read that went well, whose answer need not wait: it is recorded as soon as that has been sent. */
-  recordNext(entry: () => Entry): void {
-    if (this.postponed.push(entry) > 1) return;
+  recordLater(entry: () => Entry): void {
+    if (this.enqueue({ time: Date.now(), entry, done: this.reportLoss }) > 1) return;
     // Reads that come faster than this share one turn at the file.
-    if (performance.now() - this.caughtUpAt < GROUP_MS) setTimeout(this.catchUp, GROUP_MS);
-    else setImmediate(this.catchUp);
-    process.on("exit", this.catchUp);
+    if (performance.now() - this.flushedAt < GROUP_MS) setTimeout(this.flush, GROUP_MS);
+    else setImmediate(this.flush);
   }
 
   alert(reason: string, caller?: CallerIdentity): void {
     this.warn(`Alert: ${reason}`);
-    this.record({ event: "alert", caller, reason });
+    void this.record({ event: "alert", caller, reason });
   }
 
   /** However long a burst is, it raises one alert in each window. */
@@ -74,34 +79,58 @@ export class Audit {
       this.alert(`${caller.id} was refused ${alert_denials} times within ${alert_seconds} s.`, caller);
   }
 
-  /** Every other record waits for the postponed ones, so the log keeps the order of events. */
-  private readonly catchUp = (): void => {
-    if (this.postponed.length === 0) return;
-    process.off("exit", this.catchUp);
-    this.attempt(this.postponed.splice(0));
-    this.caughtUpAt = performance.now();
+  private write(entry: Entry, sync: boolean): Promise<string | undefined> {
+    return new Promise((done) => {
+      this.enqueue({ time: Date.now(), entry: () => entry, sync, done });
+      void this.flush();
+    });
+  }
+
+  private enqueue(queued: Queued): number {
+    if (this.queue.length === 0) process.on("exit", this.flushAtExit);
+    return this.queue.push(queued);
+  }
+
+  private readonly flush = async (): Promise<void> => {
+    if (this.isFlushing) return;
+    this.isFlushing = true;
+    while (this.queue.length > 0) {
+      const batch = [...this.queue];
+      let failure: string | undefined;
+      try {
+        const sync = batch.some((queued) => queued.sync);
+        for (const line of await this.file.append(batch.map(recordOf), sync)) this.copy?.send(line);
+      } catch (error) {
+        failure = this.describe(error);
+      }
+      this.queue.splice(0, batch.length);
+      for (const { done } of batch) done(failure);
+    }
+    process.off("exit", this.flushAtExit);
+    this.isFlushing = false;
+    this.flushedAt = performance.now();
   };
 
-  private attempt(entries: (() => Entry)[]): void {
+  private readonly flushAtExit = (): void => {
     try {
-      this.write(
-        entries.map((entry) => entry()),
-        false,
-      );
+      this.file.appendAtExit(this.queue.splice(0).map(recordOf));
     } catch (error) {
-      this.warn(`A record was lost, because ${this.describe(error)}`);
+      this.reportLoss(this.describe(error));
     }
-  }
+  };
 
-  private write(entries: Entry[], sync: boolean): void {
-    const time = new Date().toISOString();
-    const records = entries.map((entry) => Object.assign({ time }, entry));
-    for (const record of records) record.caller &&= identityOf(record.caller);
-    for (const line of this.file.append(records, sync)) this.copy?.send(line);
-  }
+  private readonly reportLoss = (failure?: string): void => {
+    if (failure) this.warn(`A record was lost, because ${failure}`);
+  };
 
   private describe(error: unknown): string {
     const cause = errorCode(error) === "EFBIG" ? "the file may grow no larger" : describeError(error);
     return `the audit log ${this.file.path} cannot be written (${cause}). Free some space or fix its permissions.`;
   }
+}
+
+function recordOf({ time, entry }: Queued): object {
+  const record = Object.assign({ time: new Date(time).toISOString() }, entry());
+  record.caller &&= identityOf(record.caller);
+  return record;
 }

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode } from "../../platform/errors.ts";
-import { Lock } from "../lock.ts";
+import { FileLock, type Turn } from "../../platform/lock.ts";
 import { OWNER_ONLY, sha256 } from "../store.ts";
 
 export interface ChainLink {
@@ -32,43 +32,26 @@ export function linkOf(line: string): (ChainLink & { prev: string }) | undefined
 }
 
 export class AuditFile {
-  private readonly lock: Lock;
+  private readonly lock: FileLock;
   private size = 0;
 
   constructor(
     readonly path: string,
     private readonly maxBytes: number,
   ) {
-    this.lock = new Lock(`${path}.lock`);
+    this.lock = new FileLock(`${path}.lock`);
   }
 
-  /** Gives the lines as written. With `sync` they are on the disk before this returns. */
-  append(records: object[], sync = false): string[] {
-    const lines: string[] = [];
-    this.lock.hold((note, isOwn) => {
-      const file = openSync(this.path, "a+", OWNER_ONLY);
-      let last = linkOfNote(note);
-      try {
-        // A writer that was killed may have written more than it noted.
-        const written = isOwn ? undefined : repairTail(file);
-        if (written && written.seq > last.seq) last = written;
-        if (!isOwn) this.size = fstatSync(file).size;
-        for (const record of records) {
-          const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
-          last = { seq: last.seq + 1, hash: sha256(body) };
-          lines.push(`${body},"hash":"${last.hash}"}`);
-        }
-        const text = `${lines.join("\n")}\n`;
-        writeFileSync(file, text, "utf8");
-        if (sync) fdatasyncSync(file);
-        this.size += Buffer.byteLength(text);
-      } finally {
-        closeSync(file);
-      }
-      return `${last.seq}.${last.hash}`;
-    });
-    if (this.size >= this.maxBytes) this.rotate();
+  /** Gives the lines as written. With `sync` they are on the disk before this resolves. */
+  async append(records: object[], sync = false): Promise<string[]> {
+    const lines = await this.lock.hold((turn) => this.write(turn, records, sync));
+    // A turn of its own, so that the note is never behind a file that has been moved away.
+    if (this.size >= this.maxBytes) await this.lock.hold((turn) => this.rotate(turn));
     return lines;
+  }
+
+  appendAtExit(records: object[]): void {
+    this.lock.holdBlocking((turn) => this.write(turn, records, false));
   }
 
   /** The last record that a writer noted. */
@@ -91,14 +74,36 @@ export class AuditFile {
     }
   }
 
-  /** A turn of its own, so that the note is never behind a file that has been moved away. */
-  private rotate(): void {
-    this.lock.hold((note, isOwn) => {
-      if (!isOwn) return undefined;
-      renameSync(this.path, `${this.path}.${String(linkOfNote(note).seq).padStart(12, "0")}`);
-      this.size = 0;
-      return note;
-    });
+  private write(turn: Turn, records: object[], sync: boolean): string[] {
+    const file = openSync(this.path, "a+", OWNER_ONLY);
+    try {
+      let last = linkOfNote(turn.note);
+      if (!turn.isOwn) {
+        // A writer that was killed may have written more than it noted.
+        const written = repairTail(file);
+        if (written && written.seq > last.seq) last = written;
+        this.size = fstatSync(file).size;
+      }
+      const lines = records.map((record) => {
+        const body = `{"version":1,"seq":${last.seq + 1},"prev":"${last.hash}",${JSON.stringify(record).slice(1, -1)}`;
+        last = { seq: last.seq + 1, hash: sha256(body) };
+        return `${body},"hash":"${last.hash}"}`;
+      });
+      const text = `${lines.join("\n")}\n`;
+      writeFileSync(file, text, "utf8");
+      if (sync) fdatasyncSync(file);
+      this.size += Buffer.byteLength(text);
+      turn.note = `${last.seq}.${last.hash}`;
+      return lines;
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  private rotate(turn: Turn): void {
+    if (!turn.isOwn) return;
+    renameSync(this.path, `${this.path}.${String(linkOfNote(turn.note).seq).padStart(12, "0")}`);
+    this.size = 0;
   }
 }
 

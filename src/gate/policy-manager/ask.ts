@@ -83,7 +83,7 @@ async function announce(
   const notice = noticeOf(hold, request);
   if (!playbook || !notice) return;
   try {
-    governance.audit.require({
+    await governance.audit.recordOrRefuse({
       event: "notification",
       caller: hold.requester,
       playbook,

@@ -19,13 +19,13 @@ export default defineOperation({
   async run({ reason, lift, status }, { gate, remark }) {
     const entry = { event: "halt", caller: gate.caller, reason };
     if (lift && !status) {
-      (await gate.governance()).audit.require({ ...entry, decision: "lifted" });
+      await (await gate.governance()).audit.recordOrRefuse({ ...entry, decision: "lifted" });
       liftHalt();
     } else if (!status) {
       // Stopping comes first, and works even if the config or the log does not.
       setHalt({ since: new Date().toISOString(), by: accountName(), reason });
       try {
-        (await gate.governance()).audit.require({ ...entry, decision: "halted" });
+        await (await gate.governance()).audit.recordOrRefuse({ ...entry, decision: "halted" });
       } catch (error) {
         remark(`The halt holds, but is not in the audit log. ${describeError(error)}`);
       }

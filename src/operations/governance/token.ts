@@ -87,9 +87,15 @@ const create = defineOperation({
       rate_limit,
       expires,
     };
-    const { token, secret } = tokens.create({ ...grant, credential });
+    const { token, secret } = await tokens.create({ ...grant, credential });
     // If this fails, nobody ever learns the secret.
-    audit.require({ event: "token", caller: context.gate.caller, decision: "created", id: token.id, ...grant });
+    await audit.recordOrRefuse({
+      event: "token",
+      caller: context.gate.caller,
+      decision: "created",
+      id: token.id,
+      ...grant,
+    });
     context.remark(`Token ${token.id} expires on ${expires.slice(0, 10)}. Copy it now: it cannot be shown again.`);
     return { ...shown(token), token: secret };
   },
@@ -132,8 +138,8 @@ const revoke = defineOperation({
   async run({ token: wanted }, { gate }) {
     const { tokens, audit } = await gate.governance();
     const token = tokens.find(wanted);
-    tokens.revoke(token.id);
-    audit.record({ event: "token", caller: gate.caller, decision: "revoked", id: token.id });
+    await tokens.revoke(token.id);
+    await audit.record({ event: "token", caller: gate.caller, decision: "revoked", id: token.id });
     return { id: token.id, name: token.name, status: "revoked" };
   },
   text: ({ id, name }) => `Revoked ${id} (${name}).`,
