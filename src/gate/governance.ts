@@ -1,4 +1,6 @@
 // The state that a process's calls share: settings, policy, tokens, approvals and the audit log.
+
+import { type NamePatterns, namePatterns } from "../languages/secrets/names.ts";
 import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Audit } from "./audit/audit.ts";
@@ -7,7 +9,6 @@ import { PolicyFile } from "./policy/policy.ts";
 import { PolicyManager } from "./policy-manager/client.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
 import { Redactor } from "./redact.ts";
-import { type NamePatterns, namePatterns } from "./secret-names.ts";
 import { type GateSettings, readGateSettings } from "./settings.ts";
 import { Tokens } from "./tokens.ts";
 

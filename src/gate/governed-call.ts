@@ -1,4 +1,6 @@
 // One call's way through scope, halt, policy, approval, audit and redaction.
+
+import { isSecretName } from "../languages/secrets/names.ts";
 import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { isReadOnly, mayRead, type Permissions, USE_BROKER, writesFiles } from "./access.ts";
@@ -17,7 +19,6 @@ import type { Outside } from "./outside.ts";
 import { decisionOf } from "./policy/decide.ts";
 import { holdsRedaction, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
-import { isSecretName } from "./secret-names.ts";
 import { injectionsIn } from "./untrusted.ts";
 import { type Arguments, nestsTooDeeply } from "./validate.ts";
 

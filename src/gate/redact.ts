@@ -1,5 +1,9 @@
-import { isSecretName, type NamePatterns, namePatterns } from "./secret-names.ts";
-import { holdsNoSecret, maskCards, maskNamedValues, maskShapes, REDACTED } from "./secret-text.ts";
+import { maskCards } from "../languages/secrets/cards.ts";
+import { holdsNoSecret, maskNamedValues } from "../languages/secrets/named-values.ts";
+import { isSecretName, type NamePatterns, namePatterns } from "../languages/secrets/names.ts";
+import { maskShapes } from "../languages/secrets/shapes.ts";
+
+export const REDACTED = "«redacted»";
 
 export interface RedactOptions {
   /** Values to hide wherever they stand, such as the credentials in use. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holdsRedaction, Redactor } from "../../src/gate/redact.ts";
-import { namePatterns } from "../../src/gate/secret-names.ts";
+import { namePatterns } from "../../src/languages/secrets/names.ts";
 
 const S = "Zq7x41PlantedValue";
 const HIDDEN = "«redacted»";
