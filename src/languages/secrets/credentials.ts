@@ -1,5 +1,6 @@
 // Finds what is surely a credential, to report it. Redaction hides more, since a false hit costs less there.
 import { CREDENTIAL_NAME } from "./names.ts";
+import { ANY_SHAPE, patternOf, SHAPES } from "./shapes.ts";
 
 export interface Secret {
   /** Such as "an AWS access key". */
@@ -14,31 +15,16 @@ type IsReference = (value: string) => boolean;
 export const SHORTEST = 6;
 const NAMES_A_SECRET = new RegExp(`${CREDENTIAL_NAME}$`, "i");
 
-/** Each pattern's first group, or else its whole match, is the secret. */
-const PATTERNS: [kind: string, pattern: RegExp][] = [
-  ["a private key", /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|["'+])*[\w+/=:,\s\\-]{16,}/g],
-  ["an AWS access key", /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g],
-  ["a Slack token", /\bxox[abeprs]-[\w-]{10,}|\bxapp-\d-[\w-]{10,}/g],
-  ["a Slack webhook", /hooks\.slack\.com\/services\/(T\w+\/B\w+\/\w{16,})/g],
-  ["a GitHub token", /\bgh[pousr]_\w{30,}|\bgithub_pat_\w{30,}/g],
-  ["a GitLab token", /\bglpat-[\w-]{20,}/g],
-  ["a Google API key", /\bAIza[\w-]{35}/g],
-  ["a JSON web token", /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g],
-  ["an authorization header", /\b(?:Bearer|Basic|Splunk) ((?=[\w.~+/=-]{0,200}(?:\d|[a-z][A-Z]{2}))[\w.~+/=-]{20,})/g],
-];
-/** These show only by their surroundings, so the value must look like a secret too. */
-const GUESSES: [kind: string, pattern: RegExp][] = [
-  ["a password in a URL", /:\/\/[^\s:/@"']{1,100}:([^\s/@"']{4,200})@/g],
-  [
-    "a password or key",
-    new RegExp(`${CREDENTIAL_NAME}["']?\\]? {0,20}[:=] {0,20}[bur]?["']([^"'\\n]{6,200})["']`, "gi"),
-  ],
-  ["a password or key", new RegExp(`${CREDENTIAL_NAME}", "value": "([^"\\n]{6,200})"`, "gi")],
-  ["a password or key", new RegExp(`[?&]\\w{0,20}${CREDENTIAL_NAME}=([\\w.~+/%-]{12,})`, "gi")],
-];
-/** Text without any of these needs no closer look. */
-const HINT =
-  /PRIVATE KEY|A[KS]IA|xox|xapp-|hooks\.slack|gh[pousr]_|github_pat|glpat|AIza|eyJ|Bearer |Basic |Splunk \w*\d|:\/\/[^/]{0,300}@/;
+const PASSWORD = "a password or key";
+
+const SHAPE_PATTERNS = SHAPES.map((shape) => ({ ...shape, pattern: patternOf([shape]) }));
+
+/** A literal in code, in JSON or in a query string, given to a credential's name. The group is the value. */
+const ASSIGNMENTS = [
+  `${CREDENTIAL_NAME}["']?\\]? {0,20}[:=] {0,20}[bur]?["']([^"'\\n]{6,200})["']`,
+  `${CREDENTIAL_NAME}", "value": "([^"\\n]{6,200})"`,
+  `[?&]\\w{0,20}${CREDENTIAL_NAME}=([\\w.~+/%-]{12,})`,
+].map((source) => new RegExp(source, "gi"));
 const NAME_HINT = new RegExp(CREDENTIAL_NAME, "i");
 const PLACEHOLDER = /[{}<>\s]|^[$%]|^(.)\1*$|\*{3}|x{5}|your|changeme|placeholder|redacted|^(none|null|true|false)$/i;
 
@@ -49,17 +35,27 @@ function looksSecret(value: string, isReference: IsReference): boolean {
 }
 
 export function credentialsIn(text: string, isReference: IsReference): Secret[] {
-  if (text.length < 2 * SHORTEST || !(HINT.test(text) || NAME_HINT.test(text))) return [];
-  const matches = ([kind, pattern]: (typeof PATTERNS)[number]) =>
-    [...text.matchAll(pattern)].map((match) => ({ kind, value: match[1] ?? match[0], offset: match.index }));
-  const guessed = GUESSES.flatMap(matches).filter(({ value }) => looksSecret(value, isReference));
-  const seen = new Set<string>();
-  return [...PATTERNS.flatMap(matches), ...guessed].filter(({ value }) => !seen.has(value) && seen.add(value));
+  if (text.length < 2 * SHORTEST) return [];
+  const [hasShape, hasName] = [text.search(ANY_SHAPE) >= 0, NAME_HINT.test(text)];
+  if (!hasShape && !hasName) return [];
+  const found = new Map<string, Secret>();
+  const add = (kind: string, value: string, offset: number) =>
+    found.has(value) || found.set(value, { kind, value, offset });
+  for (const { kind, pattern, report } of hasShape ? SHAPE_PATTERNS : []) {
+    if (report === "never") continue;
+    for (const { 0: match, 1: before = "", index } of text.matchAll(pattern)) {
+      const value = match.slice(before.length);
+      if (report === "if-password-like" ? looksSecret(value, isReference) : report.test(value)) add(kind, value, index);
+    }
+  }
+  for (const pattern of hasName ? ASSIGNMENTS : []) {
+    for (const { 1: value = "", index } of text.matchAll(pattern))
+      if (looksSecret(value, isReference)) add(PASSWORD, value, index);
+  }
+  return [...found.values()];
 }
 
 /** A whole value that is a credential by the name of its field. */
 export function credentialUnder(name: string, value: string, isReference: IsReference): Secret[] {
-  return NAMES_A_SECRET.test(name) && looksSecret(value, isReference)
-    ? [{ kind: "a password or key", value, offset: 0 }]
-    : [];
+  return NAMES_A_SECRET.test(name) && looksSecret(value, isReference) ? [{ kind: PASSWORD, value, offset: 0 }] : [];
 }
