@@ -1,9 +1,10 @@
 // What the gate is told about the outside systems, of which it knows nothing itself.
 import type { Alias } from "../gate/alias.ts";
-import { type Governance, loadGovernance } from "../gate/governance.ts";
+import { Governance } from "../gate/governance.ts";
 import type { Host } from "../gate/host.ts";
+import { readGateSettings } from "../gate/settings.ts";
 import { loadOperations } from "../operations/index.ts";
-import type { ConfigOptions } from "../platform/config.ts";
+import { type ConfigOptions, loadConfig } from "../platform/config.ts";
 import { SOAR_SETTINGS } from "../soar/settings.ts";
 import { remark } from "./output.ts";
 
@@ -14,19 +15,18 @@ const APPROVE_ALIAS: Alias = {
 };
 
 export const HOST: Host = {
-  operations: () => loadOperations(),
+  operations: loadOperations,
   aliases: async () => [...(await import("../operations/soar/aliases.ts")).default, APPROVE_ALIAS],
   async destination(config) {
     const { url } = config.read(SOAR_SETTINGS);
     // One instance may be reached by name or by its variables, and its URL may be spelt in several ways.
     return url?.replace(/(\/+rest)?\/*$/, "");
   },
-  async notify(playbook, recordId, inputs, outside) {
-    const { notifyApprovers } = await import("./notify-approvers.ts");
-    await notifyApprovers(playbook, recordId, inputs, outside);
-  },
+  notify: async (...notice) => (await import("./notify-approvers.ts")).notifyApprovers(...notice),
 };
 
-export function governanceOf(options: ConfigOptions): Promise<Governance> {
-  return loadGovernance(options, HOST, (text) => remark(`soarctl: ${text}`));
+export async function governanceOf(options: ConfigOptions): Promise<Governance> {
+  const config = await loadConfig(options);
+  const warn = (text: string) => remark(`soarctl: ${text}`);
+  return new Governance({ settings: readGateSettings(config), config, host: HOST, warn });
 }

@@ -23,7 +23,7 @@ export function showProgress(done: number, total?: number, message = ""): void {
   showsProgress = true;
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
 }

@@ -14,8 +14,7 @@ export interface Permissions {
 /** Modes do not limit a person's own commands. */
 export const SHELL_PERMISSIONS: Permissions = { mode: "full", files: "write" };
 
-export const NEEDS_WORKSPACE =
-  "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
+const NEEDS_WORKSPACE = "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
 export const USE_BROKER = "is a read, and an agent reads only through a broker (USE_TOOL_BROKER).";
 
 export function modeOf(operation: OperationInfo): Mode {

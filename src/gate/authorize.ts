@@ -2,15 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approval/approvals.ts";
-import {
-  type AddToAudit,
-  decidingReasons,
-  draftHold,
-  earlierHold,
-  HeldError,
-  type PendingCall,
-  refuseIfDenied,
-} from "./approval/pending-call.ts";
+import { type AddToAudit, draftHold, earlierHold, HeldError, type PendingCall } from "./approval/pending-call.ts";
 import { signHold } from "./approval/sign.ts";
 import { accountName } from "./caller.ts";
 import { refuseIfHalted } from "./halt.ts";
@@ -18,10 +10,12 @@ import { changesOutside } from "./operation-info.ts";
 import {
   type Decision,
   decide,
+  decidingReasons,
   decisionOf,
   kindReasons,
   kindsIn,
   type Reason,
+  refuseIfDenied,
   unconditionalReasons,
 } from "./policy/decide.ts";
 import { type Policy, policyOf } from "./policy/policy.ts";

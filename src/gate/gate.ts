@@ -6,23 +6,12 @@ import type { Caller } from "./caller.ts";
 import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
-import {
-  type Context,
-  type GateHandle,
-  isLocal,
-  type Operation,
-  type OperationInfo,
-  type Outcome,
-} from "./operation.ts";
+import type { Context, GateHandle, Operation, Outcome } from "./operation.ts";
+import { isLocal, type OperationInfo } from "./operation-info.ts";
 import { type Arguments, validate } from "./validate.ts";
 
-let governedCall: Promise<typeof import("./governed-call.ts")> | undefined;
-
-/** A command on local files starts without it. */
-function loadGovernedCall() {
-  governedCall ??= import("./governed-call.ts");
-  return governedCall;
-}
+/** Loaded on demand, since a command on local files needs none of it. */
+let governedCalls: Promise<typeof import("./governed-call.ts")> | undefined;
 
 export class Gate implements GateHandle {
   constructor(
@@ -38,24 +27,20 @@ export class Gate implements GateHandle {
     return refusal && `${operation.name} ${refusal}`;
   }
 
-  hiddenFields(operation: Operation): Map<string, string> {
-    return hiddenFields(operation, this.permissions, this.caller);
-  }
-
   async call(operation: Operation, given: Arguments, frontend: Frontend): Promise<Outcome> {
     let governed: GovernedCall | undefined;
     const govern = async () => {
-      const [governance, { GovernedCall }] = [await this.governance(), await loadGovernedCall()];
-      governed ??= new GovernedCall(governance, this, operation, given, frontend);
+      const begun = await this.begin(operation, given, frontend);
+      governed ??= begun;
       return governed;
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
-    const context = contextOf(this, frontend, govern, () => governed);
+    const context = contextOf(this, frontend, () => governed, govern);
     try {
       this.refuseHidden(operation, given, frontend);
       const input = validate(operation.input, governed?.toolArguments() ?? given, frontend.nameField);
       const resolved = (await operation.resolve?.(input, context)) ?? {};
-      await governed?.admit(input, resolved);
+      await governed?.authorize(input, resolved);
       const raw = await operation.run(input, context, resolved);
       const exitCode = operation.exitCode?.(raw, input) ?? ExitCode.ok;
       const result = governed ? await governed.finish(raw, exitCode) : raw;
@@ -74,22 +59,22 @@ export class Gate implements GateHandle {
   /** What `call` would decide, from the same facts, with nothing run or held. */
   async explain(operation: Operation, given: Arguments, frontend: Frontend) {
     this.refuseHidden(operation, given, frontend);
-    const { GovernedCall } = await loadGovernedCall();
-    const governed = new GovernedCall(await this.governance(), this, operation, given, frontend);
+    const governed = await this.begin(operation, given, frontend);
     const input = validate(operation.input, governed.toolArguments(), frontend.nameField);
-    const context = contextOf(
-      this,
-      frontend,
-      async () => governed,
-      () => governed,
-    );
+    const current = () => governed;
+    const context = contextOf(this, frontend, current, current);
     return governed.explain(input, (await operation.resolve?.(input, context)) ?? {});
+  }
+
+  private async begin(operation: Operation, given: Arguments, frontend: Frontend): Promise<GovernedCall> {
+    governedCalls ??= import("./governed-call.ts");
+    return new (await governedCalls).GovernedCall(await this.governance(), this, operation, given, frontend);
   }
 
   private refuseHidden(operation: Operation, given: Arguments, { nameField }: Frontend): void {
     const refusal = this.refusalOf(operation);
     if (refusal) throw new RefusedError(refusal);
-    for (const [field, why] of this.hiddenFields(operation)) {
+    for (const [field, why] of hiddenFields(operation, this.permissions, this.caller)) {
       if (given[field] !== undefined && given[field] !== false)
         throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
     }
@@ -100,8 +85,8 @@ export class Gate implements GateHandle {
 function contextOf(
   gate: Gate,
   frontend: Frontend,
-  govern: () => Promise<GovernedCall>,
   governedSoFar: () => GovernedCall | undefined,
+  govern: () => GovernedCall | Promise<GovernedCall>,
 ): Context {
   const redact = <Data>(data: Data) => governedSoFar()?.redact(data) ?? data;
   return {

@@ -1,7 +1,7 @@
 // The state that a process's calls share: settings, policy, tokens, approvals and the audit log.
 
 import { type NamePatterns, namePatterns } from "../languages/secrets/names.ts";
-import { Config, type ConfigOptions, loadConfig } from "../platform/config.ts";
+import { Config } from "../platform/config.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Audit } from "./audit/audit.ts";
 import type { Host } from "./host.ts";
@@ -9,7 +9,7 @@ import { PolicyFile } from "./policy/policy.ts";
 import { PolicyManager } from "./policy-manager/client.ts";
 import { Evidence } from "./policy-manager/evidence.ts";
 import { Redactor } from "./redact.ts";
-import { type GateSettings, readGateSettings } from "./settings.ts";
+import type { GateSettings } from "./settings.ts";
 import { Tokens } from "./tokens.ts";
 
 export interface GovernanceOptions {
@@ -56,13 +56,4 @@ export class Governance {
       cards,
     });
   }
-}
-
-export async function loadGovernance(
-  options: ConfigOptions,
-  host: Host,
-  warn: (text: string) => void,
-): Promise<Governance> {
-  const config = await loadConfig(options);
-  return new Governance({ settings: readGateSettings(config), config, host, warn });
 }

@@ -59,12 +59,8 @@ export class GovernedCall {
     const { operation, given, gate, governance } = this;
     if (nestsTooDeeply(given))
       throw new InputError(`The arguments nest deeper than the limit of ${LIMITS.jsonDepth} levels.`);
-    ({ gateArguments: this.gateArguments, rest: this.rest } = splitGateArguments(
-      operation,
-      given,
-      gate.caller,
-      governance.settings.broker_max_results,
-    ));
+    const split = splitGateArguments(operation, given, gate.caller, governance.settings.broker_max_results);
+    [this.gateArguments, this.rest] = [split.gateArguments, split.rest];
     return this.rest;
   }
 
@@ -83,7 +79,7 @@ export class GovernedCall {
   }
 
   /** Returns only if the call may run now. */
-  async admit(input: Arguments, facts: Facts): Promise<void> {
+  async authorize(input: Arguments, facts: Facts): Promise<void> {
     this.details = { ...facts.audit };
     if (!this.precheck(input, facts)) return;
     await authorize(this.callOf(input, facts), (details) => Object.assign(this.details, details));
@@ -145,11 +141,8 @@ export class GovernedCall {
 
   private redactBut(fields: string[], result: unknown): unknown {
     if (fields.length === 0) return this.redact(result);
-    const entries = Object.entries(result as object);
-    return {
-      ...(result as object),
-      ...this.redact(Object.fromEntries(entries.filter(([field]) => !fields.includes(field)))),
-    };
+    const others = Object.entries(result as object).filter(([field]) => !fields.includes(field));
+    return { ...(result as object), ...this.redact(Object.fromEntries(others)) };
   }
 
   /** Refuses what no approval could allow, and says whether the call needs authorization and an intent on record. */
@@ -174,19 +167,9 @@ export class GovernedCall {
   }
 
   private callOf(input: Arguments, facts: Facts): PendingCall {
-    const { governance, gate, operation, frontend, gateArguments, rest: given } = this;
-    return {
-      governance,
-      caller: gate.caller,
-      operation,
-      frontend,
-      gateArguments,
-      given,
-      input,
-      facts,
-      outside: () => this.outside(),
-      redactor: this.redactor,
-    };
+    const { governance, operation, frontend, gateArguments, redactor, rest: given } = this;
+    const [{ caller }, outside] = [this.gate, () => this.outside()];
+    return { governance, caller, operation, frontend, gateArguments, given, input, facts, outside, redactor };
   }
 
   /** Calls on local files leave no record, unless they came over the network. */

@@ -12,14 +12,6 @@ export interface SecurityFlag {
   next: string;
 }
 
-export interface SecurityReport {
-  mode: Mode;
-  flags: SecurityFlag[];
-  principal_counts: Record<string, number>;
-  held_actions: number;
-  policy_manager?: { mode: string; reachable: boolean; halted?: boolean };
-}
-
 /** What only the outside system's own settings can say. */
 export interface ServerState {
   mode: Mode;
@@ -27,10 +19,7 @@ export interface ServerState {
   hasTestHarness: boolean;
 }
 
-export async function postureOf(
-  governance: Governance,
-  { mode, verifiesTls, hasTestHarness }: ServerState,
-): Promise<SecurityReport> {
+export async function postureOf(governance: Governance, { mode, verifiesTls, hasTestHarness }: ServerState) {
   const { settings, policyManager } = governance;
   const flags: SecurityFlag[] = [];
   const raise = (when: unknown, flag: string, severity: SecurityFlag["severity"], message: string, next: string) => {
@@ -108,13 +97,13 @@ export async function postureOf(
 
   const counts: Record<string, number> = {};
   for (const { principal } of tokens) counts[principal] = (counts[principal] ?? 0) + 1;
-  const posture = {
+  const report = {
     mode,
     flags,
     principal_counts: counts,
     held_actions: holds.filter(({ status }) => status === "pending").length,
   };
-  if (!policyManager) return posture;
+  if (!policyManager) return report;
 
   const failure = settings.policy_mode === "service" ? "policy_manager_unreachable" : "policy_mode_invalid";
   const answer = await attempt(failure, async () => {
@@ -136,7 +125,7 @@ export async function postureOf(
     "Make one with `soarctl token create`.",
   );
   return {
-    ...posture,
+    ...report,
     policy_manager: {
       mode: settings.policy_mode,
       reachable: answer !== undefined,

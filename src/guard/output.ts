@@ -1,6 +1,6 @@
 // What comes back from the backend, on its way through the gate's redaction and out to the assistant.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { injectionsIn, injectionWarning, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
+import { injectionsIn, injectionWarnings, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError } from "../platform/errors.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import { BackendError } from "./backend.ts";
@@ -8,10 +8,7 @@ import { BackendError } from "./backend.ts";
 type Settings = GuardPolicy["output"];
 
 export function noticesFor({ tag_untrusted, detect_injection }: Settings, injections: string[]): string[] {
-  return [
-    ...(tag_untrusted ? [UNTRUSTED_NOTICE] : []),
-    ...(detect_injection && injections.length > 0 ? [injectionWarning(injections)] : []),
-  ];
+  return [...(tag_untrusted ? [UNTRUSTED_NOTICE] : []), ...injectionWarnings(detect_injection ? injections : [])];
 }
 
 /** The notice is a block of its own, so that JSON still parses. Some clients show only the structured form, so that has it too. */

@@ -1,7 +1,7 @@
 // A call's outcome as a tool's result.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Operation, Outcome } from "../gate/operation.ts";
-import { injectionWarning, markUntrusted, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
+import { injectionsIn, injectionWarnings, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";
 import { PLAIN } from "../platform/terminal.ts";
 
@@ -19,15 +19,12 @@ export function toolResultOf(
       ? result
       : JSON.stringify(result);
   const mustCut = whole.length > limit && !operation.verbatim && !operation.answersJson;
+  const cutNote = `The result was cut to fit ${limit} of its ${whole.length} characters. Ask for less, such as one playbook, one block or a smaller page.`;
   const notes = [
     ...remarks,
-    ...(mustCut
-      ? [
-          `The result was cut to fit ${limit} of its ${whole.length} characters. Ask for less, such as one playbook, one block or a smaller page.`,
-        ]
-      : []),
+    ...(mustCut ? [cutNote] : []),
     ...(operation.untrusted ? [UNTRUSTED_NOTICE] : []),
-    ...(outcome.injections.length > 0 ? [injectionWarning(outcome.injections)] : []),
+    ...injectionWarnings(outcome.injections),
   ];
   const text = !mustCut ? whole : asJson ? cutJson(result, limit) : whole.slice(0, limit);
   // "No" is an answer, not a failure of the tool.
@@ -38,7 +35,8 @@ export function toolErrorOf(operation: Operation | undefined, error: unknown, re
   const message = describeError(error);
   const isOutsideFailure =
     error instanceof UserError && error.exitCode === ExitCode.outside && !(error instanceof RefusedError);
-  const notice = operation?.untrusted && isOutsideFailure ? [markUntrusted(message).notice] : [];
+  const isUntrusted = operation?.untrusted && isOutsideFailure;
+  const notice = isUntrusted ? [[UNTRUSTED_NOTICE, ...injectionWarnings(injectionsIn(message))].join(" ")] : [];
   return resultOf(operation?.errorText?.(error, message) ?? message, [...remarks, ...notice], true);
 }
 

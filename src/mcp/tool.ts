@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { isReadOnly } from "../gate/access.ts";
+import { hiddenFields, isReadOnly } from "../gate/access.ts";
 import type { Gate } from "../gate/gate.ts";
 import { changesOutside, isLocal } from "../gate/operation.ts";
 import { agentContextSchema, WIRE_ARGUMENTS } from "../gate/policy-manager/agent-context.ts";
@@ -18,7 +18,7 @@ const SCHEMAS = new WeakMap<z.ZodType, ObjectSchema>();
 export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean): Tool {
   const { name, operation, alias } = tool;
   const { properties = {}, required = [], $defs } = jsonSchemaOf(operation.input);
-  const hidden = gate.hiddenFields(operation);
+  const hidden = hiddenFields(operation, gate.permissions, gate.caller);
   const fields = alias
     ? Object.entries(alias.arguments)
     : Object.keys(properties).map((field) => [field, field] as const);

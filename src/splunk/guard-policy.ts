@@ -7,7 +7,7 @@ import { InputError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
 
 /** Strictest first. */
-export const TOOL_CLASSES = ["deny", "approve", "inspect", "allow"] as const;
+const TOOL_CLASSES = ["deny", "approve", "inspect", "allow"] as const;
 export type ToolClass = (typeof TOOL_CLASSES)[number];
 
 /** A key with nothing after it counts as absent. */

@@ -7,7 +7,6 @@ import type { GateArguments } from "../gate-arguments.ts";
 import type { Governance } from "../governance.ts";
 import type { OperationInfo } from "../operation-info.ts";
 import type { Outside } from "../outside.ts";
-import type { Decision } from "../policy/decide.ts";
 import type { Redactor } from "../redact.ts";
 import { sha256 } from "../store.ts";
 import type { Arguments } from "../validate.ts";
@@ -40,20 +39,6 @@ export class HeldError extends RefusedError {
         "then repeat this call unchanged.",
     );
   }
-}
-
-/** The reasons that account for the gate. */
-export function decidingReasons({ gate, reasons }: Decision): string[] {
-  return reasons
-    .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
-    .map(({ why }) => why);
-}
-
-export function refuseIfDenied(decision: Decision): void {
-  if (decision.gate === "DENY")
-    throw new RefusedError(
-      `The policy denies this call, because ${decidingReasons(decision).join("; ")}. Do not retry.`,
-    );
 }
 
 /** What a hold for this call says, whoever decides it. `terms` is whatever else its approval must be bound to. */

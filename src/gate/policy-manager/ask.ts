@@ -2,16 +2,8 @@
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { toAlias } from "../alias.ts";
 import { closedApproval, type Hold, lacksSignatures, referenceOf } from "../approval/approvals.ts";
-import {
-  type AddToAudit,
-  decidingReasons,
-  draftHold,
-  earlierHold,
-  HeldError,
-  type PendingCall,
-  refuseIfDenied,
-} from "../approval/pending-call.ts";
-import { type Decision, strictest } from "../policy/decide.ts";
+import { type AddToAudit, draftHold, earlierHold, HeldError, type PendingCall } from "../approval/pending-call.ts";
+import { type Decision, decidingReasons, refuseIfDenied, strictest } from "../policy/decide.ts";
 import { requireEvidence } from "./agent-context.ts";
 import type { PolicyManager } from "./client.ts";
 import { type DecisionRequest, decisionRequestOf, noticeOf } from "./request.ts";

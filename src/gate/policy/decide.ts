@@ -1,4 +1,5 @@
 // From the facts of a call to its gate. Each rule gives a gate, and the strictest holds, so no fact can lower another.
+import { RefusedError } from "../../platform/errors.ts";
 import type { Facts } from "../facts.ts";
 import type { OperationInfo } from "../operation-info.ts";
 import { GATES, type GateName, type Policy } from "./policy.ts";
@@ -123,4 +124,18 @@ function wholeWord(word: string): string {
   const start = /^[\p{L}\d]/u.test(word) ? "(?<![\\p{L}\\d])" : "";
   const end = /[\p{L}\d]$/u.test(word) ? "\\d{0,4}(?![\\p{L}\\d])" : "";
   return start + word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") + end;
+}
+
+/** The reasons that account for the gate. */
+export function decidingReasons({ gate, reasons }: Decision): string[] {
+  return reasons
+    .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
+    .map(({ why }) => why);
+}
+
+export function refuseIfDenied(decision: Decision): void {
+  if (decision.gate === "DENY")
+    throw new RefusedError(
+      `The policy denies this call, because ${decidingReasons(decision).join("; ")}. Do not retry.`,
+    );
 }
