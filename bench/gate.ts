@@ -22,8 +22,16 @@ const expires = new Date(Date.now() + 3_600_000).toISOString();
 const tokenFor = async (name: string, credential?: string) =>
   (await tokens.create({ name, user: name, principal: "human", expires, rate_limit: 0, credential })).secret;
 
-const echoServer = join(scratch, "echo-server.cjs");
-buildSync({ entryPoints: ["bench/echo-server.ts"], outfile: echoServer, bundle: true, platform: "node" });
+// Inside the project, where it finds its packages.
+const echoServer = "node_modules/.cache/soarctl/echo-server.mjs";
+buildSync({
+  entryPoints: ["bench/echo-server.ts"],
+  outfile: echoServer,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+});
 
 async function startHttp(args: string[], more: object = {}) {
   const child = spawn(process.execPath, args, { env: { ...env, ...more }, stdio: ["ignore", "ignore", "pipe"] });
