@@ -5,13 +5,13 @@ import { expandBlock, shrinkBlock } from "../src/author/blocks/block.ts";
 import { kindOf, WORKING_KINDS } from "../src/author/blocks/kinds.ts";
 import { envelopeOf } from "../src/author/clipboard/envelope.ts";
 import { decodePayload, encodePayload } from "../src/author/clipboard/payload.ts";
+import { editPair } from "../src/author/edit-pair.ts";
 import { applyEdits } from "../src/author/edits/apply.ts";
 import { findDrift } from "../src/compile/drift.ts";
-import { editPair } from "../src/operations/author/edit-pair.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import { normalisePython } from "../src/playbook/seal.ts";
+import { dialectOf } from "../src/playbook/versions/dialect.ts";
 import { storedBy } from "../src/playbook/versions/features.ts";
-import { dialectOf } from "../src/playbook/versions.ts";
 import type { LoadedPlaybook } from "../src/sources/load.ts";
 import { corpusFolder, pairsIn, printTable } from "./corpus-files.ts";
 

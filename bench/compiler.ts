@@ -4,9 +4,9 @@ import { adopt } from "../src/compile/adopt.ts";
 import { compile } from "../src/compile/compile.ts";
 import { describeDifference } from "../src/compile/differences.ts";
 import { findDrift } from "../src/compile/drift.ts";
-import { compileLikeSaved } from "../src/compile/fit.ts";
+import { compileLikeSaved } from "../src/compile/editor-state.ts";
 import { savedKeyOrder } from "../src/compile/key-order.ts";
-import { refusalOf } from "../src/compile/pair.ts";
+import { whyNotWritable } from "../src/compile/pair.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
 import { sealOf } from "../src/playbook/seal.ts";
@@ -25,7 +25,7 @@ function withSeal(playbook: Playbook, hash: string | undefined): Playbook {
 function matchesUpToKeyOrder(playbook: Playbook, python: string): boolean {
   const compiled = compileLikeSaved(playbook, undefined);
   return (
-    !refusalOf(compiled) &&
+    !whyNotWritable(compiled) &&
     compile(playbook, { ...compiled.state, keyOrder: savedKeyOrder(playbook, python) }).python === python
   );
 }

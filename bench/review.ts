@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { findDrift } from "../src/compile/drift.ts";
 import { applyChanges } from "../src/diff/apply.ts";
-import { diffVersions, layoutVerdict, type Version } from "../src/diff/diff.ts";
+import { diffVersions, layoutResult, type Version } from "../src/diff/diff.ts";
 import { diffGraphs } from "../src/diff/graph-diff.ts";
 import { matchBlocks } from "../src/diff/match.ts";
 import { mergePairs } from "../src/diff/merge/merge.ts";
@@ -30,7 +30,7 @@ function* saves(kind: string): Generator<[CorpusPair, CorpusPair]> {
 }
 
 function passes(before: Version, after: Version): boolean {
-  return isOnlyMoved(before, after) || layoutVerdict(diffVersions(before, after)).status === "pass";
+  return isOnlyMoved(before, after) || layoutResult(diffVersions(before, after)).status === "pass";
 }
 
 function gitDiffLines(before: CorpusPair, after: CorpusPair): number {

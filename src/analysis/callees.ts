@@ -33,9 +33,9 @@ export interface Repository {
 }
 
 /** The repository that a prefix names, if it is in sight. */
-export type Library = (prefix: string) => Repository | undefined;
+export type Repositories = (prefix: string) => Repository | undefined;
 
-export const NO_LIBRARY: Library = () => undefined;
+export const NO_REPOSITORIES: Repositories = () => undefined;
 
 export function callOf(block: Block): Call | undefined {
   const callee = descriptorOf(block).callee?.(block.data);
@@ -43,7 +43,7 @@ export function callOf(block: Block): Call | undefined {
 }
 
 /** What a block calls, if that is in sight. */
-export function resolveCall(block: Block, library: Library): (Call & Callee & { certain: boolean }) | undefined {
+export function resolveCall(block: Block, library: Repositories): (Call & Callee & { certain: boolean }) | undefined {
   const call = callOf(block);
   const repository = call && library(call.repository);
   const callee = call && repository?.find(call.kind, call.name);

@@ -49,6 +49,17 @@ export function callsOf(playbook: Playbook | undefined, python: string): Calls {
   return calls;
 }
 
+const AS_GENERATED = /phantom\.(?:playbook\(|custom_function\(custom_function=)"([^"\n]*)"/g;
+
+/** The same for children and custom functions alone. Most Python calls only what the graph shows, and is not parsed. */
+export function calleesOf(playbook: Playbook | undefined, python: string): Pick<Calls, "playbooks" | "functions"> {
+  const drawn = callsOf(playbook, "");
+  const rest = python.replace(AS_GENERATED, (call, name) =>
+    drawn.playbooks.has(name) || drawn.functions.has(name) ? "" : call,
+  );
+  return /phantom\s*\.\s*(playbook|custom_function)\b/.test(rest) ? callsOf(playbook, python) : drawn;
+}
+
 /** Ways to start work without calling `phantom.act` or its like by that name. Code that does not parse may hide any. */
 function startsWorkIndirectly({ calls, imports, names, strings, nodes }: PythonFacts): boolean {
   const callees = new Set(calls.map(({ callee }) => callee.from));
@@ -69,6 +80,6 @@ function startsWorkIndirectly({ calls, imports, names, strings, nodes }: PythonF
 }
 
 /** Each item after those that it calls, and otherwise in the order given. A cycle is cut where it closes. */
-export function calleesFirst<Item>(items: Item[], calleesOf: (item: Item) => Item[]): Item[] {
-  return depthFirst(items, calleesOf).finished;
+export function calleesFirst<Item>(items: Item[], callees: (item: Item) => Item[]): Item[] {
+  return depthFirst(items, callees).finished;
 }

@@ -6,7 +6,7 @@ import { type CodeField, codeFieldsOf, isInUse } from "../playbook/custom-code.t
 import type { Graph } from "../playbook/graph.ts";
 import { hasJoin, type Join, type JoinHabits, Joins } from "../playbook/joins.ts";
 import type { Block } from "../playbook/schema.ts";
-import { dialectOf } from "../playbook/versions.ts";
+import { dialectOf } from "../playbook/versions/dialect.ts";
 import { depthFirst } from "../playbook/walks.ts";
 import { type BlockSet, BlockSets, NO_BLOCKS } from "./block-sets.ts";
 import { Branches } from "./branches.ts";

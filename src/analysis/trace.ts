@@ -4,7 +4,7 @@ import { functionName, isAction } from "../playbook/blocks.ts";
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { dialectOf } from "../playbook/versions.ts";
+import { dialectOf } from "../playbook/versions/dialect.ts";
 import { reachedFrom } from "../playbook/walks.ts";
 
 export interface LogLine {

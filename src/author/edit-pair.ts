@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { compile } from "../compile/compile.ts";
 import { findDrift } from "../compile/drift.ts";
-import { compileLikeSaved } from "../compile/fit.ts";
-import { type PairText, refusalOf, sealedPair } from "../compile/pair.ts";
+import { compileLikeSaved } from "../compile/editor-state.ts";
+import { type PairText, sealedPair, whyNotWritable } from "../compile/pair.ts";
 import { ExitCode, UserError } from "../platform/errors.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { Draft } from "./draft.ts";
@@ -35,7 +35,7 @@ export function editPair(
   if (python !== undefined && isDeepStrictEqual(draft.playbook, playbook)) return { playbook, json, python, notes };
 
   const compiled = compile(draft.playbook, draft.state);
-  const refusal = refusalOf(compiled);
+  const refusal = whyNotWritable(compiled);
   if (refusal) throw new EditRefused(`${jsonPath}: the edited playbook cannot be compiled: ${refusal}.`);
   const text = sealedPair(compiled, json);
   return { ...text, playbook: JSON.parse(text.json), notes };

@@ -29,11 +29,11 @@ export function patchBetween(from: unknown, to: unknown, essences = [from, to]):
 }
 
 /** Makes the change from `before` to `after` in `stored`, and keeps whatever else `stored` holds. */
-export function carried(before: unknown, after: unknown, stored: unknown): unknown {
+export function reapplied(before: unknown, after: unknown, stored: unknown): unknown {
   if (isDeepStrictEqual(before, after)) return stored;
   if (isObject(before) && isObject(after) && isObject(stored)) {
     return objectOf(keysOf(stored, after), (key) =>
-      (key === "fields" ? carriedByName : carried)(own(before, key), own(after, key), own(stored, key)),
+      (key === "fields" ? reappliedByName : reapplied)(own(before, key), own(after, key), own(stored, key)),
     );
   }
   if (!Array.isArray(before) || !Array.isArray(after) || !Array.isArray(stored)) return after;
@@ -42,17 +42,17 @@ export function carried(before: unknown, after: unknown, stored: unknown): unkno
   return after.map((item, at) => {
     const from = isDeepStrictEqual(item, before[at]) ? at : before.findIndex((old) => isDeepStrictEqual(old, item));
     if (from >= 0) return stored[from];
-    return before.length === after.length ? carried(before[at], item, stored[at]) : item;
+    return before.length === after.length ? reapplied(before[at], item, stored[at]) : item;
   });
 }
 
 /** The fields of a utility's form are stored in the form's order, which the short form does not know. */
-function carriedByName(...lists: [before: unknown, after: unknown, stored: unknown]): unknown {
-  if (!lists.every((list) => Array.isArray(list) && list.every(isObject))) return carried(...lists);
+function reappliedByName(...lists: [before: unknown, after: unknown, stored: unknown]): unknown {
+  if (!lists.every((list) => Array.isArray(list) && list.every(isObject))) return reapplied(...lists);
   const [before, after, stored] = (lists as JsonObject[][]).map((list) =>
     Object.fromEntries(list.map((field) => [field.name, field])),
   );
-  return Object.values(carried(before, after, stored) as JsonObject);
+  return Object.values(reapplied(before, after, stored) as JsonObject);
 }
 
 /** Leaves out the fields that say nothing: undefined, null, and empty text, lists and mappings. */

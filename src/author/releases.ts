@@ -7,4 +7,3 @@ export function releaseNamed(name: string): Release {
   const lines = new Set(RELEASES.map(({ version }) => version.slice(0, 3)));
   throw mistake(unknownName("known SOAR version", name, [...lines].reverse()));
 }
-export { NEWEST_RELEASE, type Release } from "../playbook/versions/releases.ts";

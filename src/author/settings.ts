@@ -3,12 +3,12 @@ import * as z from "zod";
 import type { JsonObject } from "../platform/json.ts";
 import { isObject } from "../platform/json.ts";
 import type { Playbook } from "../playbook/schema.ts";
-import type { Editor } from "../playbook/versions.ts";
+import type { Editor } from "../playbook/versions/dialect.ts";
+import type { Release } from "../playbook/versions/releases.ts";
 import { listOf, names, oneOrList, text } from "./blocks/kind.ts";
 import { expandSources, sources } from "./blocks/playbook.ts";
 import { fields } from "./mistakes.ts";
 import { filled } from "./patch.ts";
-import type { Release } from "./releases.ts";
 
 const port = { description: text.optional(), contains: names.optional().describe("Its CEF data types, such as `ip`.") };
 const output = fields({ from: sources.optional(), ...port, deduplicate: z.boolean().optional() });

@@ -4,8 +4,8 @@ import { displayName } from "../playbook/describe.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import { compileLikeSaved } from "./fit.ts";
-import { splitSaved } from "./saved-sections.ts";
+import { compileLikeSaved } from "./editor-state.ts";
+import { sourceMapOf } from "./source-map.ts";
 
 /** The saved code, which is what runs; the graph's where the `.py` lacks it. */
 export function blockPython(
@@ -21,17 +21,16 @@ export function blockPython(
       `${pair.path}: has no block "${wanted}".${didYouMean(wanted, names) || ` Its blocks are: ${names.join(", ")}.`}`,
     );
   }
-  const { sections } = compileLikeSaved(playbook, python);
-  const generated = new Set(sections.map(({ name }) => name));
+  const compiled = compileLikeSaved(playbook, python);
   const saved = new Map(
-    splitSaved(normalisePython(python ?? ""), (name) => generated.has(name)).map(({ name, text }) => [name, text]),
+    sourceMapOf(compiled, normalisePython(python ?? "")).map(({ section, text }) => [section, text]),
   );
-  const own = sections.filter((section) => section.block === block || section.role === "file");
+  const own = compiled.sections.filter((section) => section.block === block || section.role === "file");
   return {
     path: pair.path,
     block: block.data.functionName,
     python: own
-      .map(({ name, text }) => saved.get(name) || text)
+      .map((section) => saved.get(section) || section.text)
       .join("")
       .trimEnd(),
   };

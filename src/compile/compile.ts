@@ -4,7 +4,7 @@ import { type FunctionRole, generatedName } from "../playbook/generated-names.ts
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { type Dialect, dialectOf } from "../playbook/versions.ts";
+import { type Dialect, dialectOf } from "../playbook/versions/dialect.ts";
 import { EMITTERS } from "./blocks/index.ts";
 import type { BlockContext, Emitter } from "./context.ts";
 import { callbackBody, needsCallbackFunction } from "./flow.ts";
@@ -14,7 +14,7 @@ import { type KeyOrder, orderKeys } from "./key-order.ts";
 import { loopBody } from "./loop.ts";
 import { type Paragraph, quote } from "./python-text.ts";
 
-/** What the editor knew when it wrote the Python, and the graph does not record. `fit.ts` recovers it. */
+/** What the editor knew when it wrote the Python, and the graph does not record. `editor-state.ts` recovers it. */
 export interface EditorState {
   dialect: Dialect;
   keyOrder: KeyOrder;

@@ -1,6 +1,6 @@
 import type { Graph } from "../playbook/graph.ts";
 import type { Block } from "../playbook/schema.ts";
-import type { Dialect } from "../playbook/versions.ts";
+import type { Dialect } from "../playbook/versions/dialect.ts";
 import type { Paragraph } from "./python-text.ts";
 
 /** What an emitter knows while it writes one block's function. */

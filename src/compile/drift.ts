@@ -1,11 +1,12 @@
 // Does this Python belong to this graph? It does if some state of the editor gives exactly it.
+import { isClassicStyle } from "../playbook/python-kind.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, type SealState, sealState } from "../playbook/seal.ts";
 import { isKnownSchema, NEWEST_SCHEMA, OLDEST_SCHEMA } from "../playbook/versions/releases.ts";
 import { unsupportedIn } from "./blockers.ts";
 import type { Compiled } from "./compile.ts";
 import { type Difference, differencesBetween } from "./differences.ts";
-import { compileLikeSaved } from "./fit.ts";
+import { compileLikeSaved } from "./editor-state.ts";
 
 export interface Drift {
   status: "clean" | "drift" | "unknown";
@@ -61,12 +62,4 @@ export function findDrift(playbook: Playbook, python: string): Drift {
     );
   }
   return verdict("drift", DRIFTED[sealState(playbook, python)], differences);
-}
-
-/** The classic editor's imports follow one blank line, not two, and none of its debug lines has double quotes. */
-function isClassicStyle(python: string): boolean {
-  return (
-    !/^"""\n\n\nimport phantom\.rules/m.test(python) &&
-    /^def on_finish\(.*\n\s+phantom\.debug\('on_finish/m.test(python)
-  );
 }

@@ -10,14 +10,14 @@ export interface PairText {
 }
 
 /** Why the compiler's output must not be written, if it must not. */
-export function refusalOf(compiled: Compiled): string | undefined {
+export function whyNotWritable(compiled: Compiled): string | undefined {
   const blockers = [...unsupportedIn(compiled.playbook), ...unsafeTextIn(compiled)];
   return blockers.map(({ block, message }) => `block ${block.data.functionName}: ${message}`).join("; ") || undefined;
 }
 
 /** The two files of a compiled playbook. This is the only place that seals, because a good seal permits overwriting. */
 export function sealedPair(compiled: Compiled, originalJson?: string): PairText {
-  const refusal = refusalOf(compiled);
+  const refusal = whyNotWritable(compiled);
   if (refusal) throw new InputError(`Cannot compile: ${refusal}.`);
   const { playbook, python } = compiled;
   const sealed = { ...playbook, coa: { ...playbook.coa, data: { ...playbook.coa.data, hash: sealOf(python) } } };

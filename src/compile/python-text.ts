@@ -1,6 +1,6 @@
 // How the editor spells values and lays out lines.
 import type { Scalar } from "../playbook/checks.ts";
-import type { Dialect } from "../playbook/versions.ts";
+import type { Dialect } from "../playbook/versions/dialect.ts";
 
 /** Lines that stand together. A blank line separates one paragraph from the next; an empty one vanishes. */
 export type Paragraph = string[];

@@ -1,5 +1,5 @@
 // The store that carries values from one block of a run to another.
-import type { Dialect } from "../playbook/versions.ts";
+import type { Dialect } from "../playbook/versions/dialect.ts";
 import { quote } from "./python-text.ts";
 
 export function saveResult(key: string, value: string, dialect: Dialect): string {

@@ -21,7 +21,3 @@ export function sourceMapOf({ sections, python: compiled }: Compiled, python = c
     return { section: byName.get(name) as Section, text, firstLine };
   });
 }
-
-export function sectionAt(map: MappedSection[], line: number): Section | undefined {
-  return map.findLast(({ firstLine }) => firstLine <= line)?.section;
-}

@@ -1,7 +1,7 @@
 // The names that the editor gives to collected rows and to the columns cut from them. Custom code depends on them.
 import { identifier } from "../playbook/blocks.ts";
 import { type Datapath, firstKey } from "../playbook/datapath.ts";
-import type { Dialect } from "../playbook/versions.ts";
+import type { Dialect } from "../playbook/versions/dialect.ts";
 
 /** A list and the variable that loops over it. */
 export interface Rows {

@@ -1,7 +1,7 @@
 import { blocksOf } from "../playbook/blocks.ts";
 import type { Edge, Playbook } from "../playbook/schema.ts";
 import type { Change } from "./change.ts";
-import { type Identity, relabelled } from "./match.ts";
+import { type BlockIdentity, relabelled } from "./match.ts";
 import { replaceEdges } from "./routes.ts";
 import { setAt } from "./values.ts";
 
@@ -30,9 +30,9 @@ export function applyChanges(original: Playbook, changes: Change[]): Playbook {
   return playbook;
 }
 
-function identitiesAfter(original: Playbook, changes: Change[]): Map<string, Identity> {
+function identitiesAfter(original: Playbook, changes: Change[]): Map<string, BlockIdentity> {
   const identities = new Map(blocksOf(original).map(({ id, data }) => [id, { id, name: data.functionName }]));
-  const update = (id: string, fields: Partial<Identity>) => Object.assign(identities.get(id) ?? {}, fields);
+  const update = (id: string, fields: Partial<BlockIdentity>) => Object.assign(identities.get(id) ?? {}, fields);
   const earlierIds = new Map<string, string | undefined>();
   for (const change of changes) {
     if (change.kind === "renumbered") update(change.before, { id: change.after });

@@ -21,7 +21,7 @@ export interface Diff {
   changes: Change[];
 }
 
-export interface LayoutVerdict {
+export interface LayoutResult {
   status: "pass" | "fail";
   reasons: string[];
 }
@@ -40,7 +40,7 @@ export function diffVersions(before: Version | undefined, after: Version | undef
 }
 
 /** Fails closed: only positions, noise and key order pass, and not even what the editor merely remembers. */
-export function layoutVerdict({ status, changes }: Diff): LayoutVerdict {
+export function layoutResult({ status, changes }: Diff): LayoutResult {
   const reasons =
     status === "added" || status === "removed"
       ? [`it was ${status}, or renamed`]

@@ -47,13 +47,13 @@ function byKey(blocks: Set<Block>, likeness: (block: Block) => string): Map<stri
   return index;
 }
 
-export interface Identity {
+export interface BlockIdentity {
   id: string;
   name: string;
 }
 
 /** A copy in which blocks have other ids and names, with all that points at them following. `identities` is by present id. */
-export function relabelled(playbook: Playbook, identities: ReadonlyMap<string, Identity>): Playbook {
+export function relabelled(playbook: Playbook, identities: ReadonlyMap<string, BlockIdentity>): Playbook {
   const copy = structuredClone(playbook);
   const [ids, names] = [new Map<string, string>(), new Map<string, string>()];
   for (const block of blocksOf(playbook)) {
@@ -76,8 +76,12 @@ export function freshIds(...playbooks: Playbook[]): () => string {
 }
 
 /** The ids and names that blocks have in `after`, where they differ. A removed block makes way if its id is taken. */
-export function laterIdentities(before: Playbook, after: Playbook, matches: Map<Block, Block>): Map<string, Identity> {
-  const identities = new Map<string, Identity>();
+export function laterIdentities(
+  before: Playbook,
+  after: Playbook,
+  matches: Map<Block, Block>,
+): Map<string, BlockIdentity> {
+  const identities = new Map<string, BlockIdentity>();
   let freshId: (() => string) | undefined;
   for (const block of blocksOf(before)) {
     const match = matches.get(block);

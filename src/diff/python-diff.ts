@@ -3,11 +3,12 @@ import { compile } from "../compile/compile.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
 import { hunksBetween } from "../platform/hunks.ts";
 import { identifier } from "../playbook/blocks.ts";
+import { isModernPython } from "../playbook/python-kind.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { normalisePython, sealState } from "../playbook/seal.ts";
 import { applyChanges } from "./apply.ts";
 import { type Change, statusOf, subjectOf } from "./change.ts";
-import { type Functions, functionsOf, givesFunctions, isModernPython } from "./python-functions.ts";
+import { type Functions, functionsOf, givesFunctions } from "./python-functions.ts";
 import { isSame } from "./values.ts";
 import { quoted } from "./wording.ts";
 

@@ -16,11 +16,6 @@ export function functionsOf(python: string): Functions {
   return functions;
 }
 
-/** Classic Python, which a converted playbook keeps under a good seal, has one blank line above its imports. */
-export function isModernPython(python: string): boolean {
-  return /^"""\r?\n\r?\n\r?\nimport phantom\.rules/m.test(python);
-}
-
 /**
  * Whether the graph gives exactly these functions, compiling only the blocks in doubt. False proves nothing, since
  * this tries one dialect and knows of no function that custom code defines.

@@ -6,7 +6,7 @@ import type { Change } from "./change.ts";
 import { quoted, subjectName } from "./wording.ts";
 
 /** A change as results carry it. */
-export type Told = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks"> & {
+export type ReportedChange = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks"> & {
   field?: string;
   before?: unknown;
   after?: unknown;
@@ -24,7 +24,7 @@ export interface Statement {
 const NAMES_SHOWN = 5;
 
 /** Drops what only applying needs: whole blocks, edges, the editor's state, and texts that hunks already show. */
-export function told(changes: Change[]): Told[] {
+export function reportedChanges(changes: Change[]): ReportedChange[] {
   return changes.map((change) => {
     const { kind, impact, block, type, id, message, hunks } = change;
     const hasValues = "before" in change && !hunks && (impact !== "bookkeeping" || kind === "renumbered");
@@ -34,10 +34,10 @@ export function told(changes: Change[]): Told[] {
   });
 }
 
-export function statementsOf(changes: Told[]): Statement[] {
+export function statementsOf(changes: ReportedChange[]): Statement[] {
   const renamed = new Set(changes.filter(({ kind }) => kind === "renamed").map(({ id }) => id));
   // The editor makes a block's name from its label, so both change together.
-  const isImplied = ({ id, impact, message }: Told) =>
+  const isImplied = ({ id, impact, message }: ReportedChange) =>
     renamed.has(id) && impact === "notes" && message.startsWith("label ");
   const statements = changes
     .filter((change) => (change.impact === "behaviour" || change.impact === "notes") && !isImplied(change))
@@ -51,7 +51,7 @@ export function statementsOf(changes: Told[]): Statement[] {
   return layout ? [...statements, { subject: "layout", message: layout, lines: [] }] : statements;
 }
 
-export function changeLines(changes: Told[], style: Style): string[] {
+export function changeLines(changes: ReportedChange[], style: Style): string[] {
   return statementsOf(changes).flatMap(({ subject, message, lines }) => [
     `${style.name(subject)}: ${message}`,
     ...hunkLines(lines, style).map((line) => `  ${line}`),
@@ -67,13 +67,13 @@ function linesOf(hunks: Hunk[] = []): string[] {
 }
 
 /** What the editor only remembers is worth a word when nothing else changed. */
-function layoutSummary(changes: Told[], isAll: boolean): string {
-  const blocks = (verb: string, chosen: Told[]) => {
+function layoutSummary(changes: ReportedChange[], isAll: boolean): string {
+  const blocks = (verb: string, chosen: ReportedChange[]) => {
     const names = [...new Set(chosen.map(({ block }) => (block === undefined ? "the playbook" : quoted(block))))];
     if (names.length === 0) return [];
     return `${verb} ${isAll && names.length <= NAMES_SHOWN ? names.join(", ") : count(names.length, "block")}`;
   };
-  const ofKind = (wanted: Told["kind"]) => changes.filter(({ kind }) => kind === wanted);
+  const ofKind = (wanted: ReportedChange["kind"]) => changes.filter(({ kind }) => kind === wanted);
   const remembered = changes.filter(({ kind, impact }) => isAll && impact === "bookkeeping" && kind !== "renumbered");
   return [
     blocks("moved", ofKind("moved")),

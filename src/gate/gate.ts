@@ -22,7 +22,7 @@ export class Gate implements GateHandle {
     readonly operations: GateHandle["operations"] = () => [],
   ) {}
 
-  refusalOf(operation: OperationInfo): string | undefined {
+  whyNotWritable(operation: OperationInfo): string | undefined {
     const refusal = whyUnavailable(operation, this.permissions, this.caller);
     return refusal && `${operation.name} ${refusal}`;
   }
@@ -72,7 +72,7 @@ export class Gate implements GateHandle {
   }
 
   private refuseHidden(operation: Operation, given: Arguments, { nameField }: Frontend): void {
-    const refusal = this.refusalOf(operation);
+    const refusal = this.whyNotWritable(operation);
     if (refusal) throw new RefusedError(refusal);
     for (const [field, why] of hiddenFields(operation, this.permissions, this.caller)) {
       if (given[field] !== undefined && given[field] !== false)
@@ -104,5 +104,3 @@ function contextOf(
     progress: (done, total, message) => frontend.progress(done, total, message && redact(message)),
   };
 }
-
-export type { Frontend as Surface };

@@ -21,7 +21,7 @@ export interface GateHandle {
   governance(): Governance | Promise<Governance>;
   /** All that the process has, whether or not this caller may use them. */
   operations(): Operation[] | Promise<Operation[]>;
-  refusalOf(operation: OperationInfo): string | undefined;
+  whyNotWritable(operation: OperationInfo): string | undefined;
   call(operation: Operation, given: Arguments, frontend: Frontend): Promise<Outcome>;
 }
 

@@ -7,8 +7,8 @@ import { shorten } from "../platform/text.ts";
 import { NO_CONNECTION, type SplunkClient } from "../splunk/client.ts";
 import { classOf, type GuardPolicy, type Role, searchRulesOf } from "../splunk/guard-policy.ts";
 import { TOOLS } from "../splunk/mcp-tools.ts";
-import { type Carried, carriedIn, SEARCH_ARGUMENTS } from "./carried.ts";
 import { checkSearch } from "./check-search.ts";
+import { type Embedded, embeddedIn, SEARCH_ARGUMENTS } from "./embedded-searches.ts";
 import { EARLIEST, ToolCall, USUAL_RANGE } from "./tool-call.ts";
 
 export interface RolePolicy {
@@ -53,7 +53,7 @@ export class Inspection {
     else if (facts.pastes) call.checkTime("earliest_time", "earliest", call.range());
     else for (const name of call.present(EARLIEST)) call.checkTime(name, "earliest", given[name]);
 
-    if (facts.search === "nested") for (const carried of carriedIn(given, "")) await this.checkCarried(carried);
+    if (facts.search === "nested") for (const carried of embeddedIn(given, "")) await this.checkEmbedded(carried);
     if (facts.search === "stores") {
       if (given.alert_condition)
         await this.checkSearch("alert_condition", given.alert_condition, USUAL_RANGE, { fed: true });
@@ -127,7 +127,7 @@ export class Inspection {
     }
   }
 
-  private async checkCarried({ path, kind, value }: Carried): Promise<void> {
+  private async checkEmbedded({ path, kind, value }: Embedded): Promise<void> {
     if (kind === "saved") return this.checkSaved(path, value);
     if (kind === "actions") return this.checkActions(path, value);
     // Whoever opens a dashboard chooses its tokens, and only `$name|s$` is always one quoted string.

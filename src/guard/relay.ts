@@ -58,7 +58,7 @@ export class Relay {
 
   /** A token may be limited to some tools, or to reading. */
   allows(backendRequest: BackendRequest): boolean {
-    return !this.gate.refusalOf(this.operationFor(backendRequest, new Binaries(), false));
+    return !this.gate.whyNotWritable(this.operationFor(backendRequest, new Binaries(), false));
   }
 
   async forward<Schema extends z.ZodType>(backendRequest: BackendRequest<Schema>, extra: RequestExtra) {

@@ -60,7 +60,7 @@ export async function checkToolCall(
 const STRICT = profilePolicy("strict");
 const OFFLINE_STRICT = { ...STRICT, spl: { ...STRICT.spl, use_splunk_parser: false } };
 
-/** Judged as a strict analyst, with the observed role's indexes if it names some. */
+/** RatedReport as a strict analyst, with the observed role's indexes if it names some. */
 async function strictReasons({ policy, role }: RolePolicy, tool: Tool, given: Arguments, signal: AbortSignal) {
   const analyst = roleIn(STRICT, "analyst");
   const strict = {

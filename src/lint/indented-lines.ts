@@ -1,5 +1,5 @@
 // A shortcut for `jsonLines` on JSON as SOAR lays it out, where the indentation alone tells each line's depth.
-import { type JsonPath, type Wanted, wantedTree } from "../playbook/json.ts";
+import { type JsonPath, type WantedPlace, wantedTree } from "../playbook/json.ts";
 
 const INDENT = 4;
 
@@ -32,10 +32,10 @@ export function indentedLines(text: string, paths: JsonPath[]): number[] | undef
   return lines.every((own) => own !== undefined) ? lines : undefined;
 }
 
-function lineOf(path: JsonPath, root: Wanted): number | undefined {
+function lineOf(path: JsonPath, root: WantedPlace): number | undefined {
   let parent = root;
   for (const key of path) {
-    const child = parent.children.get(String(key)) as Wanted;
+    const child = parent.children.get(String(key)) as WantedPlace;
     // Members that share their holder's line, and keys with escapes, are not seen here.
     if (child.line === 0) return parent.members > 0 && /^\w+$/.test(String(key)) ? parent.line : undefined;
     parent = child;

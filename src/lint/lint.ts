@@ -1,4 +1,4 @@
-import { type Library, NO_LIBRARY } from "../analysis/callees.ts";
+import { NO_REPOSITORIES, type Repositories } from "../analysis/callees.ts";
 import { type Code, savedCode } from "../analysis/code.ts";
 import { type Location, locate } from "./locate.ts";
 import { BUILT_IN } from "./presets.ts";
@@ -8,14 +8,14 @@ import { subjectOf } from "./subject.ts";
 import { waiversIn, waives } from "./waivers.ts";
 import { withShortQuotes } from "./wording.ts";
 
-interface Judged {
+interface RatedReport {
   rule: string;
   severity: Severity;
   report: Report;
 }
 
 /** The findings of one playbook or custom function, in the order of their lines. */
-export function lint(given: Files, rules: RuleSet, library: Library = NO_LIBRARY): Finding[] {
+export function lint(given: Files, rules: RuleSet, library: Repositories = NO_REPOSITORIES): Finding[] {
   const subject = given.playbook && subjectOf(given, given.playbook, library);
   const files = subject ?? given;
   const isAccountedFor = files.python === undefined || subject?.drift?.status === "clean";
@@ -26,17 +26,17 @@ export function lint(given: Files, rules: RuleSet, library: Library = NO_LIBRARY
       : [savedCode(files.python ?? "", (files.playbook?.coa ?? files.document)?.python_version, subject?.compiled)]),
   ];
   const waivers = waiversIn(files, code);
-  const judged = run(rules, files, subject, code).filter(
+  const rated = run(rules, files, subject, code).filter(
     ({ rule, report }) => !waivers.some((waiver) => waives(waiver, rule, report)),
   );
-  if (judged.length === 0) return [];
+  if (rated.length === 0) return [];
 
   const secrets = [...secretsInJson(files), ...(isAccountedFor ? [] : secretsIn(files.python ?? ""))];
   const locations = locate(
-    judged.map(({ report }) => report),
+    rated.map(({ report }) => report),
     files,
   );
-  const findings = judged
+  const findings = rated
     .map((one, at) => findingOf(one, locations[at] as Location, secrets))
     .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
   // Code that both files hold was checked in each.
@@ -45,8 +45,8 @@ export function lint(given: Files, rules: RuleSet, library: Library = NO_LIBRARY
     : [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
-function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: Code[]): Judged[] {
-  const judged: Judged[] = [];
+function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: Code[]): RatedReport[] {
+  const rated: RatedReport[] = [];
   const ruleNames = () => [...BUILT_IN, ...rules.map(([rule]) => rule)].map(({ name }) => name);
   const written = code.filter(({ snippets }) => snippets.length > 0);
   // Once the whole file is custom code, its blocks are only a picture.
@@ -55,7 +55,7 @@ function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: C
     const { name, check, checkCode, checkFiles, options: usual = {} } = entry[0];
     const options = entry[2] ?? usual;
     const add = (report: Report) =>
-      judged.push({ rule: name, severity: report.uncertain && entry[1] === "error" ? "warning" : entry[1], report });
+      rated.push({ rule: name, severity: report.uncertain && entry[1] === "error" ? "warning" : entry[1], report });
     try {
       if (checkFiles) for (const report of checkFiles(files, code, ruleNames)) add(report);
       if (checkCode) for (const module of written) for (const report of checkCode(module, options)) add(report);
@@ -63,13 +63,17 @@ function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: C
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       const message = `the rule ${name} failed (${cause}); correct it if it is your team's, and otherwise report this as a bug`;
-      judged.push({ rule: "rule-failed", severity: "error", report: { message } });
+      rated.push({ rule: "rule-failed", severity: "error", report: { message } });
     }
   }
-  return judged;
+  return rated;
 }
 
-function findingOf({ rule, severity, report }: Judged, { file, line, excerpt }: Location, secrets: Secret[]): Finding {
+function findingOf(
+  { rule, severity, report }: RatedReport,
+  { file, line, excerpt }: Location,
+  secrets: Secret[],
+): Finding {
   const { message, fix } = report;
   const block = report.block?.data.functionName ?? null;
   if (secrets.length === 0)

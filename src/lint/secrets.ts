@@ -2,9 +2,9 @@
 
 import { credentialsIn, credentialUnder, type Secret, SHORTEST } from "../languages/secrets/credentials.ts";
 import type { JsonObject } from "../platform/json.ts";
+import { once } from "../platform/once.ts";
 import { parseDatapath } from "../playbook/datapath.ts";
 import type { JsonPath } from "../playbook/json.ts";
-import { once } from "./once.ts";
 import type { Files } from "./rule.ts";
 
 export type { Secret };

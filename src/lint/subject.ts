@@ -1,4 +1,4 @@
-import type { Library } from "../analysis/callees.ts";
+import type { Repositories } from "../analysis/callees.ts";
 import { type Code, graphCode } from "../analysis/code.ts";
 import { Flow } from "../analysis/flow.ts";
 import { type Compiled, compile } from "../compile/compile.ts";
@@ -39,10 +39,10 @@ export interface Subject extends Files {
   reads: Read[];
   /** The Python that people wrote into the graph. */
   code: Code;
-  library: Library;
+  library: Repositories;
 }
 
-export function subjectOf(files: Files, playbook: Playbook, library: Library): Subject {
+export function subjectOf(files: Files, playbook: Playbook, library: Repositories): Subject {
   const drift = files.python === undefined ? undefined : findDrift(playbook, files.python);
   const compiled = drift?.compiled ?? compile(playbook);
   const graph = new Graph(playbook);

@@ -71,7 +71,7 @@ export class Service {
 
   available(caller: Caller): ServedTool[] {
     const gate = this.gateFor(caller);
-    return [...this.byName.values()].filter(({ operation }) => !gate.refusalOf(operation));
+    return [...this.byName.values()].filter(({ operation }) => !gate.whyNotWritable(operation));
   }
 
   createServer(caller: Caller): Server {
@@ -110,7 +110,7 @@ export class Service {
 
   /** Resources and prompts are operations too, and pass the same gate. */
   private serveTexts(server: Server, gate: Gate): void {
-    const available = () => this.options.operations.filter((operation) => !gate.refusalOf(operation));
+    const available = () => this.options.operations.filter((operation) => !gate.whyNotWritable(operation));
     const textOf = async (operation: Operation, given: Record<string, string>, extra: RequestExtra) => {
       const outcome = await gate
         .call(operation, given, frontendOf(server, extra, this.options.workspace))

@@ -79,21 +79,21 @@ function walkJson(text: string, visit: (path: JsonPath, token: string, line: num
 }
 
 /** The places that are looked for in a text, as a tree, so that one pass serves all. */
-export interface Wanted {
+export interface WantedPlace {
   /** 0 until it is found. */
   line: number;
-  children: Map<string, Wanted>;
+  children: Map<string, WantedPlace>;
   /** For a scan that tells members apart by counting them. */
   members: number;
 }
 
 /** The tree's root, and for each path the nodes along it. */
-export function wantedTree(paths: JsonPath[]): { root: Wanted; trails: Wanted[][] } {
-  const root: Wanted = { line: 1, children: new Map(), members: 0 };
+export function wantedTree(paths: JsonPath[]): { root: WantedPlace; trails: WantedPlace[][] } {
+  const root: WantedPlace = { line: 1, children: new Map(), members: 0 };
   const trails = paths.map((path) => {
     let parent = root;
     return path.map((key) => {
-      const child: Wanted = parent.children.get(String(key)) ?? { line: 0, children: new Map(), members: 0 };
+      const child: WantedPlace = parent.children.get(String(key)) ?? { line: 0, children: new Map(), members: 0 };
       parent.children.set(String(key), child);
       parent = child;
       return child;
@@ -105,7 +105,7 @@ export function wantedTree(paths: JsonPath[]): { root: Wanted; trails: Wanted[][
 /** The line of the value at each path, or of its nearest ancestor that exists. */
 export function jsonLines(text: string, paths: JsonPath[]): number[] {
   const { root, trails } = wantedTree(paths);
-  const open: (Wanted | undefined)[] = [root];
+  const open: (WantedPlace | undefined)[] = [root];
   walkJson(text, (path, _token, line) => {
     if (path.length === 0) return;
     const wanted = open[path.length - 1]?.children.get(String(path.at(-1)));

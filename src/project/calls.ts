@@ -1,14 +1,14 @@
 // What calls what, across the files of a repository. Custom code counts as much as blocks do.
 import { posix } from "node:path";
 import type { Call } from "../analysis/callees.ts";
-import { callsOf } from "../analysis/calls.ts";
+import { calleesOf } from "../analysis/calls.ts";
 import { ExitCode, exitCodeOf } from "../platform/errors.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 
 /** The custom functions, then the playbooks, that one calls. With no `repository`, a call means the caller's own. */
 export function callsFrom(loaded: Loaded): (Omit<Call, "repository"> & { repository?: string })[] {
-  const { functions, playbooks } = callsOf(
+  const { functions, playbooks } = calleesOf(
     loaded.kind === "playbook" ? loaded.playbook : undefined,
     loaded.python ?? "",
   );

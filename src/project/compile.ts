@@ -1,11 +1,11 @@
 // Compiles a playbook and saves the pair, unless that would lose work.
 import { join } from "node:path";
 import { type Drift, findDrift } from "../compile/drift.ts";
-import { compileLikeSaved } from "../compile/fit.ts";
-import { refusalOf, sealedPair } from "../compile/pair.ts";
+import { compileLikeSaved } from "../compile/editor-state.ts";
+import { sealedPair, whyNotWritable } from "../compile/pair.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
-import { isKnownSchema, NEWEST_SCHEMA } from "../playbook/versions.ts";
+import { isKnownSchema, NEWEST_SCHEMA } from "../playbook/versions/releases.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
@@ -41,7 +41,7 @@ export function compileAndSave(
   const { playbook, python, pair } = loaded;
   const drift = python === undefined ? undefined : findDrift(playbook, python);
   const compiled = drift?.compiled ?? compileLikeSaved(playbook, undefined);
-  const blocker = refusalOf(compiled);
+  const blocker = whyNotWritable(compiled);
   if (blocker) return refused(blocker);
 
   // A pair that differs only by line ends or JSON layout is left as it is.

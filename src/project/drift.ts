@@ -2,7 +2,7 @@
 import { type Adoption, adopt } from "../compile/adopt.ts";
 import { describeDifference } from "../compile/differences.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
-import { refusalOf, sealedPair } from "../compile/pair.ts";
+import { sealedPair, whyNotWritable } from "../compile/pair.ts";
 import type { Hunk } from "../platform/hunks.ts";
 import { type SealState, sealState } from "../playbook/seal.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -57,7 +57,7 @@ export function checkDrift(
   const adopted = adopt(playbook, python, drift);
   const refusal =
     pair.origin === "disk"
-      ? refusalOf(adopted.compiled)
+      ? whyNotWritable(adopted.compiled)
       : "only files on disk can be changed; run `soarctl unpack` first";
   if (refusal) return { status, reason: `nothing was adopted: ${refusal}`, seal, differences };
   savePair(loaded, sealedPair(adopted.compiled, loaded.json), context.workspace);

@@ -2,7 +2,7 @@ import { editPair } from "../author/edit-pair.ts";
 import { applyEdits } from "../author/edits/apply.ts";
 import type { Typed } from "../author/yaml.ts";
 import { diffVersions } from "../diff/diff.ts";
-import { told } from "../diff/text.ts";
+import { reportedChanges } from "../diff/text.ts";
 import { refuseBroken } from "../lint/broken-blocks.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
@@ -27,5 +27,11 @@ export async function editPlaybook(
   const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;
   if (isChanged && !dry_run) savePair(loaded, edited, workspace);
   const status = !isChanged ? "unchanged" : dry_run ? "dry-run" : "written";
-  return { path: loaded.jsonPath, status, changes: told(diffVersions(loaded, edited).changes), notes, findings };
+  return {
+    path: loaded.jsonPath,
+    status,
+    changes: reportedChanges(diffVersions(loaded, edited).changes),
+    notes,
+    findings,
+  };
 }

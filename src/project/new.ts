@@ -1,7 +1,6 @@
 // Builds playbooks from specs, saves them and checks them.
 import { basename } from "node:path";
 import { checked, mistake } from "../author/mistakes.ts";
-import type { Release } from "../author/releases.ts";
 import { buildPlaybook } from "../author/spec/build.ts";
 import { pairOf } from "../author/spec/pair.ts";
 import { specSchema } from "../author/spec/schema.ts";
@@ -9,6 +8,7 @@ import type { Typed } from "../author/yaml.ts";
 import type { Finding } from "../lint/rule.ts";
 import { isObject } from "../platform/json.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import type { Release } from "../playbook/versions/releases.ts";
 import { pairOnDisk } from "../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
 import { type Entry, failureOf } from "./batch.ts";

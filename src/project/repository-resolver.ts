@@ -1,7 +1,7 @@
 // Which folder the repository prefix of a call means.
 import { readdirSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
-import type { Library } from "../analysis/callees.ts";
+import type { Repositories } from "../analysis/callees.ts";
 import { isInside, type Workspace } from "../platform/workspace.ts";
 import { diskFile, isFolder, searchFolder } from "../sources/disk.ts";
 import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "../sources/pair.ts";
@@ -39,12 +39,12 @@ export class RepositoryResolver {
     caller: string,
     { config, root = "", folder }: FolderSettings,
     local: LocalRepository | undefined,
-  ): Library {
+  ): Repositories {
     const repository = (
       { callees, wider }: LocalRepository,
       isWhole: boolean,
       isOwn: boolean,
-    ): ReturnType<Library> => ({
+    ): ReturnType<Repositories> => ({
       certain: isWhole || isOwn,
       isWhole,
       isOwn,

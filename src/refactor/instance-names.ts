@@ -9,15 +9,23 @@ import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
 export type NameKind = "assets" | "repositories" | "labels";
-export type Rename = (kind: NameKind, name: string) => string;
+export interface Rename {
+  (kind: NameKind, name: string): string;
+  /** All the names that it may change, so that code which holds none need not be parsed. */
+  only?: string[];
+}
 /** For each kind, the instance's name for each name in the source. */
 export type Mapping = Partial<Record<NameKind, Record<string, string> | null>>;
 
 export function toInstance(mapping: Mapping): Rename {
-  return (kind, name) => {
+  return byMapping(mapping, (kind, name) => {
     const names = mapping[kind] ?? {};
     return Object.hasOwn(names, name) ? (names[name] as string) : name;
-  };
+  });
+}
+
+export function byMapping(mapping: Mapping, rename: Rename): Rename {
+  return Object.assign(rename, { only: Object.values(mapping).flatMap((names) => Object.entries(names ?? {}).flat()) });
 }
 
 /** The names in the source that the mapping turns into `name`. Only a single one can be mapped back. */
@@ -69,6 +77,7 @@ function renameInSettings(block: Block, rename: Rename): void {
 
 /** Only literals in the places where the platform's own calls take such a name. */
 export function renameInCode(python: string, rename: Rename): string {
+  if (rename.only?.every((name) => !python.includes(name))) return python;
   const code = readPython(python, /assets|phantom\s*\.\s*(act|playbook|custom_function|set_label)\b/);
   const replacements: Replacement[] = [];
   const replace = (node: Node | undefined, change: (name: string) => string) => {

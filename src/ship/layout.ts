@@ -1,4 +1,4 @@
-import { diffVersions, layoutVerdict } from "../diff/diff.ts";
+import { diffVersions, layoutResult } from "../diff/diff.ts";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
 import { Graph } from "../playbook/graph.ts";
@@ -23,7 +23,7 @@ export function withBlocksMoved(
     Object.assign(block, position);
   }
   const diff = diffVersions(before, item);
-  const { reasons } = layoutVerdict(diff);
+  const { reasons } = layoutResult(diff);
   if (reasons.length > 0) throw new RefusedError(`More than the layout would change: ${reasons.join("; ")}.`);
 
   return { item, diff };

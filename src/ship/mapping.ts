@@ -3,13 +3,14 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { findDrift } from "../compile/drift.ts";
-import { compileLikeSaved } from "../compile/fit.ts";
+import { compileLikeSaved } from "../compile/editor-state.ts";
 import { sealedPair } from "../compile/pair.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { soarJson } from "../playbook/json.ts";
 import {
+  byMapping,
   type Mapping,
   type Rename,
   renameInCode,
@@ -53,7 +54,7 @@ export async function mappingFor(
 
 /** The mapping backwards, for what comes from the instance. */
 export function toSource(mapping: Mapping, subject: string): Rename {
-  return (kind, name) => {
+  return byMapping(mapping, (kind, name) => {
     const [source, ...others] = sourcesOf(mapping, kind, name);
     if (source !== undefined && others.length === 0) return source;
     const why =
@@ -63,17 +64,19 @@ export function toSource(mapping: Mapping, subject: string): Rename {
     throw new InputError(
       `${subject}: "${name}" cannot be mapped back, since ${why}. Change the playbook, or the ${kind} in ${MAP_FILE}.`,
     );
-  };
+  });
 }
 
 /** The item itself if it holds no mapped name. Otherwise its graph is mapped and compiled, which must lose nothing. */
 export function mapped(item: PlaybookOrFunction, rename: Rename): PlaybookOrFunction {
   if (item.kind !== "playbook") return mappedDocument(item, rename);
-  let isTouched = renameInCode(item.python, rename) !== item.python;
-  const playbook = withNames(item.playbook, (kind, name) => {
+  let isTouched = false;
+  const watched: Rename = (kind, name) => {
     isTouched ||= rename(kind, name) !== name;
     return rename(kind, name);
-  });
+  };
+  const playbook = withNames(item.playbook, Object.assign(watched, { only: rename.only }));
+  isTouched ||= renameInCode(item.python, rename) !== item.python;
   if (!isTouched) return item;
   const drift = findDrift(item.playbook, item.python);
   if (drift.status !== "clean")

@@ -1,8 +1,9 @@
 // What a push would do, and every reason not to.
+
 import { posix } from "node:path";
 import { calleesFirst } from "../analysis/calls.ts";
 import { diffVersions } from "../diff/diff.ts";
-import { told } from "../diff/text.ts";
+import { reportedChanges } from "../diff/text.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
 import { callsFrom } from "../project/calls.ts";
 import { toInstance } from "../refactor/instance-names.ts";
@@ -57,7 +58,7 @@ export async function planPush(
     if (state === "same" || !outgoing) return { comparison, entry: syncEntry(comparison, "unchanged") };
     const objection = !force && objectionTo(comparison, namesakes.get(posix.basename(repoPath)));
     if (objection) return { comparison, entry: refusedEntry(comparison, objection) };
-    const changes = told(diffVersions(onInstance, outgoing).changes);
+    const changes = reportedChanges(diffVersions(onInstance, outgoing).changes);
     return {
       comparison,
       item: outgoing,

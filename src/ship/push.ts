@@ -1,5 +1,4 @@
-// Carries out the plan of a push.
-import { told } from "../diff/text.ts";
+import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
@@ -50,7 +49,7 @@ async function pushOne(
       id: onInstance.id,
       saved,
       message,
-      changes: told(altered),
+      changes: reportedChanges(altered),
       exitCode: ExitCode.outside,
     };
   } catch (error) {

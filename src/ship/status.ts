@@ -1,5 +1,5 @@
 import { diffVersions } from "../diff/diff.ts";
-import { told } from "../diff/text.ts";
+import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
@@ -20,7 +20,7 @@ export async function status(
     if (state === "same") return syncEntry(comparison, state);
     return syncEntry(comparison, state, {
       message: STATES[state],
-      changes: diff ? told(diffVersions(onInstance, outgoing).changes) : undefined,
+      changes: diff ? reportedChanges(diffVersions(onInstance, outgoing).changes) : undefined,
       exitCode: exit_code ? ExitCode.no : undefined,
     });
   });

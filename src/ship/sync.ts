@@ -1,6 +1,6 @@
 // A working copy beside one repository of an instance, and who changed what since they last agreed.
 import { join } from "node:path";
-import type { Told } from "../diff/text.ts";
+import type { ReportedChange } from "../diff/text.ts";
 import type { Finding } from "../lint/rule.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { type Mapping, toInstance } from "../refactor/instance-names.ts";
@@ -129,7 +129,7 @@ export interface SyncEntry {
   status: string;
   message?: string;
   id?: number;
-  changes?: Told[];
+  changes?: ReportedChange[];
   findings?: Finding[];
   /** The copy of what was replaced. */
   saved?: string;

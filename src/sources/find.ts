@@ -78,5 +78,3 @@ function fromStdin(bytes: Buffer): Promise<Pair[]> | Pair[] {
   const isArchive = bytes[0] === 0x1f || bytes.toString("latin1", 257, 262) === "ustar";
   return isArchive ? openArchive(file) : [{ origin: "stdin", path: "-", stem: "playbook", named: true, json: file }];
 }
-
-export type Surroundings = SourceContext;

@@ -1,10 +1,12 @@
 // Reads a pair and says what it is.
+
 import { posix } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { decodeText } from "../platform/text.ts";
 import { assertWhole, type Parsed, parseDocument } from "../playbook/parse.ts";
+import { isPlaybookPython } from "../playbook/python-kind.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import type { SourceContext } from "./context.ts";
 import { findPairs } from "./find.ts";
@@ -37,8 +39,7 @@ export function loadPair(pair: Pair): Loaded | undefined {
   };
   if (!pair.json) {
     const bytes = pair.python && Buffer.from(pair.python.read());
-    const isPlaybook =
-      bytes && /^import phantom\.rules/m.test(bytes.toString()) && /^def on_start\(container/m.test(bytes.toString());
+    const isPlaybook = bytes && isPlaybookPython(bytes.toString());
     return isPlaybook ? { ...files, kind: "python-only", python: decodeText(bytes, files.pythonPath) } : undefined;
   }
   const { json, parsed } = readJson(pair, pair.json);

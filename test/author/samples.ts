@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
+import { editPair } from "../../src/author/edit-pair.ts";
 import { applyEdits } from "../../src/author/edits/apply.ts";
 import { checked } from "../../src/author/mistakes.ts";
 import { buildPlaybook } from "../../src/author/spec/build.ts";
 import { pairOf } from "../../src/author/spec/pair.ts";
 import { specSchema } from "../../src/author/spec/schema.ts";
 import { readTyped } from "../../src/author/yaml.ts";
-import { editPair } from "../../src/operations/author/edit-pair.ts";
 import { fixture } from "../support/cli.ts";
 
 export function loaded(json: string, python: string): any {

@@ -9,8 +9,8 @@ import { specOf } from "../../src/author/spec/pair.ts";
 import { readTyped, writeYaml } from "../../src/author/yaml.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { diffVersions } from "../../src/diff/diff.ts";
+import { dialectOf } from "../../src/playbook/versions/dialect.ts";
 import { storedBy } from "../../src/playbook/versions/features.ts";
-import { dialectOf } from "../../src/playbook/versions.ts";
 import { built, formatted, node, nodesOf, saved } from "./samples.ts";
 
 const FIXTURES = ["Phishing_Triage", "Url_Reputation", "Host_Isolation", "Finding_Response", "Incident_Summary"];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/compile/compile.ts";
-import { compileLikeSaved } from "../../src/compile/fit.ts";
+import { compileLikeSaved } from "../../src/compile/editor-state.ts";
 import { sealOf } from "../../src/playbook/seal.ts";
 import { action, api, child, code, customFunction, decision, format, playbook } from "../support/graphs.ts";
 

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compileLikeSaved } from "../../src/compile/fit.ts";
-import { refusalOf } from "../../src/compile/pair.ts";
+import { compileLikeSaved } from "../../src/compile/editor-state.ts";
+import { whyNotWritable } from "../../src/compile/pair.ts";
 import { parseDocument } from "../../src/playbook/parse.ts";
 import { sealOf } from "../../src/playbook/seal.ts";
 import { ROOT } from "../support/cli.ts";
@@ -17,7 +17,7 @@ test.skipIf(!existsSync(GRAPHS))("real graphs compile to the Python that their s
   const misses = names.flatMap((name) => {
     const { playbook } = parseDocument(readFileSync(join(GRAPHS, name), "utf8"), name) as any;
     const compiled = compileLikeSaved(playbook, undefined);
-    expect(refusalOf(compiled), name).toBeUndefined();
+    expect(whyNotWritable(compiled), name).toBeUndefined();
     return sealOf(compiled.python) === playbook.coa.data.hash ? [] : playbook.coa.data.hash.slice(0, 12);
   });
   expect(names.length).toBeGreaterThan(100);

@@ -2,7 +2,7 @@ import { Workspace } from "@astral-sh/ruff-wasm-nodejs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile } from "../../src/compile/compile.ts";
-import { refusalOf } from "../../src/compile/pair.ts";
+import { whyNotWritable } from "../../src/compile/pair.ts";
 import { action, api, child, code, customFunction, decision, format, playbook, prompt } from "../support/graphs.ts";
 
 const ruff = new Workspace({ "target-version": "py313", lint: { select: ["F821"] } }, 1);
@@ -56,7 +56,7 @@ test.each(Object.keys(PLACES))("text in %s is refused or stays text", (place) =>
   let compiledCount = 0;
   const staysText = (text: string) => {
     const compiled = compile(PLACES[place](text));
-    if (refusalOf(compiled)) return;
+    if (whyNotWritable(compiled)) return;
     compiledCount += 1;
     expect(ruff.check(compiled.python).map(({ message }) => message)).toEqual([]);
   };
@@ -76,5 +76,5 @@ test.each([
   [{ ...format("route", "x"), type: "switchboard" }, 'the block type "switchboard"'],
   [prompt("ask", "Admin", "m", [], "q", { hasExternalApprover: true }), "external approver"],
 ])("refusal %#: names the cause", (block, cause) => {
-  expect(refusalOf(compile(playbook([block])))).toContain(cause);
+  expect(whyNotWritable(compile(playbook([block])))).toContain(cause);
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { GRAPH_EDITS, PYTHON_EDITS } from "../../bench/planted-edits.ts";
 import { applyChanges } from "../../src/diff/apply.ts";
-import { diffVersions, layoutVerdict } from "../../src/diff/diff.ts";
+import { diffVersions, layoutResult } from "../../src/diff/diff.ts";
 import { diffGraphs } from "../../src/diff/graph-diff.ts";
 import { isOnlyMoved } from "../../src/diff/only-moved.ts";
 import { changeLines } from "../../src/diff/text.ts";
@@ -32,8 +32,8 @@ const original = saved(firewall());
 const against = (after: any) => {
   const diff = diffVersions(original, after);
   // The short cut may pass only what the verdict passes.
-  if (isOnlyMoved(original, after)) expect(layoutVerdict(diff).status).toBe("pass");
-  return { status: diff.status, lines: changeLines(diff.changes, PLAIN), verdict: layoutVerdict(diff).status };
+  if (isOnlyMoved(original, after)) expect(layoutResult(diff).status).toBe("pass");
+  return { status: diff.status, lines: changeLines(diff.changes, PLAIN), verdict: layoutResult(diff).status };
 };
 const after = (edit: (graph: any) => unknown) => against(saved(edited(edit)));
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { carriedIn } from "../../src/guard/carried.ts";
+import { embeddedIn } from "../../src/guard/embedded-searches.ts";
 import { SPLUNK_DATA, splunkStandIn } from "../../src/sandbox/splunk/index.ts";
 import { rig } from "./rig.ts";
 
@@ -112,7 +112,7 @@ test.each([
   ["<a/><query>b</query>", "well-formed"],
   ["<form>".repeat(2000) + "</form>".repeat(2000), "nests"],
   ["<form>".repeat(100_000) + "</form>".repeat(100_000), "nests"],
-])("dashboard %# is not guessed at", (xml, words) => expect(() => [...carriedIn(xml, "definition")]).toThrow(words));
+])("dashboard %# is not guessed at", (xml, words) => expect(() => [...embeddedIn(xml, "definition")]).toThrow(words));
 
 test.each([
   ['\ufeff\n<?xml version="1.0"?>\r\n<search><query>a &lt; 1</query></search>', "search", "a < 1"],
@@ -122,9 +122,9 @@ test.each([
   ["<search><earliest/></search>", "earliest", ""],
   ['<dashboard><definition><![CDATA[{"query": "b"}]]></definition></dashboard>', "search", "b"],
 ])("the dashboard %j is read as XML", (xml, kind, value) =>
-  expect([...carriedIn(xml, "definition")]).toMatchObject([{ kind, value }]),
+  expect([...embeddedIn(xml, "definition")]).toMatchObject([{ kind, value }]),
 );
 
 test("text that merely starts like XML is not a dashboard", () => {
-  expect([...carriedIn({ BREAK_ONLY_BEFORE: "<Event", title: "<5 errors" }, "")]).toEqual([]);
+  expect([...embeddedIn({ BREAK_ONLY_BEFORE: "<Event", title: "<5 errors" }, "")]).toEqual([]);
 });

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import { DEFAULT_USER_CODE } from "../../playbook/field-classes.ts";
 import type { Block } from "../../playbook/schema.ts";
-import type { Editor } from "../../playbook/versions.ts";
+import type { Editor } from "../../playbook/versions/dialect.ts";
 import { Mistakes } from "../mistakes.ts";
 import { filled, patched } from "../patch.ts";
 import type { ShortBlock } from "./kind.ts";
@@ -12,7 +12,7 @@ import { checkedBlock, kindNamed, kindOf } from "./kinds.ts";
 import { other } from "./plain.ts";
 import { expandCode, shrinkCode } from "./user-code.ts";
 
-export interface Identity {
+export interface BlockIdentity {
   id: string;
   name: string;
 }
@@ -35,7 +35,7 @@ export function defaultLabel(short: ShortBlock, name: string): string {
   return isUnnamed ? "" : name.replaceAll("_", " ");
 }
 
-export function expandBlock(short: ShortBlock, { id, name }: Identity, editor: Editor): Block {
+export function expandBlock(short: ShortBlock, { id, name }: BlockIdentity, editor: Editor): Block {
   const kind = kindNamed(short.type);
   const { advanced, ...own } = kind.expand(short, editor);
   const { label = defaultLabel(short, name), description, note, scope, code } = short;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import type { BlockType } from "../../playbook/block-types/index.ts";
 import type { Block } from "../../playbook/schema.ts";
-import type { Editor } from "../../playbook/versions.ts";
+import type { Editor } from "../../playbook/versions/dialect.ts";
 import { fields } from "../mistakes.ts";
 
 export const text = z.string();

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Loop } from "../../playbook/block-types/common.ts";
-import type { Editor } from "../../playbook/versions.ts";
+import type { Editor } from "../../playbook/versions/dialect.ts";
 import { fields, within } from "../mistakes.ts";
 import { filled } from "../patch.ts";
 import { BLANK_COMPARISON } from "./branching.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
-import type { Editor } from "../../playbook/versions.ts";
+import type { Editor } from "../../playbook/versions/dialect.ts";
 import { fields, mistake } from "../mistakes.ts";
 import { filled } from "../patch.ts";
 import { TEMPLATE_FIELDS } from "./format.ts";

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import { isObject } from "../../platform/json.ts";
 import { isAction } from "../../playbook/blocks.ts";
 import { storedBy } from "../../playbook/versions/features.ts";
-import { NEWEST_RELEASE } from "../releases.ts";
+import { NEWEST_RELEASE } from "../../playbook/versions/releases.ts";
 import { assertEnvelope, type Envelope } from "./envelope.ts";
 
 /** Takes an envelope as it is, and puts one round a node or a list of nodes. */

@@ -1,8 +1,8 @@
 import { identifier } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { dialectOf, type Editor } from "../../playbook/versions/dialect.ts";
 import { storedBy } from "../../playbook/versions/features.ts";
-import { dialectOf, type Editor } from "../../playbook/versions.ts";
 import { renameBlocks, renumberBlocks } from "../../refactor/rename.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { assertAvailable } from "../blocks/kinds.ts";
@@ -12,7 +12,7 @@ import type { Draft } from "../draft.ts";
 import { lanesOf } from "../flow.ts";
 import { placeBelow } from "../layout.ts";
 import { mistake } from "../mistakes.ts";
-import { carried } from "../patch.ts";
+import { reapplied } from "../patch.ts";
 import { anchorOf, freeName } from "./add.ts";
 import type { EditOf } from "./schema.ts";
 import { link } from "./wiring.ts";
@@ -87,5 +87,5 @@ function converted(block: Block, from: Editor, to: Editor): Block {
   const short = shrinkBlock(block, from);
   assertAvailable(short, to);
   const identity = { id: block.id, name: block.data.functionName };
-  return carried(expandBlock(short, identity, from), expandBlock(short, identity, to), block) as Block;
+  return reapplied(expandBlock(short, identity, from), expandBlock(short, identity, to), block) as Block;
 }

@@ -12,7 +12,7 @@ import type { ShortBlock } from "../blocks/kind.ts";
 import { assertAvailable, checkedBlock } from "../blocks/kinds.ts";
 import type { Draft } from "../draft.ts";
 import { checked, mistake } from "../mistakes.ts";
-import { carried, patched } from "../patch.ts";
+import { patched, reapplied } from "../patch.ts";
 import { expandSettings, releaseOf, settingsSchema, shrinkSettings } from "../settings.ts";
 
 export function setFields(draft: Draft, stored: Block, patch: JsonObject): void {
@@ -28,7 +28,7 @@ export function setFields(draft: Draft, stored: Block, patch: JsonObject): void 
   const expand = (short: ShortBlock) => expandBlock({ ...short, extra: undefined }, identity, draft.editor);
   const changed = isNewType
     ? { ...expand(after), x: stored.x, y: stored.y }
-    : carried(expand(before), expand(after), stored);
+    : reapplied(expand(before), expand(after), stored);
   const block = patched(changed, after.extra) as Block;
   const oldLanes = draft.lanes(stored);
   draft.store(block, after);
@@ -91,5 +91,5 @@ export function setSettings({ playbook, editor }: Draft, patch: JsonObject): voi
   const before = shrinkSettings(playbook, editor);
   const after = checked(settingsSchema, patched(before, patch));
   const [old, now] = [before, after].map((short) => expandSettings(short, releaseOf(playbook), editor));
-  Object.assign(playbook, carried(old, now, playbook));
+  Object.assign(playbook, reapplied(old, now, playbook));
 }

@@ -3,9 +3,9 @@
 import { identifier } from "../../playbook/blocks.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
+import { dialectOf } from "../../playbook/versions/dialect.ts";
 import { storedBy } from "../../playbook/versions/features.ts";
-import { releaseWith } from "../../playbook/versions/releases.ts";
-import { dialectOf } from "../../playbook/versions.ts";
+import { NEWEST_RELEASE, type Release, releaseWith } from "../../playbook/versions/releases.ts";
 import { edgeBetween } from "../../refactor/rename.ts";
 import type { ShortBlock } from "../blocks/kind.ts";
 import { assertAvailable, checkedBlock } from "../blocks/kinds.ts";
@@ -14,7 +14,7 @@ import { edgesFor } from "../flow.ts";
 import { layOut } from "../layout.ts";
 import { mapAll, mistake, unknownName, within } from "../mistakes.ts";
 import { patched } from "../patch.ts";
-import { NEWEST_RELEASE, type Release, releaseNamed } from "../releases.ts";
+import { releaseNamed } from "../releases.ts";
 import { expandSettings } from "../settings.ts";
 import type { Spec } from "./schema.ts";
 

@@ -1,8 +1,8 @@
 // A spec and the pair of files that it stands for. A new spec is built at once, to see that it gives the same Python.
 import { hash } from "node:crypto";
 import { compile } from "../../compile/compile.ts";
-import { compileLikeSaved } from "../../compile/fit.ts";
-import { type PairText, refusalOf, sealedPair } from "../../compile/pair.ts";
+import { compileLikeSaved } from "../../compile/editor-state.ts";
+import { type PairText, sealedPair, whyNotWritable } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
@@ -19,7 +19,7 @@ export function specOf(playbook: Playbook, python: string | undefined): { spec: 
   const { playbook: rebuilt, state } = buildPlaybook(spec);
   const compiled = compile(rebuilt, state);
   const text = python === undefined ? undefined : normalisePython(python);
-  if (text !== undefined && (refusalOf(compiled) || normalisePython(compiled.python) !== text))
+  if (text !== undefined && (whyNotWritable(compiled) || normalisePython(compiled.python) !== text))
     spec.saved_python = { of_spec: fingerprint(spec), ...filled({ seal: playbook.coa.data.hash ?? undefined }), text };
   return { spec, rebuilt };
 }
@@ -32,7 +32,7 @@ export function pairOf(spec: Spec, { playbook, state }: Draft, isRetargeted: boo
   const saved = spec.saved_python;
   if (!saved) {
     const compiled = compile(playbook, state);
-    const refusal = refusalOf(compiled);
+    const refusal = whyNotWritable(compiled);
     if (refusal) throw mistake(`Cannot compile ${refusal}.`);
     return sealedPair(compiled);
   }

@@ -2,7 +2,7 @@ import type { ActionValue } from "../../playbook/block-types/action.ts";
 import { isInlineTemplate } from "../../playbook/block-types/action.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import type { ActionBlock } from "../../playbook/schema.ts";
-import type { Dialect } from "../../playbook/versions.ts";
+import type { Dialect } from "../../playbook/versions/dialect.ts";
 import { type BlockContext, type Emitter, USER_CODE } from "../context.ts";
 import { linkToArtifacts, parameterList } from "../fan-out.ts";
 import { callbackArguments } from "../flow.ts";

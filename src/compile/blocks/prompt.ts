@@ -1,5 +1,5 @@
 import type { Block } from "../../playbook/schema.ts";
-import type { Dialect } from "../../playbook/versions.ts";
+import type { Dialect } from "../../playbook/versions/dialect.ts";
 import type { Emitter } from "../context.ts";
 import { callbackArguments } from "../flow.ts";
 import {

@@ -30,7 +30,7 @@ export interface Conflict {
 export type Choices = ReadonlyMap<string, Side>;
 
 /** Decides each conflict once, and remembers which of them nobody has settled. */
-export class Referee {
+export class ConflictResolver {
   readonly open: Conflict[] = [];
   readonly settled: Conflict[] = [];
   private readonly decided = new Map<string, Side>();

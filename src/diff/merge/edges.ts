@@ -7,7 +7,7 @@ import { targetName } from "../graph-diff.ts";
 import { NO_BRANCH, routesOf } from "../routes.ts";
 import { setAt } from "../values.ts";
 import { branchName } from "../wording.ts";
-import { eachOf, otherSide, type Referee, SIDES, type Three } from "./conflict.ts";
+import { type ConflictResolver, eachOf, otherSide, SIDES, type Three } from "./conflict.ts";
 import { mergeSets, undisputed } from "./sequences.ts";
 
 /** Blocks that decide whether, or on what, the next block runs. A parallel path would get around them. */
@@ -24,7 +24,12 @@ export function isShifted(before: Block | undefined, after: Block | undefined, b
 }
 
 /** `block` is the merged block. Its conditions are replaced if they have to follow one side's edges. */
-export function mergeEdges(block: Block, edges: Three<Edge[]>, playbooks: Three<Playbook>, referee: Referee): Edge[] {
+export function mergeEdges(
+  block: Block,
+  edges: Three<Edge[]>,
+  playbooks: Three<Playbook>,
+  resolver: ConflictResolver,
+): Edge[] {
   const blocks = eachOf(playbooks, ({ coa }) => coa.data.nodes[block.id]);
   const routes = eachOf(edges, routesOf);
   const targetsOf = (branch: number) => eachOf(routes, (route) => route.get(branch) ?? []);
@@ -34,7 +39,7 @@ export function mergeEdges(block: Block, edges: Three<Edge[]>, playbooks: Three<
       isShifted(blocks[side], block, branch) && targets.some((target) => !targetsOf(branch).base.includes(target));
     if (![...routes[side]].some(isLost)) continue;
     const message = `${side} connected a branch, and ${otherSide(side)} removed or reordered the conditions`;
-    const winner = referee.decide(block, ["conditions"], message);
+    const winner = resolver.decide(block, ["conditions"], message);
     setAt(block, ["data", "conditions"], conditionsOf(blocks[winner]));
     return edges[winner];
   }
@@ -56,7 +61,7 @@ export function mergeEdges(block: Block, edges: Three<Edge[]>, playbooks: Three<
     const message = `${branchName(block, branch) || "it "}goes to ${ours} in ours, and to ${theirs} in theirs`;
     const isDisputed = replaced.length > 0 && [...added.ours, ...added.theirs].some(clashes);
     const path = branch === NO_BRANCH ? ["next"] : ["next", branch + 1];
-    for (const target of isDisputed ? targets[referee.decide(block, path, message)] : items)
+    for (const target of isDisputed ? targets[resolver.decide(block, path, message)] : items)
       branchesByTarget.set(target, [...(branchesByTarget.get(target) ?? []), branch]);
   }
   return [...branchesByTarget].map(([target, branches]) => {

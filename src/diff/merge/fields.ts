@@ -8,7 +8,7 @@ import { fieldName, isTextField, shown } from "../wording.ts";
 import { eachOf, SIDES, type Side, type Three } from "./conflict.ts";
 import { mergeLines, mergeSets, undisputed } from "./sequences.ts";
 
-export interface FieldJudge {
+export interface FieldConflicts {
   /** Noise and bookkeeping never conflict. */
   matters(path: JsonPath): boolean;
   decide(path: JsonPath, message: string): Side;
@@ -20,7 +20,7 @@ const RELEASES = /^coa\.(schema|version)$/;
 /** Objects whose parts make sense only together. */
 const WHOLE = /^data\.(approver|customFunction)$/;
 
-export function mergeField(values: Three<unknown>, path: JsonPath, judge: FieldJudge): unknown {
+export function mergeField(values: Three<unknown>, path: JsonPath, judge: FieldConflicts): unknown {
   const side = undisputed(values);
   if (side) return values[side];
   const merged = mergeParts(values, path, judge);
@@ -31,7 +31,7 @@ export function mergeField(values: Three<unknown>, path: JsonPath, judge: FieldJ
 }
 
 /** Undefined if the value cannot be merged part by part. */
-function mergeParts(values: Three<unknown>, path: JsonPath, judge: FieldJudge): unknown {
+function mergeParts(values: Three<unknown>, path: JsonPath, judge: FieldConflicts): unknown {
   const dotted = path.join(".");
   const part = (key: string | number, within = values) =>
     mergeField(

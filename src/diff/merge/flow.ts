@@ -5,10 +5,10 @@ import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shortestPath, topological } from "../../playbook/walks.ts";
 import { replaceEdges } from "../routes.ts";
 import { quoted } from "../wording.ts";
-import { eachOf, otherSide, type Referee, SIDES, type Three } from "./conflict.ts";
+import { type ConflictResolver, eachOf, otherSide, SIDES, type Three } from "./conflict.ts";
 
 /** Each cycle that neither side has is a conflict, and the side that loses it gives up its edges on that cycle. */
-export function settleCycles(merged: Playbook, playbooks: Three<Playbook>, referee: Referee): void {
+export function settleCycles(merged: Playbook, playbooks: Three<Playbook>, resolver: ConflictResolver): void {
   const sides = eachOf(playbooks, (playbook) => new Graph(playbook));
   // An edge that was given up never comes back, so this ends.
   const dropped = new Set<string>();
@@ -19,7 +19,7 @@ export function settleCycles(merged: Playbook, playbooks: Three<Playbook>, refer
     const blocks = cycle.map(({ sourceNode }) => graph.block(sourceNode) as Block);
     const names = [...blocks, blocks[0] as Block].map(({ data }) => quoted(data.functionName));
     const message = `the edges of ours and theirs together form a cycle, ${names.join(" → ")}`;
-    const winner = sides[referee.decide(blocks[0], ["cycle"], message)];
+    const winner = sides[resolver.decide(blocks[0], ["cycle"], message)];
     const undone = cycle
       .filter((edge) => !hasEdge(winner, edge))
       .map((lost): [string, Edge[]] => {

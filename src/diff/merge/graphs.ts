@@ -10,9 +10,9 @@ import { jobOf, placeOf } from "../match.ts";
 import { edgesBySource, replaceEdges } from "../routes.ts";
 import { isSame } from "../values.ts";
 import { shown } from "../wording.ts";
-import { eachOf, otherSide, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
+import { type ConflictResolver, eachOf, otherSide, SIDES, type Side, type Three } from "./conflict.ts";
 import { mergeEdges } from "./edges.ts";
-import { type FieldJudge, mergeField } from "./fields.ts";
+import { type FieldConflicts, mergeField } from "./fields.ts";
 import { remarksOnStranded, settleCycles } from "./flow.ts";
 import { type Aligned, align } from "./identities.ts";
 import { settleRemovals } from "./removals.ts";
@@ -23,10 +23,10 @@ export type MergedGraph = Omit<Aligned, "playbooks"> & { playbook: Playbook };
 const COLUMN_WIDTH = 340;
 
 /** The result's seal is one side's, and means nothing until the Python is merged too. */
-export function mergeGraphs(originals: Three<Playbook>, referee: Referee): MergedGraph {
-  const { playbooks, identities, remarks } = align(originals, referee);
-  const settings = mergeField(eachOf(playbooks, settingsOf), [], judgeOf(playbooks, referee)) as Playbook;
-  const nodes = mergeBlocks(playbooks, referee);
+export function mergeGraphs(originals: Three<Playbook>, resolver: ConflictResolver): MergedGraph {
+  const { playbooks, identities, remarks } = align(originals, resolver);
+  const settings = mergeField(eachOf(playbooks, settingsOf), [], judgeOf(playbooks, resolver)) as Playbook;
+  const nodes = mergeBlocks(playbooks, resolver);
   // The list of edges starts from the side that changed it, so that the file stays as close as it can to that side's.
   const { edges } = playbooks[undisputed(eachOf(playbooks, ({ coa }) => coa.data.edges)) ?? "ours"].coa.data;
   const playbook = structuredClone({
@@ -37,25 +37,25 @@ export function mergeGraphs(originals: Three<Playbook>, referee: Referee): Merge
   const leaving = eachOf(playbooks, edgesBySource);
   const merged = blocksOf(playbook).map((block): [string, Edge[]] => {
     const versions = eachOf(leaving, (edges) => edges.get(block.id) ?? []);
-    return [block.id, mergeEdges(block, versions, playbooks, referee)];
+    return [block.id, mergeEdges(block, versions, playbooks, resolver)];
   });
   replaceEdges(playbook, new Map(merged));
-  settleRemovals(playbook, playbooks, referee);
+  settleRemovals(playbook, playbooks, resolver);
   dropLooseEdges(playbook, playbooks);
-  settleCycles(playbook, playbooks, referee);
+  settleCycles(playbook, playbooks, resolver);
   return { playbook, identities, remarks: [...remarks, ...remarksOnStranded(playbook, playbooks)] };
 }
 
-function judgeOf(playbooks: Three<Playbook>, referee: Referee, block?: Block): FieldJudge {
+function judgeOf(playbooks: Three<Playbook>, resolver: ConflictResolver, block?: Block): FieldConflicts {
   const classes = (path: JsonPath) =>
     SIDES.map((side) => classOf(playbooks[side], block ? blockPath(block, ...path) : path));
   return {
     matters: (path) => classes(path).some((name) => name === "behaviour" || name === "notes"),
-    decide: (path, message) => referee.decide(block, path, message),
+    decide: (path, message) => resolver.decide(block, path, message),
   };
 }
 
-function mergeBlocks(playbooks: Three<Playbook>, referee: Referee): Record<string, Block> {
+function mergeBlocks(playbooks: Three<Playbook>, resolver: ConflictResolver): Record<string, Block> {
   const nodes = eachOf(playbooks, ({ coa }) => new Map(Object.entries(coa.data.nodes)));
   const arranger = arrangerOf(playbooks);
   const ourPlaces = new Set([...nodes.ours.values()].filter(({ id }) => !nodes.base.has(id)).map(placeOf));
@@ -67,7 +67,7 @@ function mergeBlocks(playbooks: Three<Playbook>, referee: Referee): Record<strin
       const mover = undisputed(eachOf(versions, ({ x, y }) => [x, y])) ?? arranger;
       const { x, y } = versions[mover];
       const placed = eachOf(versions, (block) => (isSame([block.x, block.y], [x, y]) ? block : { ...block, x, y }));
-      blocks.push(mergeBlock(placed, playbooks, referee));
+      blocks.push(mergeBlock(placed, playbooks, resolver));
     } else if (!base) {
       const isCovered = theirs && ourPlaces.has(placeOf(theirs));
       blocks.push(isCovered ? { ...theirs, x: (theirs.x ?? 0) + COLUMN_WIDTH } : ((ours ?? theirs) as Block));
@@ -76,7 +76,7 @@ function mergeBlocks(playbooks: Three<Playbook>, referee: Referee): Record<strin
   return Object.fromEntries(blocks.map((block) => [block.id, block]));
 }
 
-function mergeBlock(blocks: Three<Block>, playbooks: Three<Playbook>, referee: Referee): Block {
+function mergeBlock(blocks: Three<Block>, playbooks: Three<Playbook>, resolver: ConflictResolver): Block {
   const jobs = eachOf(blocks, jobOf);
   // Parameters that were chosen for one action or callee do not carry over to another.
   if (jobs.ours !== jobs.theirs) {
@@ -90,10 +90,10 @@ function mergeBlock(blocks: Three<Block>, playbooks: Three<Playbook>, referee: R
     };
     if (!isSame(argumentsOf("base"), argumentsOf(otherSide(changer)))) {
       const message = `ours sets it up for ${shown(jobs.ours)}, theirs for ${shown(jobs.theirs)}`;
-      return blocks[referee.decide(blocks.ours, ["call"], message)];
+      return blocks[resolver.decide(blocks.ours, ["call"], message)];
     }
   }
-  return mergeField(blocks, [], judgeOf(playbooks, referee, blocks.ours)) as Block;
+  return mergeField(blocks, [], judgeOf(playbooks, resolver, blocks.ours)) as Block;
 }
 
 /** Where both moved a block, the side that moved more blocks has the say, or else the one that did less besides. */

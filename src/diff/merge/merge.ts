@@ -1,15 +1,15 @@
 // The three-way merge of pairs: the graphs first, then the Python that goes with the result.
 import { compile, type EditorState } from "../../compile/compile.ts";
 import { type Drift, findDrift } from "../../compile/drift.ts";
-import { compileLikeSaved } from "../../compile/fit.ts";
-import { type PairText, refusalOf, sealedPair } from "../../compile/pair.ts";
+import { compileLikeSaved } from "../../compile/editor-state.ts";
+import { type PairText, sealedPair, whyNotWritable } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
-import { type Dialect, dialectOf } from "../../playbook/versions.ts";
+import { type Dialect, dialectOf } from "../../playbook/versions/dialect.ts";
 import { diffVersions } from "../diff.ts";
 import { setAt } from "../values.ts";
-import { type Choices, type Conflict, eachOf, Referee, SIDES, type Side, type Three } from "./conflict.ts";
+import { type Choices, type Conflict, ConflictResolver, eachOf, SIDES, type Side, type Three } from "./conflict.ts";
 import { type MergedGraph, mergeGraphs } from "./graphs.ts";
 import { undisputed } from "./sequences.ts";
 
@@ -28,21 +28,21 @@ export interface Merged {
 }
 
 export function mergePairs(sides: Three<MergeSide>, choices: Choices): Merged {
-  const referee = new Referee(choices);
+  const resolver = new ConflictResolver(choices);
   const merged = mergeGraphs(
     eachOf(sides, ({ playbook }) => playbook),
-    referee,
+    resolver,
   );
-  const text = withPython(merged, sides, referee);
-  return { text, conflicts: referee.open, settled: referee.settled, remarks: merged.remarks };
+  const text = withPython(merged, sides, resolver);
+  return { text, conflicts: resolver.open, settled: resolver.settled, remarks: merged.remarks };
 }
 
-function withPython(merged: MergedGraph, sides: Three<MergeSide>, referee: Referee): PairText {
+function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: ConflictResolver): PairText {
   const drifts = eachOf(sides, ({ playbook, python }) =>
     python === undefined ? undefined : findDrift(playbook, python),
   );
   const compiled = compile(merged.playbook, mergedState(merged, sides, drifts));
-  const refusal = refusalOf(compiled);
+  const refusal = whyNotWritable(compiled);
   const drifted = SIDES.filter((side) => drifts[side] && drifts[side].status !== "clean");
   const recompiled = () => sealedPair(compiled, sides.ours.json);
   if (drifted.length === 0 && !refusal) return recompiled();
@@ -59,7 +59,7 @@ function withPython(merged: MergedGraph, sides: Three<MergeSide>, referee: Refer
 
   const cause = refusal ?? `the Python of ${drifted.join(" and ")} is not what the graph gives`;
   const message = `both sides changed behaviour, and it cannot be compiled: ${cause}. \`soarctl drift --adopt\` moves a hand edit into the graph, where it merges`;
-  const winner = referee.decide(undefined, ["python"], message, drifted[0]);
+  const winner = resolver.decide(undefined, ["python"], message, drifted[0]);
   return drifted.includes(winner) || refusal ? kept(winner) : recompiled();
 }
 

@@ -9,7 +9,7 @@ import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { replaceEdges } from "../routes.ts";
 import { setAt, valueAt, valueChanges } from "../values.ts";
 import { fieldName, quoted } from "../wording.ts";
-import { eachOf, otherSide, type Referee, SIDES, type Side, type Three } from "./conflict.ts";
+import { type ConflictResolver, eachOf, otherSide, SIDES, type Side, type Three } from "./conflict.ts";
 import { isShifted } from "./edges.ts";
 
 /** Something that a datapath needs: a whole block, a field of one, or a setting. */
@@ -19,15 +19,15 @@ interface Need {
   path: JsonPath;
 }
 
-/** Puts back into `merged` what is still in use, or takes the use out, as the referee decides. */
-export function settleRemovals(merged: Playbook, playbooks: Three<Playbook>, referee: Referee): void {
+/** Puts back into `merged` what is still in use, or takes the use out, as the resolver decides. */
+export function settleRemovals(merged: Playbook, playbooks: Three<Playbook>, resolver: ConflictResolver): void {
   const graphs = eachOf(playbooks, (playbook) => new Graph(playbook));
   for (const old of graphs.base.blocks) {
     const side = SIDES.find((side) => graphs[side].block(old.id) && !graphs[otherSide(side)].block(old.id));
     const use = side && workOn(old, graphs.base, graphs[side]);
     if (!side || !use) continue;
     const message = `${otherSide(side)} removed it, and ${side} ${use.words}`;
-    if (referee.decide(old, use.path, message, side) === side) restore(merged, graphs[side], old.id);
+    if (resolver.decide(old, use.path, message, side) === side) restore(merged, graphs[side], old.id);
   }
 
   let graph = new Graph(merged);
@@ -40,7 +40,7 @@ export function settleRemovals(merged: Playbook, playbooks: Three<Playbook>, ref
       const { side, need } = dispute;
       const path = read.path[2] === "nodes" ? read.path.slice(blockPath(reader).length) : read.path;
       const message = `${fieldName(path)} reads ${quoted(read.value)} in ${side}, and ${otherSide(side)} removed ${need.words}`;
-      if (referee.decide(reader, path, message, side) !== side) {
+      if (resolver.decide(reader, path, message, side) !== side) {
         setAt(merged, read.path, valueAt(playbooks[otherSide(side)], read.path) ?? "");
         continue;
       }

@@ -1,4 +1,4 @@
-import { callOf, type Library, resolveCall } from "../../analysis/callees.ts";
+import { callOf, type Repositories, resolveCall } from "../../analysis/callees.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
 import type { Report, Rule } from "../rule.ts";
@@ -52,7 +52,7 @@ function conflictOf(repository: string, id: string, idsByName: Map<string, strin
 }
 
 /** One folder is one repository. If it answers to `community`, a `local` call into it works only for its author. */
-function* leftLocal(blocks: Block[], library: Library): Iterable<Report> {
+function* leftLocal(blocks: Block[], library: Repositories): Iterable<Report> {
   const under = (prefix: string) => blocks.filter((block) => callOf(block)?.repository === prefix);
   const isHere = (block: Block) => resolveCall(block, library) !== undefined;
   const [local, community] = [under("local"), under("community")];

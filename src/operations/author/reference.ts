@@ -39,7 +39,7 @@ export default [
   resource(
     "phantom-api",
     "The phantom.* calls that custom code uses.",
-    async () => (await import("../../author/reference/phantom-api.ts")).PHANTOM_API,
+    async () => (await import("../../playbook/phantom/guide.ts")).PHANTOM_GUIDE,
   ),
   resource("datapaths", "How one block reads another's data.", async () => (await topics()).topicsText(["datapaths"])),
   resource("vpe-blocks", "Every block type, the spec, the edits and the editor's clipboard.", async () =>

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { DiffStatus } from "../../diff/change.ts";
-import { changeLines, type Told, told } from "../../diff/text.ts";
+import { changeLines, type ReportedChange, reportedChanges } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
@@ -12,7 +12,7 @@ import { VERSIONS } from "./versions.ts";
 
 interface DiffResult {
   status: DiffStatus | "classic";
-  changes: Told[];
+  changes: ReportedChange[];
 }
 
 export default defineOperation({
@@ -46,7 +46,7 @@ export default defineOperation({
     const compared: Compared[] = [];
     const batch = await compareEach<DiffResult>(input, context, async (each) => {
       if (format !== "text" && each.status !== "same") compared.push(each);
-      return { status: each.isClassic ? "classic" : each.status, changes: told(each.changes) };
+      return { status: each.isClassic ? "classic" : each.status, changes: reportedChanges(each.changes) };
     });
     if (format === "text") return batch;
     const { reportOf } = await import("./report.ts");

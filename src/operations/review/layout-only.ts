@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LayoutVerdict } from "../../diff/diff.ts";
+import type { LayoutResult } from "../../diff/diff.ts";
 import { isOnlyMoved } from "../../diff/only-moved.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import type { Style } from "../../platform/terminal.ts";
@@ -27,20 +27,20 @@ export default defineOperation({
   exitCode: (batch) => batchExitCode(batch, ["fail"]),
 });
 
-export function checkLayouts(versions: Versions, context: Context): Promise<Batch<LayoutVerdict>> {
-  return compareEach<LayoutVerdict>(versions, context, layoutResult, isOnlyMoved);
+export function checkLayouts(versions: Versions, context: Context): Promise<Batch<LayoutResult>> {
+  return compareEach<LayoutResult>(versions, context, layoutResult, isOnlyMoved);
 }
 
-async function layoutResult(compared: Compared): Promise<LayoutVerdict | { status: "classic" }> {
-  const result: LayoutVerdict =
+async function layoutResult(compared: Compared): Promise<LayoutResult | { status: "classic" }> {
+  const result: LayoutResult =
     compared.status === "same"
       ? { status: "pass", reasons: [] }
-      : (await import("../../diff/diff.ts")).layoutVerdict(compared);
+      : (await import("../../diff/diff.ts")).layoutResult(compared);
   // Being classic fails nothing, but a change to a classic playbook is still a change.
   return compared.isClassic && result.status === "pass" ? { status: "classic" } : result;
 }
 
-export function layoutText(batch: Batch<LayoutVerdict>, style: Style): string {
+export function layoutText(batch: Batch<LayoutResult>, style: Style): string {
   if (batch.playbooks.length === 0) return "No playbook changed.";
   return batchText(batch, style, ({ path, status, reasons }) => {
     if (status === "pass") return [];

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Context, defineOperation, type Operation } from "../../gate/operation.ts";
-import { postureOf } from "../../gate/posture.ts";
+import { runSecurityChecks } from "../../gate/security-checks.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
@@ -10,7 +10,7 @@ import { type DoctorCheck, examineSoar } from "../../ship/doctor-checks.ts";
 async function diagnose(context: Context) {
   const { gate } = context;
   const [{ checks, settings, ...instance }, governance] = await Promise.all([examineSoar(context), gate.governance()]);
-  const { flags, ...posture } = await postureOf(governance, {
+  const { flags, ...posture } = await runSecurityChecks(governance, {
     mode: (context.shell ? governance.settings.mode : gate.permissions.mode) ?? "readonly",
     verifiesTls: settings?.verifiesTls ?? true,
     hasTestHarness: settings?.hasTestHarness ?? false,
@@ -28,7 +28,7 @@ async function diagnose(context: Context) {
   const all: DoctorCheck[] = [...checks, { area: "posture", code: "mode", status: "ok", message: state }, ...raised];
   const tools = context.shell
     ? undefined
-    : (await governance.host?.operations())?.filter((one) => !one.prompt && !one.resource && !gate.refusalOf(one));
+    : (await governance.host?.operations())?.filter((one) => !one.prompt && !one.resource && !gate.whyNotWritable(one));
   return {
     ok: all.every(({ status }) => status !== "error"),
     version: VERSION,

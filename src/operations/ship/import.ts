@@ -1,16 +1,16 @@
 // Imports, as the gate judges them and as they are answered.
 import { hash } from "node:crypto";
 import { diffVersions } from "../../diff/diff.ts";
-import { changeLines, told } from "../../diff/text.ts";
+import { changeLines, reportedChanges } from "../../diff/text.ts";
 import type { Facts } from "../../gate/facts.ts";
 import type { Context } from "../../gate/operation.ts";
 import { holdsRedaction } from "../../gate/redact.ts";
 import { ExitCode, RefusedError } from "../../platform/errors.ts";
 import { PLAIN, type Style } from "../../platform/terminal.ts";
+import { capabilitiesOf, categorised } from "../../ship/capabilities.ts";
 import { type Replacement, upload } from "../../ship/upload.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
-import { capabilitiesOf, categorised } from "../../sources/conduct.ts";
 import { instanceNameOf } from "../../sources/instance.ts";
 import { fingerprintOf } from "../../sources/playbook-or-function.ts";
 
@@ -64,7 +64,7 @@ export async function runImport({ soar, repository, item, replaced }: Import, { 
     name: item.name,
     repository: String(repository.name),
     replaced_id: replaced?.id ?? null,
-    altered: told(altered),
+    altered: reportedChanges(altered),
   };
 }
 

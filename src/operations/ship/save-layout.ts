@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changeLines, told } from "../../diff/text.ts";
+import { changeLines, reportedChanges } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { withBlocksMoved } from "../../ship/layout.ts";
@@ -45,7 +45,7 @@ export default defineOperation({
       ...(dryRun ? {} : await importFacts(soar, repository, [plan], context)),
       plan,
       dryRun,
-      changes: told(diff.changes),
+      changes: reportedChanges(diff.changes),
     };
   },
   run: async (_input, context, { plan, dryRun, changes }) => ({

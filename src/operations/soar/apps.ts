@@ -1,5 +1,5 @@
 // Apps, their actions, and the assets that they are configured as.
-import { REDACTED } from "../../gate/secret-text.ts";
+import { REDACTED } from "../../gate/redact.ts";
 import { InputError } from "../../platform/errors.ts";
 import { isObject, objectsIn } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Surface } from "../../gate/gate.ts";
+import type { Frontend } from "../../gate/frontend.ts";
 import { defineOperation, type Operation } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import { connectSoar, type Fields } from "../../soar/client.ts";
@@ -44,13 +44,13 @@ export default defineOperation({
       import("../../soar/contract/reads.ts"),
       import("../../soar/contract/writes.ts"),
     ]);
-    const tools = (await (await context.gate.governance()).host?.operations()) ?? [];
+    const tools = await context.gate.operations();
     const results: ProbeResult[] = [];
     // The person has agreed to the whole check, its deletions included.
-    const surface: Surface = { ...context, remark() {}, progress() {}, ask: async () => writes };
+    const frontend: Frontend = { ...context, remark() {}, progress() {}, ask: async () => writes };
     const probe = prober(async (name: string, input: Fields) => {
       context.progress(results.length, undefined, name);
-      return (await context.gate.call(tools.find((tool) => tool.name === name) as Operation, input, surface)).result;
+      return (await context.gate.call(tools.find((tool) => tool.name === name) as Operation, input, frontend)).result;
     }, results);
     await probeReads(probe);
     const leftBehind = writes ? await probeWrites(probe, label, soar.settings.test_container_name_prefix) : [];

@@ -1,7 +1,7 @@
 // Requests to endpoints that have no tool of their own.
 
-import { isSecretName } from "../../gate/secret-names.ts";
-import { REDACTED } from "../../gate/secret-text.ts";
+import { REDACTED } from "../../gate/redact.ts";
+import { isSecretName } from "../../languages/secrets/names.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { rawGet } from "../../soar/raw-read.ts";
 import { assertWriteWithinScope, parseRawTarget } from "../../soar/raw-request.ts";

@@ -5,7 +5,7 @@ import type { Row, SoarClient } from "../../soar/client.ts";
 
 /** `actionPreview` goes at the end of a preview. */
 export async function playbookFacts(soar: SoarClient, playbook: Row): Promise<Facts & { actionPreview: string[] }> {
-  const { conductOnInstance } = await import("../../sources/conduct.ts");
-  const { actionLines, ...facts } = await conductOnInstance(soar, playbook);
+  const { capabilitiesOnInstance } = await import("../../ship/capabilities.ts");
+  const { actionLines, ...facts } = await capabilitiesOnInstance(soar, playbook);
   return { ...facts, actionPreview: actionLines.map((line) => `  may run: ${line}`) };
 }

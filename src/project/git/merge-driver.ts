@@ -4,17 +4,17 @@ import { hash } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
 import { compile } from "../../compile/compile.ts";
 import { findDrift } from "../../compile/drift.ts";
-import { refusalOf, sealedPair } from "../../compile/pair.ts";
-import { eachOf, Referee, SIDES, type Three } from "../../diff/merge/conflict.ts";
+import { sealedPair, whyNotWritable } from "../../compile/pair.ts";
+import { ConflictResolver, eachOf, SIDES, type Three } from "../../diff/merge/conflict.ts";
 import { mergeFunctions } from "../../diff/merge/functions.ts";
 import { mergeGraphs } from "../../diff/merge/graphs.ts";
-import { isModernPython } from "../../diff/python-functions.ts";
 import { InputError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { askGit, commitOf, gitPath } from "../../platform/git.ts";
 import { decodeText } from "../../platform/text.ts";
 import { soarJson } from "../../playbook/json.ts";
 import { parseDocument } from "../../playbook/parse.ts";
+import { isModernPython } from "../../playbook/python-kind.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import type { SourceContext } from "../../sources/context.ts";
 import { withoutExtension } from "../../sources/pair.ts";
@@ -81,10 +81,10 @@ function mergeJson(
   python: string | undefined,
   remark: SourceContext["remark"],
 ): [json: string, problems: string[]] {
-  const referee = new Referee(new Map());
-  const { playbook, remarks } = mergeGraphs(playbooks, referee);
+  const resolver = new ConflictResolver(new Map());
+  const { playbook, remarks } = mergeGraphs(playbooks, resolver);
   for (const text of remarks) remark(text);
-  const problems = referee.open.map(({ message }) => message);
+  const problems = resolver.open.map(({ message }) => message);
   if (python === undefined) {
     // The seal goes with the Python that git took, which is that of the side whose code the merge kept.
     const code = compile(playbook).python;
@@ -93,7 +93,7 @@ function mergeJson(
     return [soarJson(playbook, original), problems];
   }
   const drift = python === "" ? undefined : findDrift(playbook, python);
-  if (drift?.status === "clean" && !refusalOf(drift.compiled))
+  if (drift?.status === "clean" && !whyNotWritable(drift.compiled))
     return [sealedPair(drift.compiled, original).json, problems];
   return [
     soarJson(playbook, original),

@@ -11,7 +11,8 @@ import { describeError } from "../../../platform/errors.ts";
 import { soarJson } from "../../../playbook/json.ts";
 import type { Playbook } from "../../../playbook/schema.ts";
 import { cleanText } from "../../../sources/clean-text.ts";
-import { findPairs, type Surroundings } from "../../../sources/find.ts";
+import type { SourceContext } from "../../../sources/context.ts";
+import { findPairs } from "../../../sources/find.ts";
 import { loadPair } from "../../../sources/load.ts";
 import type { Content } from "../content.ts";
 
@@ -46,7 +47,7 @@ export function bundledContent(): Content[] {
 }
 
 /** Whatever whole pairs a folder or archive holds. A name that is taken keeps its folder. */
-export async function contentAt(reference: string, surroundings: Surroundings): Promise<Content[]> {
+export async function contentAt(reference: string, surroundings: SourceContext): Promise<Content[]> {
   const found = new Map<string, Content>();
   for (const pair of await findPairs([reference], surroundings)) {
     try {

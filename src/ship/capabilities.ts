@@ -6,8 +6,8 @@ import { isAction } from "../playbook/blocks.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
 import { findOne } from "../soar/find.ts";
-import { findRemote, type RestType, repoPathOf } from "./instance.ts";
-import { download, fingerprintOf, type PlaybookOrFunction, restTypeOf } from "./playbook-or-function.ts";
+import { findRemote, type RestType, repoPathOf } from "../sources/instance.ts";
+import { download, fingerprintOf, type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
 
 /** Fits the gate's facts. */
 export interface Capabilities {
@@ -23,7 +23,7 @@ const MOST_CALLEES = 500;
 const NAMES_PER_REQUEST = 50;
 
 /** Of a playbook that is to be run or activated, given its record. */
-export async function conductOnInstance(soar: SoarClient, playbook: Row): Promise<Capabilities> {
+export async function capabilitiesOnInstance(soar: SoarClient, playbook: Row): Promise<Capabilities> {
   const name = String(playbook.name);
   const [item, repository] = await Promise.all([
     download(soar, { type: "playbook", id: playbook.id, name, path: name }).catch(unreadable),

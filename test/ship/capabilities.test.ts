@@ -4,8 +4,8 @@ import { sealedPair } from "../../src/compile/pair.ts";
 import { Scope } from "../../src/gate/scope.ts";
 import { Config } from "../../src/platform/config.ts";
 import { save } from "../../src/sandbox/soar/content.ts";
+import { capabilitiesOnInstance } from "../../src/ship/capabilities.ts";
 import { SoarClient } from "../../src/soar/client.ts";
-import { conductOnInstance } from "../../src/sources/conduct.ts";
 import { fixture } from "../support/cli.ts";
 import { action, child, code, playbook } from "../support/graphs.ts";
 import { shipping } from "../support/shipping.ts";
@@ -24,7 +24,7 @@ async function instance() {
   });
   const add = (name: string, text) =>
     save(sandbox.store, sandbox.store.named("scm", "local"), { kind: "playbook", name, ...text });
-  return { ...sandbox, add, conduct: (row) => conductOnInstance(soar, row) };
+  return { ...sandbox, add, conduct: (row) => capabilitiesOnInstance(soar, row) };
 }
 
 const pairOf = (...blocks) => sealedPair(compile(playbook(blocks, undefined, { category: "Enrichment" })));

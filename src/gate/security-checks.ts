@@ -19,7 +19,7 @@ export interface ServerState {
   hasTestHarness: boolean;
 }
 
-export async function postureOf(governance: Governance, { mode, verifiesTls, hasTestHarness }: ServerState) {
+export async function runSecurityChecks(governance: Governance, { mode, verifiesTls, hasTestHarness }: ServerState) {
   const { settings, policyManager } = governance;
   const flags: SecurityFlag[] = [];
   const raise = (when: unknown, flag: string, severity: SecurityFlag["severity"], message: string, next: string) => {

@@ -3,7 +3,7 @@ import { parseXml, type XmlDocument, XmlDocumentType, XmlElement, XmlError, XmlT
 import { RefusedError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
 
-export interface Carried {
+export interface Embedded {
   /** Where in the arguments it is. */
   path: string;
   /** A `fed` search works on the rows of another. */
@@ -13,7 +13,7 @@ export interface Carried {
 
 export const SEARCH_ARGUMENTS = ["query", "spl", "search", "search_query"];
 
-const KINDS = new Map<string, Carried["kind"]>([
+const KINDS = new Map<string, Embedded["kind"]>([
   ...[...SEARCH_ARGUMENTS, "searchString", "searchTemplate", "populatingSearch"].map((key) => [key, "search"] as const),
   ...["searchPostProcess", "alert_condition"].map((key) => [key, "fed"] as const),
   ...["earliest", "earliest_time", "earliestTime", "dispatch.earliest_time"].map((key) => [key, "earliest"] as const),
@@ -27,11 +27,11 @@ const DASHBOARD_MARKUP = new RegExp(
   "i",
 );
 
-export function* carriedIn(value: unknown, path: string, depth = 0, isChained = false): Iterable<Carried> {
+export function* embeddedIn(value: unknown, path: string, depth = 0, isChained = false): Iterable<Embedded> {
   if (depth > LIMITS.jsonDepth) throw new RefusedError(`The arguments nest more than ${LIMITS.jsonDepth} deep.`);
   if (typeof value === "string") {
     if (/^\s*</.test(value) && DASHBOARD_MARKUP.test(value)) yield* carriedInXml(rootOf(value, path), path, depth);
-    else if (/^\s*[{[]/.test(value)) yield* carriedIn(jsonOrNothing(value), path, depth + 1);
+    else if (/^\s*[{[]/.test(value)) yield* embeddedIn(jsonOrNothing(value), path, depth + 1);
     return;
   }
   if (typeof value !== "object" || value === null) return;
@@ -44,7 +44,7 @@ export function* carriedIn(value: unknown, path: string, depth = 0, isChained = 
     if (action) yield { path: at, kind: "actions", value: action };
     else if (kind && (typeof item === "string" || typeof item === "number"))
       yield { path: at, kind: kind === "search" && isChained ? "fed" : kind, value: String(item) };
-    else yield* carriedIn(item, at, depth + 1, isChained || type === "ds.chain");
+    else yield* embeddedIn(item, at, depth + 1, isChained || type === "ds.chain");
   }
 }
 
@@ -57,7 +57,7 @@ function jsonOrNothing(text: string): unknown {
 }
 
 /** Simple XML, which may hold a Studio dashboard as JSON in its `definition`. */
-function* carriedInXml(element: XmlElement, path: string, depth: number, isChained = false): Iterable<Carried> {
+function* carriedInXml(element: XmlElement, path: string, depth: number, isChained = false): Iterable<Embedded> {
   if (depth > LIMITS.jsonDepth) throw new RefusedError(`${path}: nests more than ${LIMITS.jsonDepth} deep.`);
   const { name, attributes, children } = element;
   const at = `${path} <${name}>`;
@@ -65,7 +65,7 @@ function* carriedInXml(element: XmlElement, path: string, depth: number, isChain
   if (name !== "search" && (kind || name === "definition")) {
     if (!children.every((child) => child instanceof XmlText))
       throw new RefusedError(`${at}: markup at this place hides what the dashboard searches. Remove it.`);
-    if (!kind) yield* carriedIn(jsonOrNothing(element.text), at, depth + 1);
+    if (!kind) yield* embeddedIn(jsonOrNothing(element.text), at, depth + 1);
     // An empty <earliest> means all time.
     else if (element.text || kind === "earliest")
       yield { path: at, kind: kind === "search" && isChained ? "fed" : kind, value: element.text };

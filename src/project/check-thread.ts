@@ -1,11 +1,11 @@
 // The entry point of the second thread; see project/second-thread.ts.
 import { parentPort, workerData } from "node:worker_threads";
-import { Workspace } from "../../platform/workspace.ts";
-import { visitPairs } from "../../project/batch.ts";
-import { checker } from "../../project/check.ts";
-import { Project } from "../../project/project.ts";
-import { claiming, type Job } from "../../project/second-thread.ts";
-import { findTargets } from "../../project/targets.ts";
+import { Workspace } from "../platform/workspace.ts";
+import { visitPairs } from "./batch.ts";
+import { checker } from "./check.ts";
+import { Project } from "./project.ts";
+import { claiming, type Job } from "./second-thread.ts";
+import { findTargets } from "./targets.ts";
 
 async function checkFromTheBack({ root, options, listed, claims }: Job): Promise<void> {
   const workspace = Workspace.unconfined(root);

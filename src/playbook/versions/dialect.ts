@@ -1,8 +1,8 @@
 // How each version of the editor writes its Python.
 
-import type { Playbook } from "./schema.ts";
-import { type Feature, storedBy } from "./versions/features.ts";
-import { schemaLevel } from "./versions/releases.ts";
+import type { Playbook } from "../schema.ts";
+import { type Feature, storedBy } from "./features.ts";
+import { schemaLevel } from "./releases.ts";
 
 /** The first schema `5.0.N` with each habit and, if it was dropped again, the last. */
 const HABITS = {
@@ -91,4 +91,3 @@ export interface Editor {
   dialect: Dialect;
   stores(feature: Feature): boolean;
 }
-export { isKnownSchema, NEWEST_SCHEMA } from "./versions/releases.ts";

@@ -3,7 +3,7 @@
 import { splitAtFunctions } from "../languages/python/outline.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
-import { dialectsOf } from "../playbook/versions.ts";
+import { dialectsOf } from "../playbook/versions/dialect.ts";
 import { type Compiled, compile } from "./compile.ts";
 import { formKeyOrder, type KeyOrder, savedKeyOrder } from "./key-order.ts";
 
@@ -12,10 +12,10 @@ const MAX_RECENT_BLOCKS = 8;
 
 /** Compiles in the key order and dialect of the saved Python or, without one, in those that the seal confirms. */
 export function compileLikeSaved(playbook: Playbook, python: string | undefined): Compiled {
-  return python === undefined ? fitToSeal(playbook) : fitToPython(playbook, normalisePython(python));
+  return python === undefined ? compileLikeSeal(playbook) : compileLikePython(playbook, normalisePython(python));
 }
 
-function fitToPython(playbook: Playbook, python: string): Compiled {
+function compileLikePython(playbook: Playbook, python: string): Compiled {
   const keyOrder = savedKeyOrder(playbook, python);
   let best: { compiled: Compiled; shared: number } | undefined;
   let savedTexts: Set<string> | undefined;
@@ -32,7 +32,7 @@ function fitToPython(playbook: Playbook, python: string): Compiled {
   return (best as { compiled: Compiled }).compiled;
 }
 
-function fitToSeal(playbook: Playbook): Compiled {
+function compileLikeSeal(playbook: Playbook): Compiled {
   const usual = compile(playbook);
   const { hash } = playbook.coa.data;
   if (!hash || sealOf(usual.python) === hash) return usual;

@@ -1,1 +1,0 @@
-export { PHANTOM_GUIDE as PHANTOM_API } from "../../playbook/phantom/guide.ts";

@@ -1,1 +1,0 @@
-export { splitAtFunctions as splitSaved } from "../languages/python/outline.ts";

@@ -1,1 +1,0 @@
-export { isSecretName } from "../languages/secrets/names.ts";

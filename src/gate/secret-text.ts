@@ -1,1 +1,0 @@
-export { REDACTED } from "./redact.ts";

@@ -1,1 +1,0 @@
-export { editPair } from "../../author/edit-pair.ts";
