@@ -79,6 +79,8 @@ function isSameCode({ text, block, role }: Section, saved: string): boolean {
 /** A saved section's own text, then each top-level statement that was added below it. */
 function withoutExtras(saved: string, { role, text }: Section): string[] {
   if (role === "header" || role === "file") return [saved];
+  // Usually nothing but the decorator and the `def` starts in the first column.
+  if ((saved.match(/^[A-Za-z_]/gm) ?? []).length <= 1) return [saved];
   const own = topLevelStatements(text).length;
   const statements = topLevelStatements(saved).map((statement) => statement.text);
   // Custom code may itself start lines in the first column; the function goes on to its closing marker.
