@@ -91,7 +91,7 @@ export class Flow {
   }
 
   private next(block: Block): Block[] {
-    return [...this.graph.successors(block), ...(this.calls.get(block) ?? [])];
+    return [...this.graph.successors(block), ...this.graph.dispatchers(block), ...(this.calls.get(block) ?? [])];
   }
 
   private findAncestors(): void {

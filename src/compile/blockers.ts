@@ -22,9 +22,7 @@ const RESERVED_NAMES = new Set(["phantom", "json", "container", "datetime", "tim
 export function unsupportedIn({ coa: { data } }: Playbook): Blocker[] {
   const blockers: Blocker[] = [];
   for (const block of data.customCode ? [] : Object.values(data.nodes)) {
-    const what = !isKnownType(block.type)
-      ? `the block type ${quote(block.type)}`
-      : block.type === "prompt" && block.data.hasExternalApprover && "a prompt with an external approver";
+    const what = !isKnownType(block.type) && `the block type ${quote(block.type)}`;
     if (what && !block.customCode)
       blockers.push({
         block,

@@ -1,5 +1,5 @@
 import { isKnownType } from "../playbook/block-types/index.ts";
-import { functionName, isLooping } from "../playbook/blocks.ts";
+import { dispatchersOf, functionName, isLooping } from "../playbook/blocks.ts";
 import { type FunctionRole, generatedName } from "../playbook/generated-names.ts";
 import { Graph } from "../playbook/graph.ts";
 import { hasJoin, Joins } from "../playbook/joins.ts";
@@ -7,7 +7,7 @@ import type { Block, Playbook } from "../playbook/schema.ts";
 import { type Dialect, dialectOf } from "../playbook/versions/dialect.ts";
 import { EMITTERS } from "./blocks/index.ts";
 import type { BlockContext, Emitter } from "./context.ts";
-import { callbackBody, needsCallbackFunction } from "./flow.ts";
+import { callbackBody, dispatchBody, needsCallbackFunction } from "./flow.ts";
 import { customFunctionText, functionText, headerText } from "./function-text.ts";
 import { joinBody } from "./join.ts";
 import { type KeyOrder, orderKeys } from "./key-order.ts";
@@ -75,7 +75,7 @@ function sectionsOf(body: Paragraph[], context: BlockContext, joins: Joins): Sec
   const { block, graph } = context;
   const section = (role: FunctionRole, paragraphs: Paragraph[], custom?: string | null): Section => {
     const name = generatedName(role, context.name);
-    const text = custom ? customFunctionText(custom) : functionText(name, paragraphs, context);
+    const text = custom ? customFunctionText(custom) : functionText(role, paragraphs, context);
     const gap = block.type === "end" ? "" : custom || block.type === "start" ? "\n\n" : "\n\n\n";
     return { role, name, block, text: text + gap };
   };
@@ -83,6 +83,7 @@ function sectionsOf(body: Paragraph[], context: BlockContext, joins: Joins): Sec
     hasJoin(graph, block) && section("join", joinBody(joins.of(block), context), block.joinCustomCode),
     isLooping(block) && section("loop", loopBody(context)),
     section("block", body, block.customCode),
+    dispatchersOf(block).length > 0 && section("dispatch", dispatchBody(context)),
     needsCallbackFunction(context) && section("callback", callbackBody(context)),
   ].filter((candidate) => candidate !== false);
 }

@@ -8,7 +8,7 @@ import type { BlockContext } from "./context.ts";
 import { INDENT, listLines, literal, pythonBoolean, quote } from "./python-text.ts";
 import type { Reads } from "./reads.ts";
 
-export function comparisonRows(condition: Condition, operand: (value: Scalar) => string): string[] {
+function comparisonRows(condition: Condition, operand: (value: Scalar) => string): string[] {
   return filledComparisons(condition).map(({ param, op, value }) => {
     const operands = isUnary(op)
       ? [operand(param), quote(op ?? "")]

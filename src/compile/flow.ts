@@ -1,6 +1,6 @@
 // How one block hands over to the next: direct calls and callbacks.
 
-import { isAsynchronous, isLooping } from "../playbook/blocks.ts";
+import { functionName, isAsynchronous, isLooping } from "../playbook/blocks.ts";
 import { generatedName } from "../playbook/generated-names.ts";
 import { entryFunction } from "../playbook/joins.ts";
 import type { BlockContext } from "./context.ts";
@@ -51,4 +51,11 @@ export function callbackBody(context: BlockContext): Paragraph[] {
   const filtered = "filtered_artifacts=filtered_artifacts, filtered_results=filtered_results";
   const calls = nextFunctions(context).map((next) => call(next, FORWARDED, filtered));
   return [[INDENTED_BLANK, ...(calls.length > 0 ? calls : PLACEHOLDER), ""]];
+}
+
+/** Starts the blocks that send the link of an external prompt. */
+export function dispatchBody({ graph, block }: BlockContext): Paragraph[] {
+  return [
+    [INDENTED_BLANK, ...graph.dispatchers(block).map((next) => `${functionName(next)}(container=container)`), ""],
+  ];
 }

@@ -1,5 +1,7 @@
 // The frame around a function's paragraphs, and the header above all functions.
+
 import { DEFAULT_USER_CODE } from "../playbook/field-classes.ts";
+import { type FunctionRole, generatedName } from "../playbook/generated-names.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { type BlockContext, USER_CODE } from "./context.ts";
 import { INDENT, INDENTED_BLANK, type Paragraph, quote, RULE } from "./python-text.ts";
@@ -33,8 +35,8 @@ export function headerText({ coa: { data } }: Playbook): string {
 }
 
 /** From the decorator to `return`, with no line end after it. */
-export function functionText(name: string, body: Paragraph[], context: BlockContext): string {
-  let text = `${context.dialect.decorator ? "@phantom.playbook_block()\n" : ""}${opening(name, context)}\n\n`;
+export function functionText(role: FunctionRole, body: Paragraph[], context: BlockContext): string {
+  let text = `${context.dialect.decorator ? "@phantom.playbook_block()\n" : ""}${opening(role, context)}\n\n`;
   for (const paragraph of body) {
     if (paragraph.length === 0) continue;
     if (paragraph === USER_CODE) {
@@ -47,12 +49,15 @@ export function functionText(name: string, body: Paragraph[], context: BlockCont
   return `${text}${INDENT}return`;
 }
 
-function opening(name: string, { block, dialect }: BlockContext): string {
+function opening(role: FunctionRole, { block, dialect, name: blockName }: BlockContext): string {
+  const name = generatedName(role, blockName);
   if (block.type === "start") return `def ${name}(container):\n    phantom.debug('${name}() called')`;
   const parameters =
-    block.type === "end"
-      ? "container, summary"
-      : `${CALLBACK_PARAMETERS}, ${dialect.loopState ? "loop_state_json=None, " : ""}**kwargs`;
+    role === "dispatch"
+      ? "container=None"
+      : block.type === "end"
+        ? "container, summary"
+        : `${CALLBACK_PARAMETERS}, ${dialect.loopState ? "loop_state_json=None, " : ""}**kwargs`;
   return `def ${name}(${parameters}):\n    phantom.debug("${name}() called")`;
 }
 

@@ -7,6 +7,9 @@ import type { BlockContext } from "./context.ts";
 import { call, indent, type Paragraph, quote } from "./python-text.ts";
 import { saveResult } from "./run-data.ts";
 
+const CODE_COMPLETED = "required_code_blocks_completed";
+const MARKER_IS_SET = `phantom.get_block_result(key=f"${calledKey("{code_block}")}") == "True"`;
+
 export function joinBody({ awaited, runsOnce }: Join, { name, dialect }: BlockContext): Paragraph[] {
   const key = calledKey(generatedName("join", name));
   const guard = [
@@ -24,7 +27,15 @@ export function joinBody({ awaited, runsOnce }: Join, { name, dialect }: BlockCo
     `# call connected block ${quote(name)}`,
     `${name}(container=container, handle=handle)`,
   ];
-  return [runsOnce ? guard : [], awaited.length > 0 ? [`if ${completedCall(awaited)}:`, ...indent(proceed)] : proceed];
+  const code = awaited.flatMap((block) =>
+    block.type === "code" && dialect.joinsCheckMarkers ? quote(functionName(block)) : [],
+  );
+  const test = code.length > 0 ? `${completedCall(awaited)} and ${CODE_COMPLETED}` : completedCall(awaited);
+  return [
+    runsOnce ? guard : [],
+    code.length > 0 ? [`${CODE_COMPLETED} = all([${MARKER_IS_SET} for code_block in [${code.join(", ")}]])`] : [],
+    awaited.length > 0 ? [`if ${test}:`, ...indent(proceed)] : proceed,
+  ];
 }
 
 function completedCall(awaited: Block[]): string {

@@ -1,6 +1,6 @@
 import type { Loop } from "../playbook/block-types/common.ts";
 import { isLooping } from "../playbook/blocks.ts";
-import { comparisonRows } from "./conditions.ts";
+import { filledComparisons } from "../playbook/conditions.ts";
 import type { BlockContext } from "./context.ts";
 import { continuation } from "./flow.ts";
 import { indent, listLines, type Paragraph, quote } from "./python-text.ts";
@@ -24,7 +24,10 @@ export function loopSetup({ block }: BlockContext): Paragraph[] {
     ...(exit
       ? listLines(
           '"conditions": ',
-          comparisonRows(exit, (value) => quote(String(value))),
+          // Unlike a filter's, a one-sided comparison keeps its right side, even one that was never set.
+          filledComparisons(exit).map(
+            ({ param, op, value }) => `[${[param, op, value].map((part) => quote(String(part))).join(", ")}]`,
+          ),
           ",",
         )
       : ['"conditions": None,']),

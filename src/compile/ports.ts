@@ -1,7 +1,7 @@
 import { identifier } from "../playbook/blocks.ts";
 import type { BlockContext } from "./context.ts";
 import { call, indent, type Paragraph, quote } from "./python-text.ts";
-import { Reads, readable } from "./reads.ts";
+import { Reads } from "./reads.ts";
 
 interface Port {
   name: string;
@@ -22,7 +22,7 @@ export function portDictionary(variable: string, ports: Port[], context: BlockCo
       combined.set(concatenation, `${identifier(name)}_${combined.get(concatenation) ?? "combined_value"}`);
       return concatenation;
     }
-    if (context.dialect.portsAreLists && !readable(datapaths?.[0])) return `[${columns.join("")}]`;
+    if (context.dialect.portsAreLists && !reads.datapathIn(datapaths?.[0])) return `[${columns.join("")}]`;
     return columns[0] ?? '""';
   });
   const entries = ports.map(

@@ -1,8 +1,8 @@
 // Turns a block's datapaths into the lines that fetch them and the expressions that stand for them.
 
-import { identifier } from "../playbook/blocks.ts";
+import { identifier, withPythonNames } from "../playbook/blocks.ts";
 import type { Scalar } from "../playbook/checks.ts";
-import { type Datapath, parseDatapath } from "../playbook/datapath.ts";
+import { artifactSelector, type Datapath, parseDatapath } from "../playbook/datapath.ts";
 import { outputVariable } from "../playbook/generated-names.ts";
 import type { BlockContext } from "./context.ts";
 import { call, literal, type Paragraph, quote } from "./python-text.ts";
@@ -13,15 +13,11 @@ import { columnName, portOf, type Rows, rowNames } from "./variables.ts";
 export interface Collection extends Rows {
   first: Datapath;
   ordinal: number;
+  /** Higher for a source that the block reads later. */
+  lastRead: number;
   datapaths: string[];
   /** The lines that cut out whole columns, by index; indexes that nobody cuts are holes. */
   columns: string[];
-}
-
-/** The datapath in a value, unless the editor writes that value as a literal. */
-export function readable(value: Scalar): Datapath | undefined {
-  const datapath = parseDatapath(value);
-  return datapath?.kind === "custom_list" ? undefined : datapath;
 }
 
 /** The editor takes `x_container:formatted_data` for a field of the container, and so reads None. */
@@ -37,6 +33,7 @@ export class Reads {
   private readonly collectionsBySource = new Map<string, Collection>();
   private readonly sourcesOfKind = new Map<string, number>();
   private readonly loopsByList = new Map<string, Rows>();
+  private readCount = 0;
 
   constructor(private readonly context: BlockContext) {}
 
@@ -49,9 +46,20 @@ export class Reads {
     return [...this.loopsByList.values()];
   }
 
+  /** The datapath in a value, unless the editor writes that value as a literal. */
+  datapathIn(value: Scalar): Datapath | undefined {
+    const datapath = parseDatapath(value);
+    const { enterpriseSecurity, artifactLabels } = this.context.dialect;
+    const isText =
+      datapath?.kind === "custom_list" ||
+      (datapath?.kind === "container" && enterpriseSecurity) ||
+      (datapath?.kind === "artifact" && !artifactLabels && artifactSelector(datapath) !== "*");
+    return isText ? undefined : datapath;
+  }
+
   /** The expression for a value inside the loop over its source's rows. */
   cell(value: Scalar): string {
-    const datapath = readable(value);
+    const datapath = this.datapathIn(value);
     if (!datapath) return literal(value, this.context.dialect);
     if (datapath.kind === "playbook") return this.column(value);
     const single = this.single(datapath);
@@ -65,7 +73,7 @@ export class Reads {
 
   /** The expression for all of a value's rows at once. */
   column(value: Scalar): string {
-    const datapath = readable(value);
+    const datapath = this.datapathIn(value);
     if (!datapath) return literal(value, this.context.dialect);
     const single = this.single(datapath);
     if (single) return single;
@@ -108,8 +116,8 @@ export class Reads {
     }
     switch (kind) {
       case "formatted_data": {
-        const key = path.startsWith("*") ? `${block}__as_list` : block;
-        return declare(this.formatLines, identifier(key), `phantom.get_format_data(name=${quote(key)})`);
+        const key = identifier(block) + (path.startsWith("*") ? "__as_list" : "");
+        return declare(this.formatLines, key, `phantom.get_format_data(name=${quote(key)})`);
       }
       case "code_output":
         return declare(
@@ -125,17 +133,19 @@ export class Reads {
   }
 
   private collect(datapath: Datapath): { collection: Collection; index: number } {
-    const { kind, block, filter, text } = datapath;
+    const { kind, block, filter, text } = withPythonNames(datapath);
     const source = `${kind}:${block}:${filter?.block}:${filter?.condition}:${portOf(datapath)}`;
     let collection = this.collectionsBySource.get(source);
     if (!collection) {
       const family = `${kind}:${!block}:${!filter}`;
       const ordinal = this.sourcesOfKind.get(family) ?? 0;
       this.sourcesOfKind.set(family, ordinal + 1);
-      const { rows, row } = rowNames(datapath, ordinal);
-      collection = { rows, row, first: datapath, ordinal, datapaths: [], columns: [] };
+      const { rows, row } = rowNames(datapath, ordinal, this.context.dialect);
+      collection = { rows, row, first: datapath, ordinal, lastRead: 0, datapaths: [], columns: [] };
       this.collectionsBySource.set(source, collection);
     }
+    this.readCount += 1;
+    collection.lastRead = this.readCount;
     const known = collection.datapaths.indexOf(text);
     return { collection, index: known >= 0 ? known : collection.datapaths.push(text) - 1 };
   }

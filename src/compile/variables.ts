@@ -9,12 +9,14 @@ export interface Rows {
   row: string;
 }
 
-/** The playbook input or output, or the list in a custom function's result, that a datapath reads. Each is a source of its own. */
+/** The label of artifacts, the playbook input or output, or the list in a custom function's result, that a datapath reads. Each is a source of its own. */
 export function portOf({ kind, path, filter }: Datapath): string {
+  if (kind === "artifact" && !path.startsWith("*")) return firstKey(path);
   if (kind === "playbook_input" || kind === "playbook_output") return firstKey(path);
   return kind === "custom_function_result" && !filter ? path.slice(0, Math.max(0, path.indexOf(".*"))) : "";
 }
 
+const eventWord = ({ enterpriseSecurity }: Dialect) => (enterpriseSecurity ? "notable" : "container");
 const plain = (rows: string): Rows => ({ rows, row: `${rows}_item` });
 const paired = (prefix: string, suffix = ""): Rows => ({
   rows: `${prefix}_data${suffix}`,
@@ -22,7 +24,7 @@ const paired = (prefix: string, suffix = ""): Rows => ({
 });
 
 /** `ordinal` counts the block's earlier sources of the same kind. */
-export function rowNames(datapath: Datapath, ordinal: number): Rows {
+export function rowNames(datapath: Datapath, ordinal: number, dialect: Dialect): Rows {
   const { kind, path, filter } = datapath;
   const block = identifier(datapath.block ?? "");
   const port = identifier(portOf(datapath));
@@ -42,7 +44,7 @@ export function rowNames(datapath: Datapath, ordinal: number): Rows {
     case "artifact":
       return block
         ? paired("inputs", `_${ordinal}`)
-        : paired(path === "*" ? "artifact_artifact" : "container_artifact");
+        : paired(`${path.startsWith("*.") ? eventWord(dialect) : "artifact"}_artifact`);
     case "action_result":
       return paired(`${block}_result`);
     case "custom_function_result":
@@ -76,8 +78,8 @@ export function columnName(
   switch (kind) {
     case "artifact": {
       if (block) return `${row}_${index}`;
-      const cef = dialect.missionControl ? "fields" : "cef";
-      return `container_artifact_${path.startsWith("*.cef.") ? cef : "header"}_item_${index}`;
+      const cef = dialect.missionControl || dialect.enterpriseSecurity ? "fields" : "cef";
+      return `${path.startsWith("*") ? eventWord(dialect) : "artifact"}_artifact_${path.startsWith("*.cef.") ? cef : "header"}_item_${index}`;
     }
     case "action_result":
       if (path === "message") return `${block}_result_message`;

@@ -87,7 +87,8 @@ function inKeys(datapath: Datapath): Misspelling | undefined {
 
 function inArtifact(datapath: Datapath): Misspelling | undefined {
   const [star, field, ...rest] = datapath.path.split(".");
-  if (star !== "*")
+  // A label may stand in place of the `*`, but a field that stands there is a slip.
+  if (star !== "*" && (field === undefined || ARTIFACT_FIELDS.includes(star ?? "")))
     return { problem: "lacks the `*` that stands for each artifact", meant: withPath(datapath, `*.${datapath.path}`) };
   if (field === undefined || ARTIFACT_FIELDS.includes(field)) return undefined;
   const meant = ["*", nearest(field, ARTIFACT_FIELDS) ?? `cef.${field}`, ...rest].join(".");

@@ -2,7 +2,7 @@
 import { ACTION_TYPES } from "./block-types/action.ts";
 import { descriptorOf } from "./block-types/index.ts";
 import type { Condition } from "./conditions.ts";
-import type { DatapathKind } from "./datapath.ts";
+import type { Datapath, DatapathKind } from "./datapath.ts";
 import type { ActionBlock, Block, Playbook } from "./schema.ts";
 
 /** The editor's way to make a Python name of any text. */
@@ -60,4 +60,21 @@ export function requiredParameters(block: ActionBlock): string[] {
 export function calleeOf(block: Block): string | undefined {
   const callee = descriptorOf(block).callee?.(block.data);
   return callee && `${callee.repository}/${callee.name}`;
+}
+
+/** A datapath may spell a block as its label does. The editor's code uses the block's Python name. */
+export function withPythonNames(datapath: Datapath): Datapath {
+  const { block, filter } = datapath;
+  return {
+    ...datapath,
+    block: block && identifier(block),
+    filter: filter && { ...filter, block: identifier(filter.block) },
+  };
+}
+
+/** The blocks that send out a prompt for an external approver. No edge leads to them. */
+export function dispatchersOf(block: Block): string[] {
+  return block.type === "prompt" && block.data.hasExternalApprover
+    ? (block.data.nestedNodeChildren ?? []).map(String)
+    : [];
 }

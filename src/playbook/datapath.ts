@@ -28,7 +28,8 @@ export interface Datapath {
 /** The kinds whose keyword is followed by a dot. The others take a colon. */
 const DOTTED: DatapathKind[] = ["action_result", "custom_function_result", "formatted_data"];
 const FILTERED = /^filtered-data:([^:]+):condition_(\d+):(.*)$/s;
-const ROOTED = /^(artifact(?=:\*)|container|finding|playbook_input|custom_list|keyword_argument|playbook):(.*)$/s;
+const ROOTED =
+  /^(artifact(?=:(?:\*|[\w -]+\.\w))|container|finding|playbook_input|custom_list|keyword_argument|playbook):(.*)$/s;
 const PRODUCED =
   /^([^:\s]+):(?:(action_result|custom_function_result|formatted_data)(?:\.|$)|(custom_function|playbook_output|playbook_input|artifact):)(.*)$/s;
 
@@ -101,4 +102,9 @@ export function renameInDatapath(text: string, names: ReadonlyMap<string, string
 /** The same datapath on another condition of its filter. */
 export function withCondition(datapath: Datapath, condition: number): string {
   return printDatapath({ ...datapath, filter: datapath.filter && { ...datapath.filter, condition } });
+}
+
+/** What `artifact:LABEL.…` selects by, or `*` for all artifacts. */
+export function artifactSelector({ path }: Datapath): string {
+  return path.startsWith("*") ? "*" : firstKey(path);
 }

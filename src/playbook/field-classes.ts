@@ -87,7 +87,7 @@ const BLOCK: Rule = {
     customDatapaths: "bookkeeping",
     functionId: "bookkeeping",
     id: "bookkeeping",
-    nestedNodeChildren: "bookkeeping",
+    nestedNodeChildren: onlyIf(({ hasExternalApprover }) => hasExternalApprover, "behaviour"),
     nestedNodeParent: "bookkeeping",
     selectMore: "bookkeeping",
     tab: "bookkeeping",

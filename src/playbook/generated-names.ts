@@ -1,12 +1,13 @@
 // The functions that the editor generates for a block, and how it names them.
 
-/** `block` is the block's own function. The others are entered before it, between its passes, and after it. */
-export type FunctionRole = "join" | "loop" | "block" | "callback";
+/** `block` is the block's own function. The others are entered before it, between its passes, once its prompt can be sent, and after it. */
+export type FunctionRole = "join" | "loop" | "block" | "dispatch" | "callback";
 
 const AFFIXES: Record<FunctionRole, [prefix: string, suffix: string]> = {
   block: ["", ""],
   join: ["join_", ""],
   loop: ["loop_", ""],
+  dispatch: ["", "_dispatch_callback"],
   callback: ["", "_callback"],
 };
 

@@ -1,4 +1,4 @@
-import { functionName } from "./blocks.ts";
+import { dispatchersOf, functionName } from "./blocks.ts";
 import { blockNameIn, FUNCTION_ROLES, type FunctionRole } from "./generated-names.ts";
 import type { Block, Edge, Playbook } from "./schema.ts";
 
@@ -63,6 +63,11 @@ export class Graph {
     return this.edgesFrom(block)
       .filter((edge) => branch === undefined || edge.conditions?.some(({ index }) => index === branch))
       .map((edge) => this.byId.get(edge.targetNode) as Block);
+  }
+
+  /** The blocks that send out an external prompt. */
+  dispatchers(block: Block): Block[] {
+    return dispatchersOf(block).flatMap((id) => this.byId.get(id) ?? []);
   }
 
   predecessors(block: Block): Block[] {

@@ -45,6 +45,9 @@ export function renumberBlocks(playbook: Playbook, ids: ReadonlyMap<string, stri
     block.id = renumbered(block.id);
     if ("id" in block.data) block.data.id = block.id;
     mapOptionalJoins(block, ids);
+    const data: Record<string, unknown> = block.data;
+    if (Array.isArray(data.nestedNodeChildren)) data.nestedNodeChildren = data.nestedNodeChildren.map(renumbered);
+    if (typeof data.nestedNodeParent === "string") data.nestedNodeParent = renumbered(data.nestedNodeParent);
   }
   for (const edge of data.edges ?? []) {
     if (!ids.has(edge.sourceNode) && !ids.has(edge.targetNode)) continue;

@@ -74,7 +74,6 @@ test.each([
   [action("run", "ping", "fw", { "1st": { template: "x", parameters: [] } }), "cannot start with a digit"],
   [api("say", { "comment(); injected": {} }), "not the name of a platform call"],
   [{ ...format("route", "x"), type: "switchboard" }, 'the block type "switchboard"'],
-  [prompt("ask", "Admin", "m", [], "q", { hasExternalApprover: true }), "external approver"],
 ])("refusal %#: names the cause", (block, cause) => {
   expect(whyNotWritable(compile(playbook([block])))).toContain(cause);
 });

@@ -8,7 +8,7 @@ import { linkToArtifacts, parameterList } from "../fan-out.ts";
 import { callbackArguments } from "../flow.ts";
 import { loopSetup } from "../loop.ts";
 import { banner, call, indent, type Paragraph, quote } from "../python-text.ts";
-import { Reads, readable } from "../reads.ts";
+import { Reads } from "../reads.ts";
 import { inlineFormat } from "../templates.ts";
 
 const DEBUG_HINT = "# phantom.debug('Action: {0} {1}'.format(action['name'], ('SUCCEEDED' if success else 'FAILED')))";
@@ -36,11 +36,11 @@ export const emitAction: Emitter<ActionBlock> = ({ data }, context) => {
       templates.push(...inlineFormat(expression, value));
       if (context.dialect.templateParametersRead) for (const datapath of value.parameters ?? []) reads.cell(datapath);
     }
-    if (blanks.has(key) && (isInlineTemplate(value) || readable(value))) required.add(expression);
+    if (blanks.has(key) && (isInlineTemplate(value) || reads.datapathIn(value))) required.add(expression);
     entries.push(`${quote(key)}: ${expression},`);
   }
   const link = linkToArtifacts(reads, context);
-  if (link && context.graph.playbook.coa.playbook_type !== "es") entries.push(`"context": ${link},`);
+  if (link && !context.dialect.enterpriseSecurity) entries.push(`"context": ${link},`);
 
   return [
     [DEBUG_HINT],

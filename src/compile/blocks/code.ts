@@ -4,7 +4,7 @@ import type { Block } from "../../playbook/schema.ts";
 import { type Emitter, USER_CODE } from "../context.ts";
 import { directCalls } from "../flow.ts";
 import { banner } from "../python-text.ts";
-import { Reads, readable } from "../reads.ts";
+import { Reads } from "../reads.ts";
 import { saveResult } from "../run-data.ts";
 
 export const emitCode: Emitter<Block<"code">> = ({ data }, context) => {
@@ -16,7 +16,9 @@ export const emitCode: Emitter<Block<"code">> = ({ data }, context) => {
   return [
     banner(data.advanced?.description),
     ...reads.paragraphs(),
-    inputs.filter(({ input }) => !readable(input)).map(({ expression }, at) => `input_parameter_${at} = ${expression}`),
+    inputs
+      .filter(({ input }) => !reads.datapathIn(input))
+      .map(({ expression }, at) => `input_parameter_${at} = ${expression}`),
     outputs.map((output) => `${outputVariable(name, output)} = None`),
     USER_CODE,
     dialect.blockResults

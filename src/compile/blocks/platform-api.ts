@@ -1,3 +1,4 @@
+import { isOwner } from "../../playbook/block-types/utility.ts";
 import { identifier } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { type Emitter, USER_CODE } from "../context.ts";
@@ -12,9 +13,11 @@ export const emitPlatformApi: Emitter<Block<"utility">> = ({ data }, context) =>
     const { _internal: hidden, ...values } = data.values?.[api] ?? {};
     const keywords = Object.keys(values)
       .sort()
-      .filter((key) => values[key] !== null)
+      // Lists are left over from a custom function that was chosen earlier.
+      .filter((key) => values[key] !== null && (data.utilities?.[api] || !Array.isArray(values[key])))
       .map((key) => {
         const value = values[key];
+        if (isOwner(value)) return `${identifier(value.type)}=${reads.column(value.value)}`;
         const expression = Array.isArray(value)
           ? `[${value.map((item) => reads.column(item)).join(", ")}]`
           : reads.column(value);

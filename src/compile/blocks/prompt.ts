@@ -1,3 +1,5 @@
+import { dispatchersOf } from "../../playbook/blocks.ts";
+import { generatedName } from "../../playbook/generated-names.ts";
 import type { Block } from "../../playbook/schema.ts";
 import type { Dialect } from "../../playbook/versions/dialect.ts";
 import type { Emitter } from "../context.ts";
@@ -27,23 +29,26 @@ const DYNAMIC_USERS = new Map([
   ["finding_owner", firstValue("finding:owner")],
 ]);
 
-export const emitPrompt: Emitter<Block<"prompt">> = ({ data }, context) => {
+export const emitPrompt: Emitter<Block<"prompt">> = (block, context) => {
+  const { data } = block;
   const { dialect } = context;
+  const isExternal = data.hasExternalApprover === true;
   const questions = data.responses ?? [];
   return [
     banner(data.advanced?.description),
     [`# set ${dialect.approverWording ? "approver" : "user"} and message variables for phantom.prompt call`],
-    [...approverLines(data.approver, dialect), `message = ${tripleQuote(data.message ?? "")}`],
+    [...(isExternal ? [] : approverLines(data.approver, dialect)), `message = ${tripleQuote(data.message ?? "")}`],
     templateParameters(data.parameters),
     responseTypes(questions),
     [
       call(
         "phantom.prompt2",
-        "container=container, user=user",
-        dialect.promptRole && "role=role",
+        "container=container",
+        !isExternal && (dialect.promptRole ? "user=user, role=role" : "user=user"),
         `message=message, respond_in_mins=${literal(data.responseTime, dialect)}, name=${quote(context.name)}, parameters=parameters`,
         questions.length > 0 && "response_types=response_types",
         callbackArguments(context),
+        dispatchersOf(block).length > 0 && `dispatch_callback=${generatedName("dispatch", context.name)}`,
         context.scope,
         ...formatOptions(context),
       ),

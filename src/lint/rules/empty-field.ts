@@ -95,7 +95,8 @@ function* gapsInUtility(block: Block<"utility">): Iterable<Gap> {
 }
 
 function* gapsInPrompt({ data }: Block<"prompt">): Iterable<Gap> {
-  if (isBlank(approverName(data))) yield { what: "no approver is chosen", path: ["approver"] };
+  if (!data.hasExternalApprover && isBlank(approverName(data)))
+    yield { what: "no approver is chosen", path: ["approver"] };
   if (isBlank(data.message)) yield { what: "the message is empty", path: ["message"], uncertain: true };
 }
 

@@ -6,6 +6,7 @@ const shape = record({
   ...common,
   approver: maybe(either(string, record({ type: text, value: text }))),
   hasExternalApprover: flag,
+  nestedNodeChildren: list(amount),
   message: text,
   parameters: texts,
   responseTime: amount,

@@ -6,6 +6,8 @@ import { schemaLevel } from "./releases.ts";
 
 /** The first schema `5.0.N` with each habit and, if it was dropped again, the last. */
 const HABITS = {
+  /** `artifact:LABEL.…` is a datapath, and not text. */
+  artifactLabels: [4],
   /** Required parameters are `{field, data_type}` and no longer plain names. */
   typedRequiredParameters: [5],
   /** `block:formatted_data.*` makes one call per item. */
@@ -35,6 +37,8 @@ const HABITS = {
   optionalNamesIgnored: [17, 19],
   joinsWaitForCode: [20],
   calledMarker: [22],
+  /** A join that waits for code blocks also looks for their markers. */
+  joinsCheckMarkers: [22],
 } satisfies Record<string, Span>;
 
 type Span = [first: number, last?: number];
@@ -42,6 +46,8 @@ type Span = [first: number, last?: number];
 export type Dialect = Record<keyof typeof HABITS, boolean> & {
   /** The instance had Mission Control, whose editor also reads each artifact's `external_id`. */
   missionControl: boolean;
+  /** The playbook works on a finding: it has no `container:`, calls its event a notable, and links no results to artifacts. */
+  enterpriseSecurity: boolean;
 };
 
 /** Schemas that more than one editor wrote. `versions` are the SOAR releases known to have written each variant. */
@@ -52,10 +58,13 @@ const VARIANTS: { schema: number; versions?: RegExp; habits: Partial<Dialect> }[
   { schema: 9, habits: habitsOf(6) },
   { schema: 11, habits: { loopState: false } },
   { schema: 17, versions: /^6\.4\.0\./, habits: { conditionDatapaths: false } },
+  // No save shows when between 5.0.3 and 5.0.12 this began.
+  ...[4, 5, 6, 8, 9, 10, 11].map((schema) => ({ schema, habits: { artifactLabels: false } })),
+  ...[22, 23, 24].map((schema) => ({ schema, habits: { joinsCheckMarkers: false } })),
 ];
 
 function habitsOf(level: number): Dialect {
-  const dialect = { missionControl: false } as Dialect;
+  const dialect = { missionControl: false, enterpriseSecurity: false } as Dialect;
   for (const [habit, [first, last = Number.POSITIVE_INFINITY]] of Object.entries<Span>(HABITS)) {
     dialect[habit as keyof typeof HABITS] = level >= first && level <= last;
   }
@@ -65,7 +74,7 @@ function habitsOf(level: number): Dialect {
 /** The dialects that a playbook's Python may be in, the likeliest first. */
 export function dialectsOf({ coa }: Playbook): [Dialect, ...Dialect[]] {
   const level = schemaLevel(coa.schema);
-  const usual = habitsOf(level);
+  const usual = { ...habitsOf(level), enterpriseSecurity: coa.playbook_type === "es" };
   const dialects: [Dialect, ...Dialect[]] = [usual];
   for (const { schema, versions, habits } of VARIANTS) {
     if (schema !== level) continue;
