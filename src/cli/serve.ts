@@ -101,6 +101,7 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
       files,
       isChosen: toolFilterOf(choice, isAlsoDefault),
       agentReads: settings.agent_read_exceptions,
+      runsCodeOverHttp: settings.run_code_over_http,
     },
     workspace: Workspace.confinedTo(root, { writable: files === "write", except: files === "none" ? [root] : own }),
     instructions: options.instructions ?? settings.instructions,

@@ -49,7 +49,8 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
     governance ??= govern();
     return governance;
   };
-  const gate = new Gate(SHELL_PERMISSIONS, caller, governOnce, loadOperations);
+  const configAlone = async () => (await import("../platform/config.ts")).loadConfig({ instance, file: config });
+  const gate = new Gate(SHELL_PERMISSIONS, caller, governOnce, loadOperations, configAlone);
   const frontend: Frontend = {
     workspace: Workspace.unconfined(process.cwd()),
     signal: interruption.signal,

@@ -9,12 +9,14 @@ export interface Permissions {
   isChosen?(operation: OperationInfo): boolean;
   /** The reading tools that an agent may use without a broker. */
   agentReads?: string[];
+  runsCodeOverHttp?: boolean;
 }
 
 /** Modes do not limit a person's own commands. */
 export const SHELL_PERMISSIONS: Permissions = { mode: "full", files: "write" };
 
 const NEEDS_WORKSPACE = "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
+const NEEDS_RUN_CODE = "runs playbook code, which this server may not do. Set gate.run_code_over_http to allow that.";
 export const USE_BROKER = "is a read, and an agent reads only through a broker (USE_TOOL_BROKER).";
 
 export function modeOf(operation: OperationInfo): Mode {
@@ -33,6 +35,10 @@ export function mayRead({ name }: OperationInfo, { agentReads = [] }: Permission
   return principal !== "agent" || agentReads.includes(name);
 }
 
+function mayRunCode({ runsCodeOverHttp = false }: Permissions, { channel }: Caller): boolean {
+  return channel !== "http" || runsCodeOverHttp;
+}
+
 /** Why the operation does not exist for this caller, as the words that follow its name. */
 export function whyUnavailable(operation: OperationInfo, permissions: Permissions, caller: Caller): string | undefined {
   if (!Object.hasOwn(EFFECTS, operation.effect)) return "declares no effect that the gate knows.";
@@ -45,22 +51,26 @@ export function whyUnavailable(operation: OperationInfo, permissions: Permission
   if (MODES.indexOf(modeOf(operation)) > MODES.indexOf(mode))
     return `needs --mode ${modeOf(operation)}, and this server runs in ${mode}.`;
   if (writesFiles(operation) && files !== "write") return NEEDS_WORKSPACE;
-  if (operation.effect === "read-files" && files === "none") return "reads files, and this server serves none.";
+  if (operation.effect === "run-code" && !mayRunCode(permissions, caller)) return NEEDS_RUN_CODE;
+  const readsFiles = operation.effect === "read-files" || operation.effect === "run-code";
+  if (readsFiles && files === "none") return "reads files, and this server serves none.";
   if (isChosen?.(operation) === false)
     return `is not switched on. Start the server with --toolsets ${operation.toolset}, or with --enable ${operation.name}.`;
   if (caller.tools?.includes(operation.name) === false && !isText) return "is not among this token's tools.";
   if (caller.principal === "broker" && isBeyondBrokers(operation)) return "writes, and a broker only reads.";
-  const reads = operation.effect === "read" || operation.effect === "read-files";
+  const reads = operation.effect === "read" || readsFiles;
   if (reads && !mayRead(operation, permissions, caller)) return USE_BROKER;
   return undefined;
 }
 
 /** The fields that do not exist for this caller, each with the words that say why. */
-export function hiddenFields(operation: OperationInfo, { files }: Permissions, caller: Caller): Map<string, string> {
+export function hiddenFields(operation: OperationInfo, permissions: Permissions, caller: Caller): Map<string, string> {
   const hidden = new Map<string, string>();
   if (caller.channel === "shell") return hidden;
   for (const field of operation.shellFields ?? []) hidden.set(field, "is only for a person at a shell.");
-  if (files === "write" && caller.principal !== "broker") return hidden;
+  if (!mayRunCode(permissions, caller))
+    for (const field of operation.runningFields ?? []) hidden.set(field, NEEDS_RUN_CODE);
+  if (permissions.files === "write" && caller.principal !== "broker") return hidden;
   for (const field of operation.writingFields ?? []) hidden.set(field, NEEDS_WORKSPACE);
   return hidden;
 }

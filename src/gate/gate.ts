@@ -1,4 +1,5 @@
 // Every call, from the CLI and from MCP alike, passes here. What is not allowed is refused.
+import type { Config } from "../platform/config.ts";
 import { ExitCode, RefusedError } from "../platform/errors.ts";
 import { printableData } from "../platform/terminal.ts";
 import { hiddenFields, type Permissions, whyUnavailable } from "./access.ts";
@@ -7,7 +8,7 @@ import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
 import type { Context, GateHandle, Operation, Outcome } from "./operation.ts";
-import { isLocal, type OperationInfo } from "./operation-info.ts";
+import { isLocal, isSet, type OperationInfo } from "./operation-info.ts";
 import { type Arguments, validate } from "./validate.ts";
 
 /** Loaded on demand, since a command on local files needs none of it. */
@@ -20,6 +21,8 @@ export class Gate implements GateHandle {
     /** A person's command on local files never calls this, and so loads no config, policy or log. */
     readonly governance: () => Governance | Promise<Governance>,
     readonly operations: GateHandle["operations"] = () => [],
+    /** The config alone, which at a shell costs less than all of governance. */
+    readonly config: () => Promise<Config> = async () => (await governance()).config,
   ) {}
 
   whyNotWritable(operation: OperationInfo): string | undefined {
@@ -75,8 +78,7 @@ export class Gate implements GateHandle {
     const refusal = this.whyNotWritable(operation);
     if (refusal) throw new RefusedError(refusal);
     for (const [field, why] of hiddenFields(operation, this.permissions, this.caller)) {
-      if (given[field] !== undefined && given[field] !== false)
-        throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
+      if (isSet(given[field])) throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
     }
   }
 }
@@ -96,6 +98,7 @@ function contextOf(
     signal: frontend.signal,
     readStdin: frontend.readStdin,
     outside: async () => (await govern()).outside(),
+    runSettings: async () => (await gate.config()).read((await import("./run-settings.ts")).RUN_SETTINGS),
     askInPerson: async (lines) => frontend.ask?.({ lines, inPerson: true }),
     redact,
     conceal: (data) => governedSoFar()?.conceal(data) ?? 0,

@@ -14,7 +14,7 @@ import type { Frontend } from "./frontend.ts";
 import { type GateArguments, splitGateArguments } from "./gate-arguments.ts";
 import type { Governance } from "./governance.ts";
 import { refuseIfHalted } from "./halt.ts";
-import { changesOutside, isLocal, type OperationInfo } from "./operation-info.ts";
+import { changesOutside, isLocal, type OperationInfo, runsCode } from "./operation-info.ts";
 import type { Outside } from "./outside.ts";
 import { decisionOf } from "./policy/decide.ts";
 import { holdsRedaction, type Redactor } from "./redact.ts";
@@ -172,12 +172,13 @@ export class GovernedCall {
     return { governance, caller, operation, frontend, gateArguments, given, input, facts, outside, redactor };
   }
 
-  /** Calls on local files leave no record, unless they came over the network. */
+  /** Calls on local files leave no record, unless they came over the network or an assistant ran code. */
   private record(fields: Fields): Promise<void> | undefined {
     const { audit } = this.governance;
     const { permissions, caller } = this.gate;
     const { channel } = caller;
-    if (!this.reachedOutside && channel !== "http") return undefined;
+    const ranCode = channel !== "shell" && runsCode(this.operation, this.given);
+    if (!this.reachedOutside && channel !== "http" && !ranCode) return undefined;
     const entry = () => this.entry(this.intent ? "outcome" : "call", fields);
     const wasRead = fields.outcome === "ok" && isReadOnly(this.operation, permissions, caller);
     return channel !== "shell" && wasRead ? void audit.recordLater(entry) : audit.record(entry());

@@ -10,6 +10,8 @@ export const EFFECTS = {
   compute: "readonly",
   "read-files": "readonly",
   "write-files": "readonly",
+  /** Reads files and runs their code in a confined process, which changes nothing. */
+  "run-code": "readonly",
   /** Reads an outside system. */
   read: "readonly",
   /** Adds or edits its records. */
@@ -49,6 +51,8 @@ export interface OperationInfo<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** Fields that make a reading operation write files. They are hidden and refused where files may not be written. */
   writingFields?: (keyof z.output<Input> & string)[];
+  /** Fields that make a reading operation run code. They are hidden and refused where code may not run. */
+  runningFields?: (keyof z.output<Input> & string)[];
   /** Fields for a person at a shell, which are hidden from an assistant and refused. */
   shellFields?: (keyof z.output<Input> & string)[];
   /** A person's command that no assistant may call, such as one that installs hooks. */
@@ -74,7 +78,16 @@ export function summaryOf({ description }: OperationInfo): string {
 }
 
 export function isLocal({ effect }: OperationInfo): boolean {
-  return effect === "compute" || effect === "read-files" || effect === "write-files";
+  return effect === "compute" || effect === "read-files" || effect === "write-files" || effect === "run-code";
+}
+
+export function runsCode({ effect, runningFields = [] }: OperationInfo, given: Record<string, unknown>): boolean {
+  return effect === "run-code" || runningFields.some((field) => isSet(given[field]));
+}
+
+/** A flag that is off asks for nothing. */
+export function isSet(value: unknown): boolean {
+  return value !== undefined && value !== false;
 }
 
 export function changesOutside({ effect }: OperationInfo): boolean {

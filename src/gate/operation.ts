@@ -9,6 +9,7 @@ import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { OperationInfo } from "./operation-info.ts";
 import type { Outside } from "./outside.ts";
+import type { RunSettings } from "./run-settings.ts";
 import type { Arguments } from "./validate.ts";
 
 export * from "./operation-info.ts";
@@ -47,6 +48,8 @@ export interface Context extends Omit<Frontend, "nameField" | "ask"> {
   trace(line: string): void;
   /** The only way to an outside system. A file operation that takes it is judged, audited and redacted as a read. */
   outside(): Promise<Outside>;
+  /** For an operation that runs code. It needs no config file. */
+  runSettings(): Promise<RunSettings>;
 }
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown, Resolved extends Facts = Facts>

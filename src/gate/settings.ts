@@ -28,6 +28,7 @@ const schema = z.object({
   allowed_origins: configList.default([]),
   max_body_bytes: amount.default(8 * MEBIBYTE),
   rate_limit: amountOrOff.default(120),
+  run_code_over_http: configFlag.default(false),
   agent_read_exceptions: configList.default([]),
   broker_max_results: amount.default(50),
 

@@ -11,7 +11,7 @@ import { decodeText } from "./text.ts";
 export type Variables = Record<string, string | undefined>;
 
 const values = z.record(z.string(), z.unknown()).nullish();
-const sections = z.strictObject({ gate: values, soar: values, sentinelone: values });
+const sections = z.strictObject({ gate: values, soar: values, sentinelone: values, run: values });
 const configFile = sections.extend({
   version: z.literal(1).default(1),
   default_instance: z.string().optional(),

@@ -1,4 +1,5 @@
 // Settings, by section. Each section's owner declares its keys; this file decides whose word counts.
+import { existsSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod";
 import { readSources, type SectionName, type Source, type Sources, settingPath } from "./config-files.ts";
@@ -18,7 +19,7 @@ export interface Section<Schema extends z.ZodObject = z.ZodObject, Key = keyof z
   connection?: Key[];
   /** Connection keys that say who is calling, such as a client certificate. A found `url` gets them only from the folder that it was found in. */
   identity?: Key[];
-  /** Harmless keys, which a found file may set. It can set no others. */
+  /** Harmless keys, which a found file may set. It can set no others, and a path only inside its own folder. */
   shareable?: Key[];
   /** Keys that are paths, relative to the file that holds them. */
   paths?: Key[];
@@ -123,10 +124,11 @@ export class Config {
     const home = layers.find(({ content }) => content.url !== undefined);
     const mayGive = ({ found, folder, content }: Layer, key: string) => {
       const isSecret = secrets.includes(key);
-      if (!isSecret && key !== "url" && !connection.includes(key)) return !found || shareable.includes(key);
+      const staysInside = () => !paths.includes(key) || liesInside(folder, String(content[key]));
+      if (!isSecret && key !== "url" && !connection.includes(key))
+        return !found || (shareable.includes(key) && staysInside());
       if (content.url !== undefined && content.url !== home?.content.url) return false;
-      if (home?.found && identity.includes(key) && paths.includes(key))
-        return found && settingPath(folder, String(content[key])).startsWith(join(folder, sep));
+      if (home?.found && identity.includes(key) && paths.includes(key)) return found && staysInside();
       if (home?.found && (isSecret || identity.includes(key))) return found;
       return !found || isSecret || home?.found === true;
     };
@@ -182,6 +184,13 @@ export class Config {
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined && value !== null));
   }
+}
+
+/** Links are followed, since a repository can hold one to anywhere. */
+function liesInside(folder: string, path: string): boolean {
+  const target = settingPath(folder, path);
+  const [root, real] = existsSync(target) ? [realpathSync(folder), realpathSync(target)] : [folder, target];
+  return real.startsWith(join(root, sep));
 }
 
 function parse<Schema extends z.ZodObject>(section: Section<Schema, string>, layers: Layer[]): z.output<Schema> {

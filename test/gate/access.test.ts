@@ -23,13 +23,13 @@ const TOOLS: Record<string, object> = {
 
 /** What each gets with a workspace: in readonly, and what standard and full add. */
 const EXPECTED = {
-  stdio: ["compute read-files write-files read pull", "write", "act create"],
+  stdio: ["compute run-code read-files write-files read pull", "write", "act create"],
   caller: ["compute read-files write-files read pull", "write", "act create"],
   human: ["compute read-files write-files read pull", "write approve", "act create"],
   agent: ["compute write-files", "write", "act create"],
   broker: ["compute read-files read", "", ""],
 };
-const LOST_WITH = { write: [], read: ["write-files", "pull"], none: ["write-files", "pull", "read-files"] };
+const LOST_WITH = { write: [], read: ["write-files", "pull"], none: ["write-files", "pull", "read-files", "run-code"] };
 
 async function serve(who: string, permissions: any, grant: object = {}) {
   const home = new Scratch();
