@@ -1,6 +1,7 @@
 // Every call, from the CLI and from MCP alike, passes here. What is not allowed is refused.
 import type { Config } from "../platform/config.ts";
 import { ExitCode, RefusedError } from "../platform/errors.ts";
+import { redoing } from "../platform/redo.ts";
 import { printableData } from "../platform/terminal.ts";
 import { hiddenFields, type Permissions, whyUnavailable } from "./access.ts";
 import type { Caller } from "./caller.ts";
@@ -44,7 +45,8 @@ export class Gate implements GateHandle {
       const input = validate(operation.input, governed?.toolArguments() ?? given, frontend.nameField);
       const resolved = (await operation.resolve?.(input, context)) ?? {};
       await governed?.authorize(input, resolved);
-      const raw = await operation.run(input, context, resolved);
+      const run = () => operation.run(input, context, resolved);
+      const raw = await (isLocal(operation) ? redoing(run) : run());
       const exitCode = operation.exitCode?.(raw, input) ?? ExitCode.ok;
       const result = governed ? await governed.finish(raw, exitCode) : raw;
       return {
@@ -94,7 +96,7 @@ function contextOf(
   return {
     gate,
     shell: gate.caller.channel === "shell",
-    workspace: frontend.workspace,
+    workspace: frontend.workspace.forOneCall(),
     signal: frontend.signal,
     readStdin: frontend.readStdin,
     outside: async () => (await govern()).outside(),

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { RefusedError } from "./errors.ts";
-import { type FileContent, writeFiles } from "./files.ts";
+import { type FileContent, readBytes, writeFiles } from "./files.ts";
 
 /** The files that a caller may touch. Every path from a caller goes through `locate` or `write`. */
 export class Workspace {
@@ -24,6 +24,10 @@ export class Workspace {
     return new Workspace(real(root), true, writable, except.map(real));
   }
 
+  forOneCall(): Workspace {
+    return new Workspace(this.root, this.confined, this.writable, this.except);
+  }
+
   allows(path: string): boolean {
     if (!this.confined) return true;
     const real = realPath(resolve(this.root, path));
@@ -34,6 +38,18 @@ export class Workspace {
   locate(path: string): string {
     if (!this.allows(path)) throw new RefusedError(`${path}: is outside the folder that this call may use.`);
     return resolve(this.root, path);
+  }
+
+  list(folder: string): Dirent[] {
+    return readdirSync(this.locate(folder), { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  read(path: string): Buffer {
+    return readBytes(this.locate(path));
+  }
+
+  confirm(path: string): void {
+    this.locate(path);
   }
 
   write(files: FileContent[]): void {

@@ -7,7 +7,6 @@ import { lint } from "../lint/lint.ts";
 import { PRESETS, type PresetName } from "../lint/presets.ts";
 import type { Files, Finding, RuleSet } from "../lint/rule.ts";
 import { InputError } from "../platform/errors.ts";
-import { readBytes } from "../platform/files.ts";
 import { decodeText } from "../platform/text.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { isFolder } from "../sources/disk.ts";
@@ -102,7 +101,7 @@ export class Project {
       const file = this.workspace.locate(baselineFile);
       settings.baselineFile = file;
       if (!this.baselines.has(file) && existsSync(file))
-        this.baselines.set(file, parseBaseline(decodeText(readBytes(file), file), file));
+        this.baselines.set(file, parseBaseline(decodeText(this.workspace.read(file), file), file));
     }
     return settings;
   }

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { readBytes } from "../platform/files.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { ARCHIVE, isHalf, isIgnored, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
 
 export function diskFile(path: string, workspace: Workspace): SourceFile {
-  return { path, read: () => readBytes(workspace.locate(path)) };
+  return { path, read: () => workspace.read(path), confirm: () => workspace.confirm(path) };
 }
 
 /** The pair that one file belongs to. A file with another extension, such as git's temporary copy, is taken for JSON. */
@@ -33,15 +32,13 @@ export function searchFolder(
 ): { pairs: Pair[]; archives: [relativePath: string, SourceFile][] } {
   const files: [string, SourceFile][] = [];
   const search = (shown: string, relative: string) => {
-    const absolute = workspace.locate(shown);
     const prefix = shown === "." ? "" : join(shown, sep);
-    for (const entry of readdirSync(absolute, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    for (const entry of workspace.list(shown)) {
       const { name } = entry;
       const path = prefix + name;
       if (isIgnored(name) || !workspace.allows(path)) continue;
       if (entry.isDirectory()) search(path, `${relative}${name}/`);
-      else if (entry.isFile()) files.push([relative + name, { path, read: () => readBytes(absolute + sep + name) }]);
-      else if (entry.isSymbolicLink() && leadsToFile(path, workspace))
+      else if (entry.isFile() || (entry.isSymbolicLink() && leadsToFile(path, workspace)))
         files.push([relative + name, diskFile(path, workspace)]);
     }
   };

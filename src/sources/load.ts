@@ -45,6 +45,7 @@ export function loadPair(pair: Pair): Loaded | undefined {
   const { json, parsed } = readJson(pair, pair.json);
   if (parsed.kind === "unrelated") return undefined;
   const python = pair.python && decodeText(pair.python.read(), pair.python.path);
+  pair.json.confirm?.();
   if (python !== undefined) assertWhole(python, files.pythonPath);
   return { ...files, ...parsed, json, python };
 }

@@ -4,6 +4,8 @@ export interface SourceFile {
   /** As messages show it. For a file on disk, also the path to write to. */
   path: string;
   read(): Uint8Array;
+  /** Throws if a writer has been at the file since `read`, so that two halves are never of different versions. */
+  confirm?(): void;
 }
 
 export interface Pair {
