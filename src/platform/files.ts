@@ -2,19 +2,26 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
+  fchmodSync,
+  fchownSync,
   fstatSync,
+  futimesSync,
   mkdirSync,
   openSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "./errors.ts";
+import { errorCode, InputError } from "./errors.ts";
 import { LIMITS, mebibytes } from "./limits.ts";
+
+/** Where a transaction keeps its work, beside the files that it changes. */
+export const DRAFT_FOLDER = ".soarctl-drafts";
 
 export class TooLargeError extends InputError {
   constructor(file: string, limit: number) {
@@ -23,10 +30,15 @@ export class TooLargeError extends InputError {
 }
 
 export function readBytes(path: string, limit: number = LIMITS.fileBytes): Buffer {
+  return readWithStats(path, limit).bytes;
+}
+
+export function readWithStats(path: string, limit: number = LIMITS.fileBytes): { bytes: Buffer; stats: Stats } {
   const file = openSync(path, "r");
   try {
-    if (fstatSync(file).size > limit) throw new TooLargeError(path, limit);
-    return readFileSync(file);
+    const stats = fstatSync(file);
+    if (stats.size > limit) throw new TooLargeError(path, limit);
+    return { bytes: readFileSync(file), stats };
   } finally {
     closeSync(file);
   }
@@ -52,20 +64,54 @@ export interface FileContent {
   content: string | Uint8Array;
   /** By default an existing file keeps its mode. */
   mode?: number;
+  /** In seconds since 1970; by default, now. */
+  modified?: number;
 }
 
-/** Writes every file beside its target before it renames any, so a failed write changes nothing. Links are kept. */
+/** The file that a write to a path changes, so that links are kept. */
+export function targetOf(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : path;
+}
+
+/** Creates a file with the mode and owner of the one that it will replace, whatever the umask. */
+export function createLike(
+  model: Stats | undefined,
+  { path, content, mode = model?.mode, modified }: FileContent,
+): void {
+  const file = openSync(path, "wx", mode);
+  try {
+    writeFileSync(file, content);
+    const made = fstatSync(file);
+    if (model && made.gid !== model.gid) unlessForbidden(() => fchownSync(file, made.uid, model.gid));
+    if (model && made.uid !== model.uid) unlessForbidden(() => fchownSync(file, model.uid, model.gid));
+    if (mode !== undefined && (made.mode ^ mode) & 0o7777) unlessForbidden(() => fchmodSync(file, mode & 0o7777));
+    if (modified !== undefined) futimesSync(file, modified, modified);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Only root may give a file away, and some file systems have neither owners nor modes. */
+function unlessForbidden(change: () => void): void {
+  try {
+    change();
+  } catch (error) {
+    if (!["EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error) ?? "")) throw error;
+  }
+}
+
+/** For settings and state, whose files each stand alone; a caller's files go through a `Workspace`. A failed write changes nothing. */
 export function writeFiles(files: FileContent[]): void {
   const staged: { temporary: string; target: string }[] = [];
   try {
-    for (const { path, content, mode } of files) {
-      const target = existsSync(path) ? realpathSync(path) : path;
+    for (const file of files) {
+      const target = targetOf(file.path);
       const existing = statSync(target, { throwIfNoEntry: false });
-      if (existing?.isDirectory()) throw new InputError(`${path}: is a folder, not a file.`);
+      if (existing?.isDirectory()) throw new InputError(`${file.path}: is a folder, not a file.`);
       mkdirSync(dirname(target), { recursive: true });
       const temporary = join(dirname(target), `.soarctl-${randomUUID()}.tmp`);
       staged.push({ temporary, target });
-      writeFileSync(temporary, content, { mode: mode ?? existing?.mode, flag: "wx" });
+      createLike(existing, { ...file, path: temporary });
     }
     for (const { temporary, target } of staged) renameSync(temporary, target);
   } catch (error) {

@@ -1,16 +1,13 @@
 // A lock between processes that survives a kill. Its folder holds exactly one file, named HOLDER~NOTE, and every change
 // of hands is one rename, so two processes can never both take it, not even from a holder that has died.
-import { hash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, RefusedError } from "./errors.ts";
+import { hasDied, THIS_PROCESS } from "./process-name.ts";
+import { block } from "./redo.ts";
 
 const FREE = "free";
-const MACHINE = hash("sha256", hostname()).slice(0, 8);
-/** Its start tells this process from a former one that had the same number. */
-const THIS_PROCESS = `${MACHINE}-${process.pid}-${Math.floor(performance.timeOrigin)}`;
 /** A holder renames the file this often. One that has not done so for `ABANDONED_MS` is taken for dead. */
 const RENEW_MS = 1000;
 const ABANDONED_MS = 10_000;
@@ -62,8 +59,7 @@ export class FileLock {
   holdBlocking(work: (turn: Turn) => void): void {
     const attempts = this.attempts();
     let attempt = attempts.next();
-    for (; !attempt.done; attempt = attempts.next())
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt.value);
+    for (; !attempt.done; attempt = attempts.next()) block(attempt.value);
     try {
       work(attempt.value.turn);
     } finally {
@@ -149,14 +145,4 @@ export class FileLock {
 
 function noteIn(name: string): string {
   return name.split("~")[1] ?? "";
-}
-
-function hasDied(name: string): boolean {
-  const [machine, pid] = name.split("-");
-  if (machine !== MACHINE || name.startsWith(THIS_PROCESS)) return false;
-  try {
-    return Number(pid) === process.pid || !process.kill(Number(pid), 0);
-  } catch (error) {
-    return errorCode(error) === "ESRCH";
-  }
 }

@@ -17,22 +17,55 @@ export class ChangedError extends UserError {
 export class BusyError extends UserError {
   readonly exitCode = ExitCode.badInput;
 
+  /** Set once a caller has waited as long as any should. */
+  isFinal = false;
+
   constructor(draftFolder: string) {
     super(`${draftFolder}: another soarctl is writing here. Try again when it has ended.`);
   }
 }
 
+/** Code that catches errors must let these through to `redoing`. */
+export function isInterference(error: unknown): boolean {
+  return error instanceof ChangedError || error instanceof BusyError;
+}
+
 /** Waits between tries without blocking the event loop. */
 export async function redoing<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-  let busySince: number | undefined;
-  for (let rounds = 0; ; ) {
+  let changes = 0;
+  for (let since = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, pause()))) {
     try {
       return await work();
     } catch (error) {
-      busySince = error instanceof BusyError ? (busySince ?? Date.now()) : undefined;
-      const goesOn = busySince ? Date.now() - busySince < GIVE_UP_MS : error instanceof ChangedError;
-      if (!goesOn || (!busySince && ++rounds > MOST_ROUNDS)) throw error;
-      await new Promise((resolve) => setTimeout(resolve, Math.random() * LONGEST_PAUSE_MS));
+      if (error instanceof ChangedError && ++changes <= MOST_ROUNDS) since = Date.now();
+      else throwUnlessBusy(error, since);
     }
   }
+}
+
+/** For a command, which has nothing else to do meanwhile. */
+export function blockingWhileBusy(work: () => void): void {
+  for (const since = Date.now(); ; block(pause())) {
+    try {
+      work();
+      return;
+    } catch (error) {
+      throwUnlessBusy(error, since);
+    }
+  }
+}
+
+function throwUnlessBusy(error: unknown, since: number): void {
+  if (!(error instanceof BusyError)) throw error;
+  error.isFinal ||= Date.now() - since > GIVE_UP_MS;
+  if (error.isFinal) throw error;
+}
+
+/** Random, so that two writers that gave way to each other do not meet again. */
+function pause(): number {
+  return Math.random() * LONGEST_PAUSE_MS;
+}
+
+export function block(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }

@@ -1,10 +1,20 @@
-import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { RefusedError } from "./errors.ts";
-import { type FileContent, readBytes, writeFiles } from "./files.ts";
+import { DRAFT_FOLDER, readWithStats } from "./files.ts";
+import { assertFits } from "./limits.ts";
+import { BusyError, blockingWhileBusy, ChangedError } from "./redo.ts";
+import { commit, type FileChange, recover } from "./transaction.ts";
 
-/** The files that a caller may touch. Every path from a caller goes through `locate` or `write`. */
+/**
+ * The files that a caller may touch. Every path from a caller goes through `locate`. It remembers each file that
+ * `read` or `exists` has seen, and refuses to `write` one that has changed since.
+ */
 export class Workspace {
+  /** By absolute path, the versions that this call saw first and last. */
+  private readonly seen = new Map<string, { first: string; last: string }>();
+  private readonly recovered = new Set<string>();
+
   private constructor(
     /** Relative paths start here. */
     readonly root: string,
@@ -24,6 +34,7 @@ export class Workspace {
     return new Workspace(real(root), true, writable, except.map(real));
   }
 
+  /** The same place, with nothing seen yet. */
   forOneCall(): Workspace {
     return new Workspace(this.root, this.confined, this.writable, this.except);
   }
@@ -34,35 +45,115 @@ export class Workspace {
     return isInside(this.root, real) && !this.except.some((excepted) => isInside(excepted, real));
   }
 
-  /** The absolute form of a caller's path. */
+  /** The absolute form of a caller's path. What a killed writer left beside it is put right first. */
   locate(path: string): string {
     if (!this.allows(path)) throw new RefusedError(`${path}: is outside the folder that this call may use.`);
-    return resolve(this.root, path);
+    const absolute = resolve(this.root, path);
+    this.recoverOnce(dirname(absolute));
+    return absolute;
   }
 
+  /** Sorted by name. */
   list(folder: string): Dirent[] {
-    return readdirSync(this.locate(folder), { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const absolute = this.locate(folder);
+    this.recoverOnce(absolute);
+    return readdirSync(absolute, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  exists(path: string): boolean {
+    const absolute = this.locate(path);
+    const version = versionAt(absolute);
+    this.see(absolute, version);
+    return version !== ABSENT;
   }
 
   read(path: string): Buffer {
-    return readBytes(this.locate(path));
+    const absolute = this.locate(path);
+    const { bytes, stats } = readWithStats(absolute);
+    this.see(absolute, versionOf(stats));
+    return bytes;
   }
 
+  /** For a file that a listing did not show. */
+  noteAbsent(path: string): void {
+    this.see(this.locate(path), ABSENT);
+  }
+
+  /** Throws unless a file is still as last read, with no write under way beside it. */
   confirm(path: string): void {
-    this.locate(path);
+    const absolute = resolve(this.root, path);
+    this.recover(dirname(absolute));
+    if (versionAt(absolute) !== this.seen.get(absolute)?.last) throw new ChangedError(path);
   }
 
-  write(files: FileContent[]): void {
+  /** One transaction. After a `ChangedError` or a `BusyError` nothing was written; see `redoing`. */
+  write(changes: FileChange[]): void {
     if (!this.writable)
       throw new RefusedError("This server writes no files. Start it with --workspace DIR to allow that.");
-    for (const { path } of files) {
+    const located = changes.map((change) => {
+      const { path, content } = change;
       // Git runs what its own folder holds, so a write there would reach beyond the workspace.
-      if (this.confined && /(^|[\\/])\.git([\\/]|$)/i.test(relative(this.root, realPath(this.locate(path))))) {
+      const steps = this.confined
+        ? relative(this.root, realPath(this.locate(path)))
+            .toLowerCase()
+            .split(sep)
+        : [];
+      if (steps.includes(".git"))
         throw new RefusedError(`${path}: is inside git's own folder, which this call may not change.`);
-      }
-    }
-    writeFiles(files.map((file) => ({ ...file, path: this.locate(file.path) })));
+      if (steps.includes(DRAFT_FOLDER))
+        throw new RefusedError(`${path}: is among soarctl's drafts, which this call may not change.`);
+      if (content !== null) assertFits(path, content);
+      return { ...change, path: this.locate(path) };
+    });
+    const forget = () => {
+      for (const { path } of located) this.seen.delete(path);
+    };
+    const verify = () => {
+      const stale = located.find(({ path }) => this.seen.has(path) && this.seen.get(path)?.first !== versionAt(path));
+      if (!stale) return;
+      forget();
+      throw new ChangedError(relative(this.root, stale.path));
+    };
+    this.inTurn(() => commit(located, verify));
+    forget();
   }
+
+  private see(absolute: string, version: string): void {
+    this.seen.set(absolute, { first: this.seen.get(absolute)?.first ?? version, last: version });
+  }
+
+  private recoverOnce(folder: string): void {
+    if (this.recovered.has(folder)) return;
+    try {
+      if (this.allows(folder)) this.recover(folder);
+      this.recovered.add(folder);
+    } catch (error) {
+      // A living writer leaves nothing to put right, and `confirm` catches a pair that it has half written.
+      if (!(error instanceof BusyError) || error.isFinal) throw error;
+    }
+  }
+
+  private recover(folder: string): void {
+    if (existsSync(folder + sep + DRAFT_FOLDER)) this.inTurn(() => recover(folder));
+  }
+
+  /** A server has other calls to answer, so there `redoing` does the waiting. */
+  private inTurn(work: () => void): void {
+    if (this.confined) work();
+    else blockingWhileBusy(work);
+  }
+}
+
+const ABSENT = "absent";
+
+/** Any write changes one of these, and they cost a reading command nothing, as a hash would. */
+function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+function versionAt(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? versionOf(stats) : ABSENT;
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -1,5 +1,6 @@
 // Work on many playbooks: one entry each, and a bad file never stops the others.
 import { describeError, ExitCode, exitCodeOf, InputError, RefusedError, UserError } from "../platform/errors.ts";
+import { redoing } from "../platform/redo.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
@@ -30,7 +31,10 @@ export async function eachPair<Result extends { status: string }>(
   return requirePlaybooks(await visitPairs(await findPairs(references, context), visit, load), references, context);
 }
 
-/** Reads one pair at a time, so memory stays flat. `visit` returns undefined for what is not its business. */
+/**
+ * Reads one pair at a time, so memory stays flat. `visit` returns undefined for what is not its business, and is called
+ * again if another writer gets in its way.
+ */
 export async function visitPairs<Result extends { status: string }>(
   pairs: Pair[],
   visit: Visit<Result>,
@@ -43,8 +47,10 @@ export async function visitPairs<Result extends { status: string }>(
     if (at % PAIRS_PER_TURN === PAIRS_PER_TURN - 1) await new Promise(setImmediate);
     const label = pathAndName(pair);
     try {
-      const loaded = load(pair);
-      const result = loaded && visit(loaded);
+      const { loaded, result } = await redoing(() => {
+        const loaded = load(pair);
+        return { loaded, result: loaded && visit(loaded) };
+      });
       if (result) playbooks.push({ ...label, ...result });
       else if (pair.named)
         passedOver.push(

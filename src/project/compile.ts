@@ -4,12 +4,14 @@ import { type Drift, findDrift } from "../compile/drift.ts";
 import { compileLikeSaved } from "../compile/editor-state.ts";
 import { sealedPair, whyNotWritable } from "../compile/pair.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
+import { isInterference } from "../platform/redo.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
 import { isKnownSchema, NEWEST_SCHEMA } from "../playbook/versions/releases.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 import { reasonToKeepOutput, reasonToKeepPython } from "./overwrite.ts";
+import { outputTime } from "./own-output.ts";
 import { type OutputClaims, pathsOf, savePair, type WriteOptions } from "./write.ts";
 
 export type CompileResult =
@@ -25,9 +27,9 @@ export function loadDespiteBrokenPython(pair: Pair): Loaded | undefined {
   try {
     return loadPair(pair);
   } catch (error) {
-    const loaded = loadPair({ ...pair, python: undefined, named: true });
+    const loaded = !isInterference(error) && loadPair({ ...pair, python: undefined, named: true });
     if (!loaded) throw error;
-    return loaded;
+    return { ...loaded, pair };
   }
 }
 
@@ -53,11 +55,15 @@ export function compileAndSave(
   const target = out === undefined ? loaded : pathsOf(join(out, pair.stem));
   const isInPlace = pair.origin === "disk" && workspace.locate(target.jsonPath) === workspace.locate(loaded.jsonPath);
   const reasonToKeep = () =>
-    isInPlace ? python && reasonToKeepPython(playbook, python, drift) : reasonToKeepOutput(target, text, workspace);
+    isInPlace
+      ? python && reasonToKeepPython(playbook, python, drift)
+      : reasonToKeepOutput(target, text, loaded, workspace);
   const reason = claim(target.jsonPath, loaded.jsonPath) || (!force && reasonToKeep());
   if (reason) return refused(reason);
 
-  if (!savePair(target, text, workspace)) return { status: "unchanged" };
+  const modified = isInPlace ? undefined : outputTime(text.json);
+  if (!savePair(isInPlace ? loaded : target, text, workspace, { isGraphAsRead: true, modified }))
+    return { status: "unchanged" };
   if (!isKnownSchema(playbook.coa.schema))
     remark(
       `${pair.path}: schema ${playbook.coa.schema} is not one that soarctl knows (up to ${NEWEST_SCHEMA}); the Python is in the nearest style.`,

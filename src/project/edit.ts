@@ -9,7 +9,7 @@ import type { Concealer, SourceContext } from "../sources/context.ts";
 import type { LoadedPlaybook } from "../sources/load.ts";
 import { findingsFor } from "./findings.ts";
 import { Project } from "./project.ts";
-import { savePair } from "./write.ts";
+import { assertReadable, savePair } from "./write.ts";
 
 /** Applies edits, compiles, checks and saves. An edit that breaks a block changes nothing. */
 export async function editPlaybook(
@@ -25,7 +25,8 @@ export async function editPlaybook(
   const findings = await findingsFor({ ...loaded, ...edited }, { project });
   if (findings.length > 0) refuseBroken(findings, await findingsFor(loaded, { project }));
   const isChanged = edited.json !== loaded.json || edited.python !== loaded.python;
-  if (isChanged && !dry_run) savePair(loaded, edited, workspace);
+  if (dry_run) assertReadable(loaded, edited);
+  else if (isChanged) savePair(loaded, edited, workspace);
   const status = !isChanged ? "unchanged" : dry_run ? "dry-run" : "written";
   return {
     path: loaded.jsonPath,

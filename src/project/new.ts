@@ -5,8 +5,10 @@ import { buildPlaybook } from "../author/spec/build.ts";
 import { pairOf } from "../author/spec/pair.ts";
 import { specSchema } from "../author/spec/schema.ts";
 import type { Typed } from "../author/yaml.ts";
+import type { PairText } from "../compile/pair.ts";
 import type { Finding } from "../lint/rule.ts";
 import { isObject } from "../platform/json.ts";
+import { redoing } from "../platform/redo.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Release } from "../playbook/versions/releases.ts";
 import { pairOnDisk } from "../sources/disk.ts";
@@ -40,8 +42,8 @@ export async function buildAll(
     try {
       const typed = await source.read();
       if (!typed) continue;
-      const reason =
-        claim(label.path, source.name) ?? saveBuilt(pathsOf(source.stem), buildPair(typed, release), force, workspace);
+      const save = (text: PairText) => redoing(() => saveBuilt(pathsOf(source.stem), text, force, workspace));
+      const reason = claim(label.path, source.name) ?? (await save(buildPair(typed, release)));
       playbooks.push({
         ...label,
         ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
@@ -55,7 +57,8 @@ export async function buildAll(
   const project = new Project(workspace);
   for (const entry of playbooks) {
     if (entry.status !== "written") continue;
-    entry.findings = await findingsFor(loadPair(pairOnDisk(entry.path, workspace)) as LoadedPlaybook, { project });
+    const loaded = await redoing(() => loadPair(pairOnDisk(entry.path, workspace)));
+    entry.findings = await findingsFor(loaded as LoadedPlaybook, { project });
   }
   return playbooks;
 }

@@ -2,11 +2,13 @@
 import { findDrift } from "../compile/drift.ts";
 import type { PairText } from "../compile/pair.ts";
 import { describeError } from "../platform/errors.ts";
+import { isInterference } from "../platform/redo.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { sealState } from "../playbook/seal.ts";
 import { pairOnDisk } from "../sources/disk.ts";
-import { loadPair } from "../sources/load.ts";
+import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
+import { hasOutputTime, isVersionOf } from "./own-output.ts";
 import { type PairPaths, pairHoldsOther } from "./write.ts";
 
 /** Why a playbook's own `.py` must be kept. The seal or the graph has to show that it holds no hand edit. */
@@ -21,15 +23,31 @@ export function reasonToKeepPython(
 }
 
 /** Why the files at an output path must be kept. An earlier, untouched output of the same playbook may be replaced. */
-export function reasonToKeepOutput(target: PairPaths, text: PairText, workspace: Workspace): string | undefined {
+export function reasonToKeepOutput(
+  target: PairPaths,
+  text: PairText,
+  source: LoadedPlaybook,
+  workspace: Workspace,
+): string | undefined {
   if (!pairHoldsOther(target, text, workspace)) return undefined;
   const occupied = `${target.jsonPath} or its .py already exists with other content; choose another folder, or replace it with --force`;
   try {
     const existing = loadPair(pairOnDisk(target.jsonPath, workspace));
-    if (existing?.kind !== "playbook" || existing.python === undefined) return occupied;
-    const isSamePlaybook = existing.playbook.create_time === JSON.parse(text.json).create_time;
-    return isSamePlaybook && findDrift(existing.playbook, existing.python).status === "clean" ? undefined : occupied;
+    if (existing?.kind !== "playbook" || existing.playbook.create_time !== source.playbook.create_time) return occupied;
+    const { playbook, json, python } = existing;
+    const file = workspace.locate(target.jsonPath);
+    const canBeMadeAgain =
+      hasOutputTime(file, json) ||
+      graphOf(playbook) === graphOf(source.playbook) ||
+      (source.pair.origin === "disk" && isVersionOf(workspace.locate(source.jsonPath), file));
+    const isPythonUntouched = python === undefined || findDrift(playbook, python).status === "clean";
+    return canBeMadeAgain && isPythonUntouched ? undefined : occupied;
   } catch (error) {
+    if (isInterference(error)) throw error;
     return `${describeError(error)} To replace it, use --force`;
   }
+}
+
+function graphOf(playbook: Playbook): string {
+  return JSON.stringify({ ...playbook, coa: { ...playbook.coa, data: { ...playbook.coa.data, hash: undefined } } });
 }

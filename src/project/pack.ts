@@ -5,7 +5,7 @@ import { cleanText } from "../sources/clean-text.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { ARCHIVE } from "../sources/pair.ts";
 import { eachPair } from "./batch.ts";
-import { holdsOther, outputClaims, saveFiles, type WriteOptions, type Written } from "./write.ts";
+import { assertReadable, holdsOther, outputClaims, saveFiles, type WriteOptions, type Written } from "./write.ts";
 
 export function pack({ paths, out, force }: WriteOptions, context: SourceContext) {
   const { workspace } = context;
@@ -20,7 +20,9 @@ export function pack({ paths, out, force }: WriteOptions, context: SourceContext
 
     const safeName = `${loaded.name.replace(/[^\p{L}\p{N}_.-]+/gu, "_")}.tgz`;
     const file = ARCHIVE.test(out) ? out : join(out, posix.dirname(loaded.pair.stem), safeName);
-    const content = packPair(loaded.name, cleanText(loaded, loaded.python));
+    const text = cleanText(loaded, loaded.python);
+    assertReadable(loaded, text, { isGraphAsRead: true });
+    const content = packPair(loaded.name, text);
     const reason =
       claim(file, loaded.jsonPath) ||
       (!force && holdsOther(file, content, workspace) && `${file} exists with other content; replace it with --force`);

@@ -29,6 +29,7 @@ export function unpack({ paths, out, force }: WriteOptions, context: SourceConte
         pairHoldsOther(target, text, workspace) &&
         `${target.jsonPath} or its .py exists with other content; replace it with --force`);
     if (reason) return { status: "refused", reason };
-    return { status: savePair(target, text, workspace) ? "written" : "unchanged", file: target.jsonPath };
+    const isWritten = savePair(target, text, workspace, { isGraphAsRead: true });
+    return { status: isWritten ? "written" : "unchanged", file: target.jsonPath };
   });
 }

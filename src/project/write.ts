@@ -1,8 +1,12 @@
 // The one way that playbooks, and the files made from them, are written.
-import { existsSync } from "node:fs";
 import type { PairText } from "../compile/pair.ts";
-import { type FileContent, readBytes } from "../platform/files.ts";
+import { InputError } from "../platform/errors.ts";
+import type { FileContent } from "../platform/files.ts";
+import { assertFits } from "../platform/limits.ts";
+import type { FileChange } from "../platform/transaction.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import { assertWhole, parseDocument } from "../playbook/parse.ts";
+import type { Pair } from "../sources/pair.ts";
 
 export interface PairPaths {
   jsonPath: string;
@@ -15,12 +19,11 @@ export function pathsOf(stem: string): PairPaths {
 
 /** Whether a file exists with other content than this. */
 export function holdsOther(path: string, content: string | Uint8Array, workspace: Workspace): boolean {
-  return existsSync(workspace.locate(path)) && !holds(path, content, workspace);
+  return workspace.exists(path) && !holds(path, content, workspace);
 }
 
 function holds(path: string, content: string | Uint8Array, workspace: Workspace): boolean {
-  const absolute = workspace.locate(path);
-  return existsSync(absolute) && readBytes(absolute).equals(Buffer.from(content));
+  return workspace.exists(path) && workspace.read(path).equals(Buffer.from(content));
 }
 
 export type WriteOptions = { paths: string[]; out: string; force?: boolean };
@@ -28,26 +31,59 @@ export type WriteOptions = { paths: string[]; out: string; force?: boolean };
 /** The result of an operation that turns each playbook into a file. */
 export type Written = { status: "written" | "unchanged"; file: string } | { status: "refused"; reason: string };
 
-export function pairHoldsOther(target: PairPaths, text: PairText, workspace: Workspace): boolean {
-  return filesOf(target, text).some(({ path, content }) => holdsOther(path, content, workspace));
+export function pairHoldsOther({ jsonPath, pythonPath }: PairPaths, text: PairText, workspace: Workspace): boolean {
+  return holdsOther(pythonPath, text.python, workspace) || holdsOther(jsonPath, text.json, workspace);
 }
 
-export function filesOf({ jsonPath, pythonPath }: PairPaths, { json, python }: PairText): FileContent[] {
+export interface PairOptions {
+  /** The graph is one that was just read, so the slow check that it can be read is spared. */
+  isGraphAsRead?: boolean;
+  /** The time to give the `.json`. */
+  modified?: number;
+}
+
+/** Refuses a pair that soarctl could not open again. */
+export function assertReadable(target: PairPaths, { json, python }: PairText, options: PairOptions = {}): void {
+  assertFits(target.jsonPath, json);
+  assertFits(target.pythonPath, python);
+  try {
+    assertWhole(python, target.pythonPath);
+    if (!options.isGraphAsRead) parseDocument(json, target.jsonPath);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // A reader's last sentence is advice for a file that exists.
+    const cause = error.message.replace(/\. [^.]*\.$/, ".");
+    throw new InputError(`Nothing was written, since the result could not be read back: ${cause}`);
+  }
+}
+
+/** For `saveFiles`, when several pairs change together. */
+export function filesOf(target: PairPaths, text: PairText, options: PairOptions = {}): FileContent[] {
+  assertReadable(target, text, options);
   return [
-    { path: pythonPath, content: python },
-    { path: jsonPath, content: json },
+    { path: target.pythonPath, content: text.python },
+    { path: target.jsonPath, content: text.json, modified: options.modified },
   ];
 }
 
-/** Writes the files that differ from what is there, all or none, and says whether any did. */
-export function saveFiles(files: FileContent[], workspace: Workspace): boolean {
-  const changed = files.filter(({ path, content }) => !holds(path, content, workspace));
-  workspace.write(changed);
-  return changed.length > 0;
+/** Makes the changes in one transaction, and says whether any file differed. */
+export function saveFiles(changes: FileChange[], workspace: Workspace): boolean {
+  const differs = changes.some(({ path, content }) =>
+    content === null ? workspace.exists(path) : !holds(path, content, workspace),
+  );
+  workspace.write(differs ? changes : []);
+  return differs;
 }
 
-export function savePair(target: PairPaths, text: PairText, workspace: Workspace): boolean {
-  return saveFiles(filesOf(target, text), workspace);
+/** A target that was loaded without its Python must still have none. */
+export function savePair(
+  target: PairPaths & { pair?: Pair },
+  text: PairText,
+  workspace: Workspace,
+  options?: PairOptions,
+): boolean {
+  if (target.pair && !target.pair.python) workspace.noteAbsent(target.pythonPath);
+  return saveFiles(filesOf(target, text, options), workspace);
 }
 
 /** Tells when two inputs of one run would be written to the same place. */
@@ -58,6 +94,7 @@ export function outputClaims(): OutputClaims {
   return (path, claimant) => {
     const earlier = claimants.get(path);
     claimants.set(path, earlier ?? claimant);
+    if (earlier === claimant) return undefined;
     return earlier && `${earlier} is also written to ${path}; write them to separate folders`;
   };
 }

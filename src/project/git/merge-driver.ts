@@ -17,6 +17,7 @@ import { parseDocument } from "../../playbook/parse.ts";
 import { isModernPython } from "../../playbook/python-kind.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import type { SourceContext } from "../../sources/context.ts";
+import type { LoadedPlaybook } from "../../sources/load.ts";
 import { withoutExtension } from "../../sources/pair.ts";
 import { saveFiles } from "../write.ts";
 
@@ -37,7 +38,7 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
     return problems.length === 0;
   };
 
-  const texts = unlessUnreadable(() => eachOf(files, (file) => decodeText(readBytes(workspace.locate(file)), path)));
+  const texts = unlessUnreadable(() => eachOf(files, (file) => decodeText(workspace.read(file), path)));
   if (texts && /\.py$/i.test(path) && Object.values(texts).every(isModernPython)) {
     const { python, conflicts } = mergeFunctions(texts);
     workspace.write([{ path: handover(), content: conflicts.length > 0 ? "" : python }]);
@@ -49,7 +50,19 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
   const playbooks =
     texts && /\.json$/i.test(path) && unlessUnreadable(() => eachOf(texts, (text) => graphIn(text, path)));
   if (!playbooks) return mergeAsText(files, markerSize, workspace.root);
-  return finish(...mergeJson(playbooks, texts.ours, takeHandover(handover()), (text) => remark(`${path}: ${text}`)));
+  const merged = mergeJson(playbooks, texts.ours, takeHandover(handover()), (text) => remark(`${path}: ${text}`));
+  // Two sides within the limits can add up to more. Git then keeps ours, as a conflict.
+  parseDocument(merged[0], `${path} (merged)`);
+  return finish(...merged);
+}
+
+/** All that `mergeFile` may have left in one half of a pair. */
+export function resultsOfDriver(sides: Three<LoadedPlaybook>, half: "json" | "python"): string[] {
+  const pythons = eachOf(sides, ({ python }) => python ?? "");
+  const merged = Object.values(pythons).every(isModernPython) ? [mergeFunctions(pythons).python] : [];
+  if (half === "python") return merged;
+  const playbooks = () => eachOf(sides, ({ json, jsonPath }) => graphIn(json, jsonPath));
+  return [undefined, "", ...merged].map((python) => mergeJson(playbooks(), sides.ours.json, python, () => {})[0]);
 }
 
 function unlessUnreadable<Value>(read: () => Value): Value | undefined {

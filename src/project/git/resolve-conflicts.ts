@@ -4,7 +4,8 @@ import type { PairText } from "../../compile/pair.ts";
 import { type Choices, eachOf, type Three } from "../../diff/merge/conflict.ts";
 import { type Merged, mergePairs } from "../../diff/merge/merge.ts";
 import { InputError } from "../../platform/errors.ts";
-import { askGit, git, namesFrom } from "../../platform/git.ts";
+import type { FileContent } from "../../platform/files.ts";
+import { git } from "../../platform/git.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { GitRepository } from "../../sources/changed.ts";
 import { type ConflictedPair, conflictedPairs } from "../../sources/conflicted.ts";
@@ -13,7 +14,8 @@ import { type LoadedPlaybook, loadPair } from "../../sources/load.ts";
 import { withoutExtension } from "../../sources/pair.ts";
 import type { Batch, Entry } from "../batch.ts";
 import { assertChoicesUsed, type MergeResult, mergeResultOf } from "../merge.ts";
-import { filesOf, holdsOther, pathsOf, saveFiles } from "../write.ts";
+import { filesOf, pathsOf, saveFiles } from "../write.ts";
+import { isLeftByGit, isSameText } from "./left-by-git.ts";
 
 export async function resolveConflicts(
   paths: string[],
@@ -28,7 +30,7 @@ export async function resolveConflicts(
 
   const playbooks: Entry<MergeResult>[] = [];
   const labelOf = (stem: string) => ({ path: repository.local(`${stem}.json`), name: posix.basename(stem) });
-  const merges: { stem: string; chosen: Merged; result: MergeResult; text: PairText }[] = [];
+  const merges: { stem: string; chosen: Merged; result: MergeResult; files: FileContent[] }[] = [];
   for (const { stem, sides: pairs } of conflictedPairs(repository).filter(isWanted)) {
     try {
       const sides = loadSides(pairs, labelOf(stem).path);
@@ -36,9 +38,10 @@ export async function resolveConflicts(
       // Until every conflict is settled the files hold the undecided merge, which a later run can recognise as its own.
       const undecided = mergePairs(sides, new Map());
       const chosen = choices.size > 0 ? mergePairs(sides, choices) : undecided;
-      if (!force) assertUntouched(stem, undecided.text, repository, workspace);
+      if (!force) assertUntouched(stem, sides, [undecided.text, chosen.text], repository, workspace);
       const result = await mergeResultOf(chosen, sides);
-      merges.push({ stem, chosen, result, text: (chosen.conflicts.length > 0 ? undecided : chosen).text });
+      const { text } = chosen.conflicts.length > 0 ? undecided : chosen;
+      merges.push({ stem, chosen, result, files: filesOf(pathsOf(repository.local(stem)), text) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       playbooks.push({ ...labelOf(stem), status: "error", message: error.message });
@@ -51,7 +54,7 @@ export async function resolveConflicts(
     );
 
   saveFiles(
-    merges.flatMap(({ stem, text }) => filesOf(pathsOf(repository.local(stem)), text)),
+    merges.flatMap(({ files }) => files),
     workspace,
   );
   for (const { stem, result } of merges) {
@@ -74,23 +77,21 @@ function loadSides(pairs: ConflictedPair["sides"], path: string): Three<LoadedPl
   );
 }
 
-/** Git records what it left in the work tree as AUTO_MERGE. Anything else there is someone's own resolution. */
-function assertUntouched(stem: string, undecided: PairText, repository: GitRepository, workspace: Workspace): void {
-  const { root } = repository;
-  if (askGit(root, ["rev-parse", "--quiet", "--verify", "AUTO_MERGE"]) === undefined) return;
+/** A file may hold what git left or what an earlier run wrote. Anything else is someone's own resolution. */
+function assertUntouched(
+  stem: string,
+  sides: Three<LoadedPlaybook>,
+  earlier: PairText[],
+  repository: GitRepository,
+  workspace: Workspace,
+): void {
   const { jsonPath, pythonPath } = pathsOf(stem);
-  for (const path of namesFrom(root, [
-    "diff",
-    "--name-only",
-    "-z",
-    "--no-relative",
-    "AUTO_MERGE",
-    "--",
-    jsonPath,
-    pythonPath,
-  ])) {
+  for (const [half, path] of [["json", jsonPath] as const, ["python", pythonPath] as const]) {
     const file = repository.local(path);
-    if (holdsOther(file, path === jsonPath ? undecided.json : undecided.python, workspace))
+    if (!workspace.exists(file)) continue;
+    const text = workspace.read(file).toString();
+    if (earlier.some((pair) => isSameText(pair[half], text))) continue;
+    if (!isLeftByGit({ root: repository.root, path, text }, half, sides))
       throw new InputError(
         `${file}: was edited after git stopped. Keep that with \`git add\`, or replace it with --force.`,
       );
