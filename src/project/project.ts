@@ -69,10 +69,6 @@ export class Project {
     return baseline ? newFindings(findings, baseline, this.from(dirname(baselineFile), path)) : findings;
   }
 
-  baselineIn(file: string): Baseline | undefined {
-    return this.baselines.get(file);
-  }
-
   /** A path as configs and baselines spell it. */
   from(folder: string, path: string): string {
     return relative(folder, resolve(this.workspace.root, path)).replaceAll(sep, "/").normalize();

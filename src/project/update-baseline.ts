@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { type Baseline, baselineText, entryOf } from "../lint/baseline.ts";
+import { type Baseline, baselineText, entryOf, parseBaseline } from "../lint/baseline.ts";
 import type { Finding } from "../lint/rule.ts";
-import { count } from "../platform/text.ts";
-import { isInside } from "../platform/workspace.ts";
+import { count, decodeText } from "../platform/text.ts";
+import { isInside, type Workspace } from "../platform/workspace.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
 import { BASELINE_FILE, type Project, type Target } from "./project.ts";
@@ -22,7 +22,7 @@ export function updateBaselines(
     const isBelow = checkedFolder && isInside(checkedFolder, settings.folder);
     const file =
       settings.baselineFile ?? join(settings.root ?? (isBelow ? checkedFolder : settings.folder), BASELINE_FILE);
-    const playbooks = baselines.get(file) ?? stillThere(project.baselineIn(file), dirname(file));
+    const playbooks = baselines.get(file) ?? stillThere(baselineAt(file, workspace), dirname(file));
     playbooks[project.from(dirname(file), path)] = findings.map(entryOf);
     baselines.set(file, playbooks);
   }
@@ -32,6 +32,10 @@ export function updateBaselines(
   );
   for (const [file, playbooks] of baselines)
     remark(`${relative(workspace.root, file)}: holds ${count(Object.values(playbooks).flat().length, "finding")}.`);
+}
+
+function baselineAt(file: string, workspace: Workspace): Baseline | undefined {
+  return workspace.exists(file) ? parseBaseline(decodeText(workspace.read(file), file), file) : undefined;
 }
 
 function stillThere(baseline: Baseline | undefined, folder: string): Baseline["playbooks"] {

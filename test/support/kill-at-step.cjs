@@ -1,7 +1,7 @@
-// Preloaded into a server: kills it just after its Nth change to the disk. A line of the log is left half written.
+// Preloaded into a process: kills it just after its Nth change to the disk. A write to an open file is also cut short.
 const fs = require("node:fs");
 let steps = Number(process.env.KILL_AT_STEP);
-for (const name of ["renameSync", "writeFileSync", "mkdirSync", "fdatasyncSync"]) {
+for (const name of ["renameSync", "writeFileSync", "mkdirSync", "fdatasyncSync", "unlinkSync", "rmdirSync"]) {
   const real = fs[name];
   fs[name] = (target, ...rest) => {
     const isAppend = name === "writeFileSync" && typeof target === "number";
