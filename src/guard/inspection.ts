@@ -15,6 +15,8 @@ export interface RolePolicy {
   policy: GuardPolicy;
   role: Role;
   splunk?: SplunkClient;
+  /** Whether this caller started a search job. */
+  isOwnJob(job: string): boolean;
 }
 
 export interface Inspected extends Pick<ToolCall, "reasons" | "forwarded"> {
@@ -22,6 +24,8 @@ export interface Inspected extends Pick<ToolCall, "reasons" | "forwarded"> {
   searches: string[];
   /** The row limit, if we added it to the search. */
   cappedAt?: number;
+  /** It runs a search that was judged, so its job is the caller's. */
+  startsJob: boolean;
 }
 
 const savedSearch = z.object({ search: z.string(), "dispatch.earliest_time": z.string().nullish() });
@@ -47,6 +51,7 @@ export class Inspection {
     const findsRows = facts.search !== "stores" && (names.length > 0 || facts.search === "saved" || facts.pastes);
     const cappedAt = findsRows && !call.limitRows(most) && facts.search === "runs" ? most : undefined;
     call.checkNames();
+    call.checkJobs(this.rolePolicy.isOwnJob);
 
     if (names.length > 0) await this.checkSearches(names, cappedAt);
     else if (facts.search === "saved") await this.checkSaved("name", given.name ?? given.saved_search_name);
@@ -59,7 +64,7 @@ export class Inspection {
         await this.checkSearch("alert_condition", given.alert_condition, USUAL_RANGE, { fed: true });
       if (given.actions) this.checkActions("actions", given.actions);
     }
-    return { reasons: [...new Set(reasons)], forwarded, searches, cappedAt };
+    return { reasons: [...new Set(reasons)], forwarded, searches, cappedAt, startsJob: Boolean(findsRows) };
   }
 
   /** On other tools an argument called `query` or `search` is a mere filter. */

@@ -27,9 +27,10 @@ const LISTS = [
 ] as const;
 
 export function createProxy(services: GuardServices, caller: Caller, principal: string): Server {
-  const { policy, splunk } = services;
+  const { policy, splunk, jobs } = services;
   const role = roleNameOf(policy, principal);
-  const rolePolicy = { policy, role: roleIn(policy, role), splunk };
+  const isOwnJob = (job: string) => jobs.wasStartedBy(caller.id, job);
+  const rolePolicy = { policy, role: roleIn(policy, role), splunk, isOwnJob };
   const server = new Server(
     { name: "soarctl-guard", version: VERSION },
     {

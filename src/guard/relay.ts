@@ -17,6 +17,7 @@ import type { SplunkClient } from "../splunk/client.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import type { Backend } from "./backend.ts";
 import type { Cancellations } from "./cancellations.ts";
+import type { Jobs } from "./jobs.ts";
 import { Binaries, noticesFor } from "./output.ts";
 
 /** What all callers share. */
@@ -25,6 +26,7 @@ export interface GuardServices {
   governance: Governance;
   backend: Backend;
   splunk?: SplunkClient;
+  jobs: Jobs;
   /** Over HTTP only. */
   cancellations?: Cancellations;
 }
@@ -36,7 +38,7 @@ export interface BackendRequest<Schema extends z.ZodType = z.ZodType> {
   /** Of the backend's answer. */
   schema: Schema;
   /** Gives the request to send, or refuses it by throwing. */
-  check(signal: AbortSignal): Promise<Facts & { request: ClientRequest }>;
+  check(signal: AbortSignal): Promise<Facts & { request: ClientRequest; startsJob?: boolean }>;
 }
 
 const ANY_ARGUMENTS = z.looseObject({});
@@ -72,11 +74,12 @@ export class Relay {
   }
 
   private operationFor(
-    { name, effect, schema, check }: BackendRequest,
+    { name, effect, given, schema, check }: BackendRequest,
     binaries: Binaries,
     wantsProgress: boolean,
   ): Operation {
-    const { backend, policy } = this.services;
+    const { backend, policy, jobs } = this.services;
+    const { caller } = this.gate;
     return defineOperation({
       name: shorten(name, 200),
       description: "A request to the Splunk backend.",
@@ -89,11 +92,11 @@ export class Relay {
         const facts = await check(signal);
         return { ...facts, audit: { ...this.identity, ...facts.audit } };
       },
-      async run(_, { signal, progress }, { request }) {
+      async run(_, { signal, progress }, { request, startsJob }) {
         const onprogress = (step: Progress) => progress(step.progress, step.total, step.message);
-        return binaries.takeFrom(
-          await backend.request(request, schema, { signal, ...(wantsProgress && { onprogress }) }),
-        );
+        const answer = await backend.request(request, schema, { signal, ...(wantsProgress && { onprogress }) });
+        if (startsJob) jobs.note(caller.id, given, answer as CallToolResult);
+        return binaries.takeFrom(answer);
       },
       text: (result) => JSON.stringify(result),
       exitCode: (result) => ((result as CallToolResult).isError ? ExitCode.outside : ExitCode.ok),

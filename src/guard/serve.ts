@@ -8,6 +8,7 @@ import { readBackend } from "./backend-file.ts";
 import { Cancellations } from "./cancellations.ts";
 import { readCredentials } from "./credentials.ts";
 import { governanceFor } from "./governance.ts";
+import { Jobs } from "./jobs.ts";
 import { preflight } from "./preflight.ts";
 import { createProxy } from "./proxy.ts";
 
@@ -31,7 +32,13 @@ export async function serveGuard(
   const governance = governanceFor(policy, variables, warn);
   const connection = connectionIn(variables);
   const backend = new Backend(server, variables);
-  const services = { policy, governance, backend, splunk: connection && new SplunkClient(connection) };
+  const services = {
+    policy,
+    governance,
+    backend,
+    jobs: new Jobs(),
+    splunk: connection && new SplunkClient(connection),
+  };
   const checkAccount = () =>
     preflight({ policy, variables, server, audit: governance.audit, skip: options.skipPreflight });
 

@@ -9,7 +9,7 @@ import { profilePolicy } from "../splunk/guard-profiles.ts";
 import { TOOLS } from "../splunk/mcp-tools.ts";
 import { type Inspected, Inspection, type RolePolicy } from "./inspection.ts";
 
-export type CheckedToolCall = Facts & Pick<Inspected, "forwarded" | "cappedAt">;
+export type CheckedToolCall = Facts & Pick<Inspected, "forwarded" | "cappedAt" | "startsJob">;
 
 const MOST_REASONS = 20;
 
@@ -39,9 +39,14 @@ export async function checkToolCall(
     class: toolClass,
     strict_would_refuse: onlyObserves ? await strictReasons(rolePolicy, tool, given, signal) : undefined,
   };
-  if (onlyObserves && toolClass === "allow") return { forwarded: given, audit };
+  if (onlyObserves && toolClass === "allow") return { forwarded: given, startsJob: true, audit };
 
-  const { reasons, searches, forwarded, cappedAt } = await new Inspection(rolePolicy, tool, given, signal).run();
+  const { reasons, searches, forwarded, cappedAt, startsJob } = await new Inspection(
+    rolePolicy,
+    tool,
+    given,
+    signal,
+  ).run();
   if (reasons.length > 0) {
     const rest = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
     throw new RefusedError(`search rejected: ${[...reasons.slice(0, MOST_REASONS), ...rest].join("; ")}`);
@@ -51,6 +56,7 @@ export async function checkToolCall(
   return {
     forwarded,
     cappedAt,
+    startsJob,
     confirm,
     preview: searches,
     audit: { ...audit, forwarded: wasChanged ? forwarded : undefined },
@@ -60,10 +66,16 @@ export async function checkToolCall(
 const STRICT = profilePolicy("strict");
 const OFFLINE_STRICT = { ...STRICT, spl: { ...STRICT.spl, use_splunk_parser: false } };
 
-/** RatedReport as a strict analyst, with the observed role's indexes if it names some. */
-async function strictReasons({ policy, role }: RolePolicy, tool: Tool, given: Arguments, signal: AbortSignal) {
+/** Judged as a strict analyst, with the observed role's indexes if it names some. */
+async function strictReasons(
+  { policy, role, isOwnJob }: RolePolicy,
+  tool: Tool,
+  given: Arguments,
+  signal: AbortSignal,
+) {
   const analyst = roleIn(STRICT, "analyst");
   const strict = {
+    isOwnJob,
     policy: OFFLINE_STRICT,
     role: { ...analyst, indexes: searchRulesOf(policy, role).indexes ?? analyst.indexes },
   };

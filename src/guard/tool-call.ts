@@ -5,6 +5,7 @@ import { datasetViolation, indexViolation } from "../languages/spl/check-scope.t
 import { timeViolation, type Violation } from "../languages/spl/check-time.ts";
 import type { SearchRules } from "../languages/spl/rules.ts";
 import { TOOLS, type ToolFacts } from "../splunk/mcp-tools.ts";
+import { JOB_ID_NAME } from "./jobs.ts";
 
 export const EARLIEST = ["earliest_time", "earliest"];
 export const USUAL_RANGE = "-24h";
@@ -52,6 +53,20 @@ export class ToolCall {
     for (const name of this.present(Object.keys(given))) {
       const isTime = EARLIEST.includes(name) || LATEST.includes(name);
       if (!isTime && !/^[\w.:*-]*$/.test(String(given[name]))) this.refuse(name, "It must be a plain name.");
+    }
+  }
+
+  /** Somebody else's job may have read any index. */
+  checkJobs(isOwn: (job: string) => boolean): void {
+    if (!this.rules.indexes) return;
+    const isJobId = (name: string) => JOB_ID_NAME.test(name) || (this.facts.readsJob && /^(id|job)$/.test(name));
+    const names = this.present(Object.keys(this.given).filter(isJobId));
+    // A backend drops an argument that it does not declare, and would read the job that another one names.
+    if (this.facts.readsJob && !names.some((name) => this.schemaOf(name)))
+      this.refuse(this.tool.name, "Name the job by the id that its search gave.");
+    for (const name of names) {
+      if (![this.given[name]].flat().every((job) => isOwn(String(job))))
+        this.refuse(name, "You did not start this job since the guard started. Run the search again.");
     }
   }
 

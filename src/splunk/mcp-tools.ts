@@ -9,6 +9,8 @@ export interface ToolFacts {
   readsAllIndexes?: true;
   /** The argument that names a lookup or a KV store collection. */
   lookup?: string;
+  /** It reads a search job by its id. */
+  readsJob?: true;
   changes?: true;
 }
 
@@ -73,6 +75,7 @@ export const TOOLS: ReadonlyMap<string, ToolFacts> = new Map([
   ...Object.entries(AUTHORING),
   ...each(["get_metadata", "splunk_get_metadata", "splunk_get_index_info"], { pastes: true }),
   ...each(["list_sources", "list_sourcetypes"], { readsAllIndexes: true }),
+  ...each(["get_search_job_info", "get_search_job_results", "splunk_get_query_results"], { readsJob: true }),
   ["get_kvstore_data", { lookup: "collection" }],
   ["create_config", { search: "nested", changes: true }],
 ]);

@@ -128,3 +128,21 @@ test.each([
 test("text that merely starts like XML is not a dashboard", () => {
   expect([...embeddedIn({ BREAK_ONLY_BEFORE: "<Event", title: "<5 errors" }, "")]).toEqual([]);
 });
+
+test("a role that is kept to some indexes reads only the jobs that the caller started", async () => {
+  const { listen } = await rig("strict", { identity: { source: "header" }, principals: { lee: "engineer" } });
+  const open = await listen({ GUARD_PROXY_SECRET: "proxy-secret" });
+  const [ana, ben, lee] = await Promise.all(
+    ["ana", "ben", "lee"].map((name) => open({ "X-Guard-Principal": name, "X-Guard-Proxy-Secret": "proxy-secret" })),
+  );
+  const reads = async (who: typeof ana, input: object, tool = "get_search_job_info") =>
+    !(await who.call(tool, input)).isError;
+  await ana.search("index=main job");
+  await ben.call("run_oneshot_search", { query: "index=main job", sid: "job.1" });
+  await ben.call("run_oneshot_search", { query: "index=main job", job_id: "job.2" });
+  const first = { job_id: "job.1" };
+  expect([await reads(ana, first), await reads(ben, first), await reads(lee, first)]).toEqual([true, false, true]);
+  expect(await reads(ana, { sid: "job.1" }, "splunk_get_query_results")).toBe(true);
+  for (const input of [{ job_id: "in.a.row" }, { job_id: "job.1/../x" }, { sid: "job.1" }, { ...first, sid: "x" }, {}])
+    expect(await reads(ana, input), JSON.stringify(input)).toBe(false);
+});

@@ -30,7 +30,8 @@ test("it leaves a working guard in the client's config, and the secret out of it
   expect(text).toMatch(/^\{\r\n\t"theme"/);
   expect(text + scratch.read("guard/backend.json")).not.toContain(env.GUARD_SPLUNK_TOKEN);
   expect(backups().map((name) => scratch.read(name))).toEqual([before]);
-  if (process.platform !== "win32") expect(statSync(scratch.path("guard/credentials.json")).mode & 0o777).toBe(0o600);
+  for (const name of process.platform === "win32" ? [] : ["guard/credentials.json", "guard/backend.json", ...backups()])
+    expect(statSync(scratch.path(name)).mode & 0o777, name).toBe(0o600);
 
   const unset = Object.fromEntries(
     Object.keys(env)

@@ -17,6 +17,8 @@ test("a refused call never reaches the backend, and is audited", async () => {
     "run_oneshot_search",
     "get_metadata",
     "get_kvstore_data",
+    "get_search_job_info",
+    "splunk_get_query_results",
     "list_indexes",
   ]);
   expect(await search("index=hr | delete")).toMatchObject({
@@ -47,7 +49,7 @@ test("a held call waits for a person, who may reject it", async () => {
   const approved = call("create_saved_search", SAVED);
   const hold = await pending();
   expect([hold.preview, calls()]).toEqual([["search: index=main error"], []]);
-  approvals.approve(hold, "lee");
+  approvals.approve(hold, { person: "lee" });
   expect((await approved).isError).toBeUndefined();
 
   const rejected = call("create_saved_search", { ...SAVED, name: "second" });

@@ -83,7 +83,7 @@ export async function rig(profile: Profile = "strict", changes: object = {}, sta
       const child = spawn(process.execPath, [BIN, ...SERVE, "--transport", "http", "--port", "0"], options);
       onTestFinished(() => void child.kill());
       const url = await new Promise<string>((resolve, reject) => {
-        child.stderr.on("data", (text) => resolve(/http:\S+/.exec(text)?.[0] ?? Promise.reject(new Error(text))));
+        child.stderr.once("data", (text) => resolve(/http:\S+/.exec(text)?.[0] ?? Promise.reject(new Error(text))));
         child.once("exit", reject);
       });
       return (headers: Record<string, string>) =>

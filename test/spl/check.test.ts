@@ -30,6 +30,39 @@ test.each(everyday.split(/\r?\n/))("%s", (line) => {
   else expect(found).not.toEqual([]);
 });
 
+const PASTE = '[| makeresults | eval search="| outputlookup x.csv" | fields search]';
+
+test("no command that may be used takes a subsearch that pastes text in", () => {
+  const takeSubsearches = ["append", "appendcols", "join", "multisearch", "set", "union", "foreach", "appendpipe"];
+  const rules = { ...ENGINEER, customCommands: ["cyberchef"] };
+  for (const command of [...COMMANDS.keys(), "cyberchef"]) {
+    const places = takeSubsearches.includes(command) ? [] : [`a ${PASTE}`, PASTE];
+    for (const place of [...places, `a=${PASTE} [search index=main]`, `f(${PASTE})`])
+      expect(reasons(`index=main | ${command} ${place}`, rules), `${command} ${place}`).not.toEqual([]);
+  }
+});
+
+test.each([
+  `index=main | join ${PASTE} [search index=main]`,
+  `index=main | foreach ${PASTE} [eval a=1]`,
+  "index=main | stats count [search index=main]",
+  "index=main | eval a=[search index=main | return $user]",
+  "index=main | where a>[search index=main | stats first(b) as n | return $n]",
+  "index=main | where a>[search index=main | stats count by n | return $n]",
+  'index=main | table [| makeresults | setfields query="a | delete"]',
+  "index=main | lookup dnslookup.csv a",
+  "| inputlookup dnslookup",
+])("refuses %s", (text) => expect(reasons(text)).not.toEqual([]));
+
+test.each([
+  'index=main | setfields a="b", c="d"',
+  "index=main | lookup local=true dnslookup clientip AS src OUTPUT clienthost",
+  "index=main earliest=5/30/2026:0:0:0 latest=5/31/2026:9:5:7",
+  "index=main | where bytes>[search index=main | stats avg(bytes) as usual | return $usual]",
+  "index=main | eval total=[search index=main | stats count | return $count]",
+  "index=main | where [search index=main | fields index user]",
+])("passes %s", (text) => expect(reasons(text)).toEqual([]));
+
 test("the job's range counts at each level that sets none of its own", () => {
   const under = (text: string, earliest: string) => reasons(text, STRICT, earliest).length;
   expect(under("index=main", "")).toBe(1);
@@ -47,7 +80,7 @@ test("a role reads the lookups, data models and index prefixes that it lists", (
   expect(reasons(text.replaceAll("Web", "Email").replace("assets", "hr").replace("app_a", "ap"), rules)).toHaveLength(
     4,
   );
-  expect(reasons('| inputlookup [| makeresults | eval x="hr" | return $x] assets', rules)).toHaveLength(1);
+  expect(reasons('| inputlookup [| makeresults | eval x="hr" | return $x] assets', rules)).toHaveLength(2);
 });
 
 test("an engineer reads any named index, lookup or data model, but runs nothing unknown", () => {

@@ -60,7 +60,11 @@ export function datasetsOf(stage: Stage, reads: CommandFacts["reads"]): Dataset[
     const isCertain = argument && !(subsearch && subsearch.start <= argument.end);
     return { kind, name: isCertain ? argument.text : undefined, ...spanOf([argument ?? stage.head]) };
   };
-  if (reads === "lookup" || reads === "datamodel") return [named(reads, plain()[0])];
+  if (reads === "lookup" || reads === "datamodel") {
+    const dataset = named(reads, plain()[0]);
+    // Splunk's own `dnslookup` asks the resolver, and holds no data that a scope could keep from anyone.
+    return stage.command === "lookup" && dataset.name === "dnslookup" ? [] : [dataset];
+  }
   if (reads === "indexed-fields") {
     return clausesOf(stage.tokens, "from").map((clause) => {
       const [source] = argumentsOf(clause);

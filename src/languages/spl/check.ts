@@ -1,7 +1,7 @@
 // Whether a search keeps to a caller's rules. What cannot be understood is refused.
 import { didYouMean, shorten } from "../../platform/text.ts";
 import { datasetsOf, datasetViolation, indexProblems } from "./check-scope.ts";
-import { subsearchViolation } from "./check-subsearch.ts";
+import { subsearchProblems } from "./check-subsearch.ts";
 import { jobRangeProblems, modifierProblems, type Violation } from "./check-time.ts";
 import { COMMANDS, HARMS } from "./commands.ts";
 import type { Search } from "./parse.ts";
@@ -55,6 +55,7 @@ export function commandViolation(command: string, rules: SearchRules): Violation
 
 function* readingProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<Problem> {
   const facts = COMMANDS.get(stage.command ?? "");
+  if (!facts?.harm) yield* subsearchProblems(stage);
   if (!facts || facts.harm) return;
   const { reads } = facts;
   if (stage.opens && (!reads || stage.command === "lookup" || stage.command === "join")) {
@@ -79,15 +80,10 @@ function* readingProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<
   if (choosesEvents && !readsAllowedModel) yield* indexProblems(stage, filter, rules, reads === "index-facts");
 }
 
-/** What can steer a search expression from within: modifiers, subsearches and a template's placeholders. */
+/** What can steer a search expression from within: modifiers, and a template's placeholders. */
 function* expressionProblems(stage: Stage, rules: SearchRules, job: Job): Iterable<Problem> {
   yield* modifierProblems(stage, rules, job.now);
-  if (!stage.filter) return;
-  for (const subsearch of tokensOfKind(stage.tokens, "brackets")) {
-    const violation = subsearchViolation(subsearch.stages);
-    if (violation) yield { ...spanOf([subsearch]), ...violation };
-  }
-  if (stage.command === "search" && !stage.opens) return;
+  if (!stage.filter || (stage.command === "search" && !stage.opens)) return;
   for (const word of tokensOfKind(stage.tokens, "word")) {
     if (!word.text.includes("<<")) continue;
     const message = "This placeholder can change which events are read.";

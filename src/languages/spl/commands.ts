@@ -37,8 +37,8 @@ const TABLE: [CommandFacts, string][] = [
     ctable dedup delta diff discretize erex eval eventstats extract fieldformat fields fieldsummary filldown fillnull
     findtypes folderize format fromjson gauge geomfilter geostats head highlight iconify iplocation kmeans kv kvform
     localize localop makecontinuous makemv multikv mvcombine mvexpand nomv noop outlier overlap predict rangemap rare
-    regex reltime rename replace require return reverse rex rtorder scrub selfjoin sort spath stats strcat streamstats
-    table tags tail timechart timewrap tojson top transaction transpose trendline typer uniq untable where x11 xmlkv
+    regex reltime rename replace require return reverse rex rtorder scrub selfjoin setfields sort spath stats strcat
+    streamstats table tags tail timechart timewrap tojson top transaction transpose trendline typer uniq untable where x11 xmlkv
     xmlunescape xpath xyseries`,
   ],
   [{ template: true }, "appendpipe foreach"],

@@ -15,7 +15,7 @@ const UNITS: [RegExp, shortest: number, longest: number][] = [
   [/^(y|yrs?|years?)$/, 365 * DAY, 366 * DAY],
 ];
 
-const US_DATE = /^(\d\d?)\/(\d\d?)\/(\d{4})(?:[: ](\d\d?):(\d\d):(\d\d))?$/;
+const US_DATE = /^(\d\d?)\/(\d\d?)\/(\d{4})(?:[: ](\d\d?):(\d\d?)(?::(\d\d?))?)?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** How far before `now` a time can lie, or undefined if it is no time. A date with no zone is taken as UTC. */
