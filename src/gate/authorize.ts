@@ -2,7 +2,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { closedApproval, type Hold, holdLines, newApprovalId, referenceOf } from "./approval/approvals.ts";
-import { type AddToAudit, draftHold, earlierHold, HeldError, type PendingCall } from "./approval/pending-call.ts";
+import {
+  type AddToAudit,
+  draftHold,
+  earlierHold,
+  HeldError,
+  type PendingCall,
+  withRequesterAside,
+} from "./approval/pending-call.ts";
 import { signHold } from "./approval/sign.ts";
 import { accountName } from "./caller.ts";
 import { refuseIfHalted } from "./halt.ts";
@@ -101,11 +108,11 @@ async function obtainApproval(
   addToAudit: AddToAudit,
 ): Promise<void> {
   const { approvals, settings } = call.governance;
-  const needed = decision.gate === "APPROVE_2PERSON" ? 2 : 1;
+  const people = decision.gate === "APPROVE_2PERSON" ? 2 : 1;
+  const { needed, reasons } = withRequesterAside(call.caller, people, call.redactor.data(decidingReasons(decision)));
   const waitMs = settings.approval_wait_seconds * 1000;
   const draft = await draftHold(call, needed);
   const expires = new Date(Date.now() + (waitMs || policy.approval_minutes * 60_000)).toISOString();
-  const reasons = call.redactor.data(decidingReasons(decision));
   let hold =
     earlierHold(call, draft.binding) ?? approvals.create({ ...draft, id: newApprovalId(), needed, reasons, expires });
   addToAudit({ approval: referenceOf(hold.id) });
@@ -128,7 +135,7 @@ async function askAtClient({ governance, caller, frontend }: PendingCall, hold: 
   const current = governance.approvals.refresh(hold);
   if (current.status !== "pending") return current;
   if (answer !== undefined)
-    return signHold(governance, current, answer ? "approve" : "reject", { person: accountName(), hasToken: false });
+    return signHold(governance, current, answer ? "approve" : "reject", { person: accountName() });
   if (channel === "elicit") throw new RefusedError("This call needs a person's approval, and the client got none.");
   return current;
 }

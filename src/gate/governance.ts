@@ -42,7 +42,7 @@ export class Governance {
     this.warn = warn;
     this.secretNames = namePatterns(settings.redact_keys);
     this.audit = new Audit(settings, warn);
-    this.approvals = new Approvals(settings.approvals_dir);
+    this.approvals = new Approvals(settings.approvals_dir, this.tokens);
     this.policy = new PolicyFile(settings.policy_file, host);
     this.policyManager = settings.policy_mode === "" ? undefined : new PolicyManager(settings);
   }

@@ -5,7 +5,7 @@ import { describeError, ExitCode, InputError, RefusedError } from "../platform/e
 import { LIMITS } from "../platform/limits.ts";
 import { isReadOnly, mayRead, type Permissions, USE_BROKER, writesFiles } from "./access.ts";
 import { HeldError, type PendingCall } from "./approval/pending-call.ts";
-import type { Entry } from "./audit/audit.ts";
+import { type Entry, UnrecordedError } from "./audit/audit.ts";
 import { forAudit } from "./audit/text.ts";
 import { authorize, explainAuthorization } from "./authorize.ts";
 import type { Caller } from "./caller.ts";
@@ -123,6 +123,7 @@ export class GovernedCall {
 
   /** Redacts the error in place, so that it keeps its class. */
   fail(error: unknown): Promise<void> | undefined {
+    if (error instanceof UnrecordedError) return undefined;
     const reason = forAudit(this.redact(describeError(error)));
     if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
     if (error instanceof HeldError) return this.record({ decision: "held" });
@@ -148,15 +149,18 @@ export class GovernedCall {
   /** Refuses what no approval could allow, and says whether the call needs authorization and an intent on record. */
   private precheck(input: Arguments, facts: Facts): boolean {
     const { operation } = this;
-    const changesFiles = writesFiles(operation) || operation.writingFields?.some((field) => input[field]);
     const needsAuthorization = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
-    if (!needsAuthorization && !changesFiles) return false;
+    if (!needsAuthorization && !this.changesFiles(input)) return false;
     if (holdsRedaction(input))
       throw new InputError(
         "An argument holds «redacted», which would overwrite the real value. Leave that part out, or give the value itself.",
       );
     this.refuseIfStopped();
     return needsAuthorization;
+  }
+
+  private changesFiles(input: Arguments): boolean {
+    return writesFiles(this.operation) || this.operation.writingFields?.some((field) => input[field]) === true;
   }
 
   private refuseIfStopped(): void {
@@ -180,6 +184,9 @@ export class GovernedCall {
     const ranCode = channel !== "shell" && runsCode(this.operation, this.given);
     if (!this.reachedOutside && channel !== "http" && !ranCode) return undefined;
     const entry = () => this.entry(this.intent ? "outcome" : "call", fields);
+    // On a shared server nothing is read off the record. Once something has changed, the caller must hear of it.
+    if (channel === "http" && fields.outcome && !this.intent && !this.changesFiles(this.given))
+      return audit.recordOrWithhold(entry());
     const wasRead = fields.outcome === "ok" && isReadOnly(this.operation, permissions, caller);
     return channel !== "shell" && wasRead ? void audit.recordLater(entry) : audit.record(entry());
   }

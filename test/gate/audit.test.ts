@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { Audit } from "../../src/gate/audit/audit.ts";
 import { AuditFile } from "../../src/gate/audit/file.ts";
@@ -63,8 +63,8 @@ test("a copy saved with a byte order mark and CRLF still verifies", async () => 
 
 test("the chain runs through rotated files, and the oldest can be archived", async () => {
   const { log } = await logOf(20, 1000);
-  const [oldest, ...others] = log.files();
-  expect(others.length).toBeGreaterThan(2);
+  const [oldest, ...others] = log.rotatedFiles();
+  expect(others.length).toBeGreaterThan(1);
   expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 20 });
   rmSync(oldest);
   expect((await verifyAudit(log)).status).toBe("broken");
@@ -134,4 +134,43 @@ test("a halt stops a write that waits for the log", async () => {
   });
   expect((await write).text).toContain("halted");
   expect(team.writes()).toEqual([]);
+});
+
+test("a log that rotates while it is read is intact", async () => {
+  const { log } = await logOf(1, 300);
+  let isBusy = true;
+  const writing = (async () => {
+    while (isBusy) await log.append([{ event: "call" }]).then(() => new Promise(setImmediate));
+  })();
+  const verdicts = [];
+  for (let round = 0; round < 5; round += 1) verdicts.push(await verifyAudit(log));
+  isBusy = false;
+  await writing;
+  expect(verdicts.flatMap(({ problems }) => problems)).toEqual([]);
+  expect(verdicts[4].records).toBeGreaterThan(verdicts[0].records + 4);
+});
+
+test("a record that is half written, even up to a closing brace, is no damage", async () => {
+  const { log } = await logOf(2);
+  appendFileSync(log.path, '{"version":1,"seq":3,"caller":{"id":"a"}');
+  expect(await verifyAudit(log)).toMatchObject({ status: "intact", records: 2 });
+});
+
+test("a shared server withholds what it cannot record, and answers again once it can", async () => {
+  const team = await startTeam();
+  const token = await team.token("ana");
+  const server = await team.http();
+  const { call } = await server.connect(token);
+  renameSync(team.home.path("audit.jsonl"), team.home.path("aside"));
+  mkdirSync(team.home.path("audit.jsonl"));
+  for (const container_id of [1, 999])
+    expect(await call("soar_get_container", { container_id })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/^The answer is withheld/),
+    });
+  rmSync(team.home.path("audit.jsonl"), { recursive: true });
+  renameSync(team.home.path("aside"), team.home.path("audit.jsonl"));
+  expect((await call("soar_get_container", { container_id: 1 })).isError).toBe(false);
+  expect(team.audit().at(-1)).toMatchObject({ tool: "soar_get_container", outcome: "ok" });
+  expect(server.log()).toContain("cannot be written");
 });

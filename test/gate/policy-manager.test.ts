@@ -173,6 +173,16 @@ test("a containing playbook needs two people even if the service wants one", asy
   expect(team.runs()).toBe(1);
 });
 
+test("an approval that the service counted lapses with its token", async () => {
+  const { team, agent, ben, cy } = await setUp();
+  await agent.call("run_playbook", { ...RUN, ...grounded });
+  await ben.call("approve_action", { freigabe_id: ID });
+  await team.run(["token", "revoke", "ben"]);
+  await cy.call("approve_action", { freigabe_id: ID });
+  expect((await agent.call("run_playbook", RUN)).text).toContain("1 more approval");
+  expect(team.runs()).toBe(0);
+});
+
 test("any fault refuses the write, with no retry", async () => {
   const { team, service, state, ben } = await setUp();
   const faults = [

@@ -7,6 +7,7 @@ import * as z from "zod";
 import { errorCode, InputError, RefusedError } from "../../platform/errors.ts";
 import { PRINCIPALS } from "../caller.ts";
 import { OWNER_ONLY, readStored, sha256, storedText, writeStored } from "../store.ts";
+import { statusOf, Tokens } from "../tokens.ts";
 
 const data = z.record(z.string(), z.unknown());
 const requestSchema = z.object({
@@ -41,16 +42,22 @@ const requestSchema = z.object({
     })
     .optional(),
 });
-const signature = z.object({ person: z.string() });
+/** `token` is null for an account's approval. The first release stored none, so there it may have been either. */
+const signature = z.object({ person: z.string(), token: z.string().nullish() });
 
 export type HoldRequest = z.output<typeof requestSchema>;
 export type HoldStatus = "pending" | "approved" | "rejected" | "expired" | "used";
-export type Hold = HoldRequest & { status: HoldStatus; approvers: string[] };
+export type Hold = HoldRequest & {
+  status: HoldStatus;
+  approvers: string[];
+  /** Those whose approvals count no more, since their tokens were revoked or have expired. */
+  lapsed: string[];
+};
 
 export interface Approver {
   person: string;
-  /** The name comes from a token. An account's name may be anyone's, or a second name of a token's holder. */
-  hasToken: boolean;
+  /** The id of the token that gives the name. An account's name may be anyone's, or a second name of a token's holder. */
+  token?: string;
 }
 
 const CLOSED = {
@@ -81,7 +88,10 @@ function personKey(name: string): string {
 }
 
 export class Approvals {
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly tokens = new Tokens(),
+  ) {}
 
   create(request: HoldRequest): Hold {
     this.prune();
@@ -122,25 +132,30 @@ export class Approvals {
   refresh(request: HoldRequest): Hold {
     const folder = this.folderOf(request);
     const files = readdirSync(folder);
-    const approvers = files
+    const signatures = files
       .filter((name) => name.startsWith("approved-"))
-      .flatMap((name) => readStored(join(folder, name), signature)?.person ?? []);
+      .flatMap((name) => readStored(join(folder, name), signature) ?? []);
+    const counts = (signed: z.output<typeof signature>) =>
+      files.includes("spent.json") || this.stillCounts(signed, request);
+    const everyone = signatures.map(({ person }) => person);
+    const approvers = signatures.filter(counts).map(({ person }) => person);
+    const lapsed = everyone.filter((person) => !approvers.includes(person));
     const statuses: [HoldStatus, boolean][] = [
       ["used", files.includes("spent.json")],
       ["rejected", files.includes("rejected.json")],
       ["expired", Date.parse(request.expires) <= Date.now()],
       ["approved", approvers.length >= request.needed],
     ];
-    return { ...request, approvers, status: statuses.find(([, holds]) => holds)?.[0] ?? "pending" };
+    return { ...request, approvers, lapsed, status: statuses.find(([, holds]) => holds)?.[0] ?? "pending" };
   }
 
   /** One person's approvals share a file, so they count once. */
-  approve(hold: HoldRequest, person: string): Hold {
-    return this.add(hold, `approved-${referenceOf(personKey(person))}.json`, person);
+  approve(hold: HoldRequest, approver: Approver): Hold {
+    return this.add(hold, `approved-${referenceOf(personKey(approver.person))}.json`, approver);
   }
 
-  reject(hold: HoldRequest, person: string): Hold {
-    return this.add(hold, "rejected.json", person);
+  reject(hold: HoldRequest, approver: Approver): Hold {
+    return this.add(hold, "rejected.json", approver);
   }
 
   /** Returns for exactly one of all who try, and only once that is on the disk. */
@@ -153,8 +168,19 @@ export class Approvals {
     }
   }
 
-  private add(hold: HoldRequest, name: string, person: string): Hold {
-    writeStored(join(this.folderOf(hold), name), { person, at: new Date().toISOString() });
+  private stillCounts({ person, token }: z.output<typeof signature>, { needed }: HoldRequest): boolean {
+    if (token === null) return true;
+    const own = this.tokens
+      .list()
+      .filter(({ id, principal, user }) =>
+        token ? id === token : principal === "human" && isSamePerson(person, user),
+      );
+    // Whoever never held a token approved with an account, which only a call for one person takes.
+    return own.some((one) => statusOf(one) === "active") || (!token && own.length === 0 && needed === 1);
+  }
+
+  private add(hold: HoldRequest, name: string, { person, token }: Approver): Hold {
+    writeStored(join(this.folderOf(hold), name), { person, token: token ?? null, at: new Date().toISOString() });
     return this.refresh(hold);
   }
 
@@ -176,8 +202,9 @@ export class Approvals {
   }
 }
 
-export function lacksSignatures({ approvers, remote }: Hold): boolean {
-  return approvers.length < (remote?.signatures ?? 0);
+/** A Policy Manager knows nothing of tokens, so once an approval has lapsed only those given here count. */
+export function lacksSignatures({ approvers, lapsed, needed, remote }: Hold): boolean {
+  return approvers.length < (lapsed.length > 0 ? needed : (remote?.signatures ?? 0));
 }
 
 export function unknownApproval(): InputError {

@@ -29,10 +29,10 @@ export async function signWithToken(
   verb: Verb,
   context: Context,
 ): Promise<{ hold: Hold; executed?: string }> {
-  const { person } = context.gate.caller;
+  const { person, id: token } = context.gate.caller;
   const held = (await holdsForToken(context)).find((hold) => hold.id === id);
   if (!held || !person) throw unknownApproval();
-  const hold = await signHold(await context.gate.governance(), held, verb, { person, hasToken: true });
+  const hold = await signHold(await context.gate.governance(), held, verb, { person, token });
   const executed = hold.status === "approved" ? await execute(hold, context) : undefined;
   return { hold: executed === undefined ? hold : { ...hold, status: "used" }, executed };
 }
@@ -46,11 +46,11 @@ export async function holdsForToken({ gate }: Context): Promise<Hold[]> {
 
 /** The holder of SOARCTL_TOKEN if that is set, and else the account. */
 function approverAtShell({ tokens }: Governance): Approver & { labels?: string[] } {
-  if (!process.env.SOARCTL_TOKEN) return { person: accountName(), hasToken: false };
-  const { principal, user, labels, tools } = tokens.authenticate(process.env.SOARCTL_TOKEN);
+  if (!process.env.SOARCTL_TOKEN) return { person: accountName() };
+  const { id, principal, user, labels, tools } = tokens.authenticate(process.env.SOARCTL_TOKEN);
   if (principal !== "human" || !user || tools?.includes("soar_approve_action") === false)
     throw new RefusedError("SOARCTL_TOKEN must be a human token that may use soar_approve_action.");
-  return { person: user, hasToken: true, labels };
+  return { person: user, token: id, labels };
 }
 
 /** An approver who is limited to some labels sees and decides only calls that stay within them. */

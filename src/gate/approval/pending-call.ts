@@ -41,6 +41,12 @@ export class HeldError extends RefusedError {
   }
 }
 
+/** A caller who brings their own credential has no name, and may be any approver. One more approver makes up for that. */
+export function withRequesterAside({ channel, principal, person }: Caller, needed: number, reasons: string[]) {
+  if (channel !== "http" || principal || person) return { needed, reasons };
+  return { needed: needed + 1, reasons: [...reasons, "the requester has no name, so one more person must agree"] };
+}
+
 /** What a hold for this call says, whoever decides it. `terms` is whatever else its approval must be bound to. */
 export async function draftHold(
   call: PendingCall,

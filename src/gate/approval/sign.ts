@@ -20,7 +20,7 @@ export async function signHold(
   const answer = hold.remote && (await policyManager?.sign(hold.id, verb, approver.person));
   if (answer?.code && answer.status !== "approved" && answer.status !== "rejected")
     throw denial(governance, hold, approver, `The Policy Manager did not take that (${answer.code}).`);
-  const signed = approvals[verb](hold, approver.person);
+  const signed = approvals[verb](hold, approver);
   return answer && !lacksSignatures(signed) ? { ...signed, status: answer.status } : signed;
 }
 
@@ -31,13 +31,13 @@ export function refuseToSign(governance: Governance, hold: Hold, verb: Verb, app
   if (refusal) throw denial(governance, hold, approver, refusal);
 }
 
-function whyMayNotApprove(hold: Hold, { person, hasToken }: Approver): string | undefined {
+function whyMayNotApprove(hold: Hold, { person, token }: Approver): string | undefined {
   if (isSamePerson(person, hold.requester.person))
     return "The requester never approves (SELF_APPROVAL). Someone else must.";
   if (hold.approvers.some((earlier) => isSamePerson(person, earlier)))
     return `${person} has approved already (DUPLICATE). The next approval must be someone else's.`;
-  if (hold.needed > 1 && !hasToken)
-    return "This needs two people, and an account's name does not tell them apart. Each sets SOARCTL_TOKEN to their own human token.";
+  if (hold.needed > 1 && !token)
+    return "This needs two people or more, and an account's name does not tell them apart. Each sets SOARCTL_TOKEN to their own human token.";
   return undefined;
 }
 
@@ -46,6 +46,6 @@ function denial({ audit }: Governance, hold: Hold, approver: Approver, reason: s
   return new RefusedError(reason);
 }
 
-function entryOf({ tool, id, requester }: Hold, { person }: Approver) {
-  return { event: "approval", tool, approval: referenceOf(id), by: person, requester: requester.id };
+function entryOf({ tool, id, requester }: Hold, { person, token }: Approver) {
+  return { event: "approval", tool, approval: referenceOf(id), by: person, token_id: token, requester: requester.id };
 }

@@ -26,6 +26,8 @@ interface Queued {
 
 const GROUP_MS = 1;
 
+export class UnrecordedError extends RefusedError {}
+
 export class Audit {
   readonly file: AuditFile;
   private readonly copy?: HecCopy;
@@ -50,6 +52,13 @@ export class Audit {
   async recordOrRefuse(entry: Entry): Promise<void> {
     const failure = await this.write(entry, true);
     if (failure) throw new RefusedError(`Nothing was done, because ${failure}`);
+  }
+
+  /** For what must not be shown unrecorded: the entry is in the file when this resolves, or it rejects. */
+  async recordOrWithhold(entry: Entry): Promise<void> {
+    const failure = await this.write(entry, false);
+    this.reportLoss(failure);
+    if (failure) throw new UnrecordedError(`The answer is withheld, because ${failure}`);
   }
 
   /** For what has already happened or been refused. It never rejects: a lost record is reported to the operator. */

@@ -2,6 +2,7 @@
 // record, so records cut from the end are missed too.
 import {
   closeSync,
+  existsSync,
   fdatasyncSync,
   fstatSync,
   ftruncateSync,
@@ -12,7 +13,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errorCode } from "../../platform/errors.ts";
 import { FileLock, type Turn } from "../../platform/lock.ts";
 import { OWNER_ONLY, sha256 } from "../store.ts";
 
@@ -60,18 +60,15 @@ export class AuditFile {
   }
 
   /** Oldest first. A rotated file is named after its last record. */
-  files(): string[] {
-    const name = basename(this.path);
-    try {
-      const names = readdirSync(dirname(this.path));
-      const rotated = names.filter((other) => other.startsWith(name) && /^\.\d{12}$/.test(other.slice(name.length)));
-      return [...rotated.sort(), ...names.filter((other) => other === name)].map((file) =>
-        join(dirname(this.path), file),
-      );
-    } catch (error) {
-      if (errorCode(error) === "ENOENT") return [];
-      throw error;
-    }
+  rotatedFiles(): string[] {
+    const [folder, name] = [dirname(this.path), basename(this.path)];
+    const isRotated = (other: string) => other.startsWith(name) && /^\.\d{12}$/.test(other.slice(name.length));
+    const list = () => (existsSync(folder) ? readdirSync(folder).filter(isRotated).sort() : []);
+    // A listing can miss a file that appears meanwhile, and still show a later one. The next listing has both.
+    const newest = list().at(-1) ?? "";
+    return list()
+      .filter((file) => file <= newest)
+      .map((file) => join(folder, file));
   }
 
   private write(turn: Turn, records: object[], sync: boolean): string[] {

@@ -1,5 +1,7 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { createInterface } from "node:readline";
+import { errorCode } from "../../platform/errors.ts";
 import type { Entry } from "./audit.ts";
 import { type AuditFile, BEFORE_FIRST, type ChainLink, linkOf } from "./file.ts";
 
@@ -12,15 +14,31 @@ export interface Verification {
 }
 
 const MAX_PROBLEMS = 20;
+const RECORD_END = /"hash":"\w*"\}$/;
 
 /** Oldest first, through the rotated files, one line in memory at a time. */
 async function* auditLines(log: AuditFile): AsyncGenerator<{ place: string; text: string }> {
-  for (const file of log.files()) {
-    let line = 0;
-    for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
-      line += 1;
-      if (text.trim() !== "") yield { place: `${file}:${line}`, text: text.trim() };
+  // The current file is opened first, so that a rotation can neither take it away nor put a later one in its place.
+  const current = await open(log.path).catch((error) =>
+    errorCode(error) === "ENOENT" ? undefined : Promise.reject(error),
+  );
+  try {
+    const opened = await current?.stat({ bigint: true });
+    for (const file of log.rotatedFiles()) {
+      yield* linesOf(file, createReadStream(file));
+      if (statSync(file, { bigint: true }).ino === opened?.ino) return;
     }
+    if (current) yield* linesOf(log.path, current.createReadStream({ autoClose: false }));
+  } finally {
+    await current?.close();
+  }
+}
+
+async function* linesOf(file: string, input: NodeJS.ReadableStream) {
+  let line = 0;
+  for await (const text of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    line += 1;
+    if (text.trim() !== "") yield { place: `${file}:${line}`, text: text.trim() };
   }
 }
 
@@ -57,7 +75,7 @@ export async function verifyAudit(log: AuditFile, from = 1): Promise<Verificatio
     if (!link) {
       const problem = `${place}: the record was edited, or is not one.`;
       // A write that is under way, or was cut short, leaves part of a line after the last noted record.
-      if (last.seq >= noted.seq && !text.endsWith('"}')) unfinished = problem;
+      if (last.seq >= noted.seq && !RECORD_END.test(text)) unfinished = problem;
       else {
         report(problem);
         last = { seq: last.seq + 1 };

@@ -2,7 +2,14 @@
 import { describeError, RefusedError } from "../../platform/errors.ts";
 import { toAlias } from "../alias.ts";
 import { closedApproval, type Hold, lacksSignatures, referenceOf } from "../approval/approvals.ts";
-import { type AddToAudit, draftHold, earlierHold, HeldError, type PendingCall } from "../approval/pending-call.ts";
+import {
+  type AddToAudit,
+  draftHold,
+  earlierHold,
+  HeldError,
+  type PendingCall,
+  withRequesterAside,
+} from "../approval/pending-call.ts";
 import { type Decision, decidingReasons, refuseIfDenied, strictest } from "../policy/decide.ts";
 import { requireEvidence } from "./agent-context.ts";
 import type { PolicyManager } from "./client.ts";
@@ -38,9 +45,10 @@ export async function askPolicyManager(call: PendingCall, local: Decision, addTo
   refuseIfDenied(decision);
   if (!decision.hold) return false;
 
-  const reasons = call.redactor.data([...decidingReasons(decision), ...decidingReasons(local)]);
-  const signatures = local.gate === "APPROVE_2PERSON" && decision.hold.needed < 2 ? 2 : 0;
-  const needed = Math.max(decision.hold.needed, signatures);
+  const grounds = call.redactor.data([...decidingReasons(decision), ...decidingReasons(local)]);
+  const people = Math.max(decision.hold.needed, local.gate === "APPROVE_2PERSON" ? 2 : 1);
+  const { needed, reasons } = withRequesterAside(caller, people, grounds);
+  const signatures = needed > decision.hold.needed ? needed : 0;
   const remote = { question: request, call: given, signatures };
   const hold = governance.approvals.create({ ...draft, ...decision.hold, needed, reasons, remote });
   addToAudit({ approval: referenceOf(hold.id) });

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { AuditFile } from "../../gate/audit/file.ts";
 import { latestRecords, verifyAudit } from "../../gate/audit/read.ts";
@@ -11,7 +12,7 @@ const file = z.string().optional().describe("The log, if it is not the usual one
 async function logAt(path: string | undefined, { gate }: Context): Promise<AuditFile> {
   if (path === undefined) return (await gate.governance()).audit.file;
   const log = new AuditFile(path, Number.POSITIVE_INFINITY);
-  if (log.files().length === 0) throw new InputError(`${path}: no such file.`);
+  if (!existsSync(path) && log.rotatedFiles().length === 0) throw new InputError(`${path}: no such file.`);
   return log;
 }
 

@@ -8,10 +8,11 @@ export function shownHold({ binding, remote, ...hold }: Hold) {
   return hold;
 }
 
-export function statusLine({ id, status, approvers, needed, expires }: ShownHold): string {
+export function statusLine({ id, status, approvers, lapsed, needed, expires }: ShownHold): string {
   const names = approvers.length > 0 ? ` (${approvers.join(", ")})` : "";
   const next = status === "approved" ? " It runs when the requester repeats the call." : "";
-  return `${id} is ${status}: ${approvers.length} of ${needed} approvals${names}, until ${expires}.${next}`;
+  const lost = lapsed.map((person) => ` The token with which ${person} approved is no longer valid.`).join("");
+  return `${id} is ${status}: ${approvers.length} of ${needed} approvals${names}, until ${expires}.${lost}${next}`;
 }
 
 export function holdText(hold: ShownHold): string {
