@@ -81,22 +81,21 @@ export function createLike(
   const file = openSync(path, "wx", mode);
   try {
     writeFileSync(file, content);
-    const made = fstatSync(file);
-    if (model && made.gid !== model.gid) unlessForbidden(() => fchownSync(file, made.uid, model.gid));
-    if (model && made.uid !== model.uid) unlessForbidden(() => fchownSync(file, model.uid, model.gid));
-    if (mode !== undefined && (made.mode ^ mode) & 0o7777) unlessForbidden(() => fchmodSync(file, mode & 0o7777));
+    if (model) unlessForbidden(() => fchownSync(file, -1, model.gid));
+    if (model && process.getuid?.() === 0) unlessForbidden(() => fchownSync(file, model.uid, -1));
+    if (mode !== undefined) unlessForbidden(() => fchmodSync(file, mode & 0o7777));
     if (modified !== undefined) futimesSync(file, modified, modified);
   } finally {
     closeSync(file);
   }
 }
 
-/** Only root may give a file away, and some file systems have neither owners nor modes. */
+/** A user may not be in the group, and some file systems have neither owners nor modes. */
 function unlessForbidden(change: () => void): void {
   try {
     change();
   } catch (error) {
-    if (!["EPERM", "EINVAL", "ENOTSUP"].includes(errorCode(error) ?? "")) throw error;
+    if (!["EPERM", "EINVAL", "ENOTSUP", "ENOSYS", "EACCES"].includes(errorCode(error) ?? "")) throw error;
   }
 }
 

@@ -1,7 +1,7 @@
 // What a transaction is about to do, written down before its first step, and how to end one that stopped halfway.
 import { hash } from "node:crypto";
 import { lstatSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import { basename, relative, resolve, sep } from "node:path";
 import { draftPath, hasDrafts } from "./drafts.ts";
 import { isObject } from "./json.ts";
 
@@ -26,7 +26,7 @@ export function digestAt(path: string): string | null {
 
 export function pathsOfStep({ order, folder, name }: Omit<Step, "before" | "after">, writer: string) {
   const draft = (age: string) => draftPath(folder, writer, `${order}.${age}`);
-  return { file: join(folder, name), new: draft("new"), old: draft("old") };
+  return { file: folder + sep + name, new: draft("new"), old: draft("old") };
 }
 
 /** Each folder lists its own steps. The first also names all the others, and they name the first. */

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync 
 import { dirname, join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, RefusedError } from "./errors.ts";
-import { hasDied, THIS_PROCESS } from "./process-name.ts";
+import { hasDied, thisProcess } from "./process-name.ts";
 import { block } from "./redo.ts";
 
 const FREE = "free";
@@ -105,7 +105,7 @@ export class FileLock {
   /** Gives the file's new name, unless somebody else was first. */
   private take(name: string): string | undefined {
     holders += 1;
-    const taken = `${THIS_PROCESS}-${holders}~${noteIn(name)}`;
+    const taken = `${thisProcess()}-${holders}~${noteIn(name)}`;
     try {
       this.rename(name, taken);
       return taken;

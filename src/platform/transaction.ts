@@ -1,11 +1,11 @@
 // Changes many files, all or none. Nothing here waits: a folder that is in use throws a `BusyError`.
 import { lstatSync, mkdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { claim, discardDrafts, hasDrafts } from "./drafts.ts";
+import { basename, dirname, join, sep } from "node:path";
+import { claim, discardDrafts, needsRecovery } from "./drafts.ts";
 import { InputError } from "./errors.ts";
 import { createLike, type FileContent, targetOf } from "./files.ts";
 import { conclude, digestAt, digestOf, land, pathsOfStep, readJournals, type Step, writeJournals } from "./journal.ts";
-import { THIS_PROCESS } from "./process-name.ts";
+import { thisProcess } from "./process-name.ts";
 
 /** Null content deletes the file or, of a link, the link. A move is a deletion and a write with the old `mode`. */
 export type FileChange = FileContent | { path: string; content: null };
@@ -17,12 +17,12 @@ export function commit(changes: FileChange[], verify: () => void): void {
   withLocks(folders, () => {
     refuseTwoNames(places);
     const steps = places.flatMap((place, order) => draft(place, order, order === places.length - 1) ?? []);
-    writeJournals(folders, steps, THIS_PROCESS);
+    writeJournals(folders, steps, thisProcess());
     verify();
     try {
-      for (const step of steps) land(step, THIS_PROCESS);
+      for (const step of steps) land(step, thisProcess());
     } catch (error) {
-      conclude(steps, THIS_PROCESS);
+      conclude(steps, thisProcess());
       throw error;
     }
   });
@@ -30,7 +30,8 @@ export function commit(changes: FileChange[], verify: () => void): void {
 
 /** Ends what a killed writer left unfinished in a folder. */
 export function recover(folder: string): void {
-  if (hasDrafts(folder)) withLocks([realpathSync.native(folder)], () => {});
+  const real = realpathSync.native(folder);
+  if (needsRecovery(real)) withLocks([real], () => {});
 }
 
 function withLocks(folders: string[], work: () => void): void {
@@ -53,7 +54,7 @@ function withLocks(folders: string[], work: () => void): void {
     folders.forEach(lock);
     work();
   } finally {
-    for (const folder of held) discardDrafts(folder, THIS_PROCESS);
+    for (const folder of held) discardDrafts(folder, thisProcess());
   }
 }
 
@@ -67,10 +68,13 @@ interface Place {
 
 function placeOf(change: FileChange): Place | undefined {
   const { path, content } = change;
-  if (content === null && !statsOf(path)) return undefined;
-  mkdirSync(dirname(path), { recursive: true });
+  const existing = statsOf(path);
+  if (!existing && content === null) return undefined;
+  if (!existing) mkdirSync(dirname(path), { recursive: true });
   const namedIn = realpathSync.native(dirname(path));
-  const file = content !== null && statsOf(path)?.isSymbolicLink() ? targetOf(path) : join(namedIn, basename(path));
+  if (content === null || !existing?.isSymbolicLink())
+    return { change, folder: namedIn, name: basename(path), namedIn };
+  const file = targetOf(join(namedIn, basename(path)));
   return { change, folder: dirname(file), name: basename(file), namedIn };
 }
 
@@ -78,16 +82,18 @@ function placeOf(change: FileChange): Place | undefined {
 function refuseTwoNames(places: Place[]): void {
   const names = new Map<string, string>();
   for (const { change, folder, name } of places) {
-    const path = join(folder, name);
-    const key = `${path.normalize().toLowerCase()} ${statsOf(path)?.ino}`;
-    if (names.has(key)) throw new InputError(`${change.path}: may be the same file as ${names.get(key)}. Rename one.`);
-    names.set(key, change.path);
+    const path = folder + sep + name;
+    const key = path.normalize().toLowerCase();
+    const other = names.get(key);
+    if (other && statsOf(other)?.ino === statsOf(path)?.ino)
+      throw new InputError(`${change.path}: may be the same file as ${other}. Rename one.`);
+    names.set(key, path);
   }
 }
 
 /** Undefined if the file is already as wanted. The last step needs no way back, since with it all have landed. */
 function draft({ change, folder, name }: Place, order: number, isLast: boolean): Step | undefined {
-  const paths = pathsOfStep({ order, folder, name }, THIS_PROCESS);
+  const paths = pathsOfStep({ order, folder, name }, thisProcess());
   const existing = statsOf(paths.file);
   if (existing && !existing.isFile() && !existing.isSymbolicLink())
     throw new InputError(`${change.path}: is ${existing.isDirectory() ? "a folder" : "a device or pipe"}, not a file.`);
@@ -95,9 +101,10 @@ function draft({ change, folder, name }: Place, order: number, isLast: boolean):
 
   const model = existing?.isFile() ? existing : undefined;
   const old = model && readFileSync(paths.file);
-  const [before, after] = [old ? digestOf(old) : null, digestOf(change.content)];
+  const content = Buffer.from(change.content);
+  const [before, after] = [old ? digestOf(old) : null, digestOf(content)];
   if (before === after && change.mode === undefined && change.modified === undefined) return undefined;
-  createLike(model, { ...change, path: paths.new });
+  createLike(model, { ...change, path: paths.new, content });
   if (old && !isLast) createLike(model, { path: paths.old, content: old, modified: model.mtimeMs / 1000 });
   return { order, folder, name, before, after };
 }

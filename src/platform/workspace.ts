@@ -12,7 +12,7 @@ import { commit, type FileChange, recover } from "./transaction.ts";
  */
 export class Workspace {
   /** By absolute path, the versions that this call saw first and last. */
-  private readonly seen = new Map<string, { first: string; last: string }>();
+  private readonly seen = new Map<string, { first: Version; last: Version }>();
   private readonly recovered = new Set<string>();
 
   private constructor(
@@ -64,7 +64,7 @@ export class Workspace {
     const absolute = this.locate(path);
     const version = versionAt(absolute);
     this.see(absolute, version);
-    return version !== ABSENT;
+    return version !== null;
   }
 
   read(path: string): Buffer {
@@ -76,14 +76,14 @@ export class Workspace {
 
   /** For a file that a listing did not show. */
   noteAbsent(path: string): void {
-    this.see(this.locate(path), ABSENT);
+    this.see(this.locate(path), null);
   }
 
   /** Throws unless a file is still as last read, with no write under way beside it. */
   confirm(path: string): void {
     const absolute = resolve(this.root, path);
     this.recover(dirname(absolute));
-    if (versionAt(absolute) !== this.seen.get(absolute)?.last) throw new ChangedError(path);
+    if (!isStill(absolute, this.seen.get(absolute)?.last ?? null)) throw new ChangedError(path);
   }
 
   /** One transaction. After a `ChangedError` or a `BusyError` nothing was written; see `redoing`. */
@@ -109,7 +109,10 @@ export class Workspace {
       for (const { path } of located) this.seen.delete(path);
     };
     const verify = () => {
-      const stale = located.find(({ path }) => this.seen.has(path) && this.seen.get(path)?.first !== versionAt(path));
+      const stale = located.find(({ path }) => {
+        const seen = this.seen.get(path);
+        return seen && !isStill(path, seen.first);
+      });
       if (!stale) return;
       forget();
       throw new ChangedError(relative(this.root, stale.path));
@@ -118,8 +121,10 @@ export class Workspace {
     forget();
   }
 
-  private see(absolute: string, version: string): void {
-    this.seen.set(absolute, { first: this.seen.get(absolute)?.first ?? version, last: version });
+  private see(absolute: string, version: Version): void {
+    const seen = this.seen.get(absolute);
+    if (seen) seen.last = version;
+    else this.seen.set(absolute, { first: version, last: version });
   }
 
   private recoverOnce(folder: string): void {
@@ -144,16 +149,21 @@ export class Workspace {
   }
 }
 
-const ABSENT = "absent";
+/** Any write changes one of these, and unlike a hash they cost a reading command nothing. Null is no file. */
+type Version = number[] | null;
 
-/** Any write changes one of these, and they cost a reading command nothing, as a hash would. */
-function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): Version {
+  return [ino, size, mtimeMs, ctimeMs];
 }
 
-function versionAt(path: string): string {
+function versionAt(path: string): Version {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? versionOf(stats) : ABSENT;
+  return stats ? versionOf(stats) : null;
+}
+
+function isStill(path: string, version: Version): boolean {
+  const now = versionAt(path);
+  return now && version ? now.every((part, at) => part === version[at]) : now === version;
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -1,4 +1,5 @@
 // Work on many playbooks: one entry each, and a bad file never stops the others.
+import { asBatch } from "../platform/drafts.ts";
 import { describeError, ExitCode, exitCodeOf, InputError, RefusedError, UserError } from "../platform/errors.ts";
 import { redoing } from "../platform/redo.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -28,7 +29,8 @@ export async function eachPair<Result extends { status: string }>(
   visit: Visit<Result>,
   load?: Load,
 ): Promise<Batch<Result>> {
-  return requirePlaybooks(await visitPairs(await findPairs(references, context), visit, load), references, context);
+  const pairs = await findPairs(references, context);
+  return requirePlaybooks(await asBatch(() => visitPairs(pairs, visit, load)), references, context);
 }
 
 /**
