@@ -16,5 +16,5 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0
+          fetch-depth: 0 # `diff --since` and `push` read the history
       - uses: OWNER/soarctl@main

@@ -2,7 +2,7 @@
 playbooks:
   image: node:lts
   variables:
-    GIT_DEPTH: "0"
+    GIT_DEPTH: "0" # `diff --since` and `push` read the history
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH

@@ -55,7 +55,10 @@ export function blobReaders(root: string, files: GitFile[]): (() => Buffer)[] {
   return files.map(({ id, path }, at) => () => {
     if (!batch.has(id)) {
       const start = at - (at % BATCH_FILES);
-      batch = readBlobs(root, files.slice(start, start + BATCH_FILES + 1));
+      batch = readBlobs(
+        root,
+        files.slice(start, start + BATCH_FILES + 1).map(({ id }) => id),
+      );
     }
     const bytes = batch.get(id);
     if (!bytes) throw new InputError(`${path}: git does not have its content. In a partial clone, fetch it first.`);
@@ -64,8 +67,8 @@ export function blobReaders(root: string, files: GitFile[]): (() => Buffer)[] {
   });
 }
 
-function readBlobs(root: string, files: GitFile[]): Map<string, Buffer> {
-  const output = git(root, ["cat-file", "--batch"], files.map(({ id }) => `${id}\n`).join(""));
+export function readBlobs(root: string, ids: string[]): Map<string, Buffer> {
+  const output = git(root, ["cat-file", "--batch"], ids.map((id) => `${id}\n`).join(""));
   const blobs = new Map<string, Buffer>();
   for (let at = 0; at < output.length; ) {
     const headerEnd = output.indexOf("\n", at);
@@ -90,6 +93,49 @@ export function askGit(folder: string, gitArguments: string[]): string | undefin
 
 export function commitOf(root: string, revision: string): string | undefined {
   return askGit(root, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]);
+}
+
+export function isAncestor(root: string, ancestor: string, commit: string): boolean {
+  return askGit(root, ["merge-base", "--is-ancestor", "--end-of-options", ancestor, commit]) !== undefined;
+}
+
+/** The id of each `COMMIT:path`, or "" where there is no such file. */
+export function blobIds(root: string, names: string[]): string[] {
+  const input = names.map((name) => `${name.includes("\n") ? "" : name}\n`).join("");
+  const lines = git(root, ["cat-file", "--batch-check"], input).toString().split("\n");
+  return names.map((_, at) => /^(\w+) blob \d+$/.exec(lines[at] ?? "")?.[1] ?? "");
+}
+
+/** The commits of a history that change something under some paths, each before its parents, with the files that it changes. */
+export function changesIn(root: string, commit: string, paths: string[]): Map<string, string[]> {
+  const commits = git(root, ["rev-list", "--topo-order", "--full-history", commit, "--", ...paths]).toString();
+  const changes = new Map(commits.split("\n").map((id): [string, string[]] => [id, []]));
+  const options = ["--stdin", "-r", "-c", "--root", "--name-only", "-z", "--no-renames"];
+  let files: string[] = [];
+  for (const word of git(root, ["diff-tree", ...options, "--", ...paths], commits)
+    .toString()
+    .split("\0")) {
+    const next = changes.get(word);
+    if (next) files = next;
+    else files.push(word);
+  }
+  return changes;
+}
+
+export interface HeadMove {
+  commit: string;
+  /** The git command that moved it there: `commit`, `checkout`, `reset` and so on. */
+  command: string;
+  /** For a checkout, the branches that it went from and to. */
+  from?: string;
+  to?: string;
+}
+
+/** The reflog of HEAD, oldest first. */
+export function headMoves(root: string): HeadMove[] {
+  const log = askGit(root, ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"]) ?? "";
+  const moves = log.matchAll(/^(\w+) ([\w-]*)(?:: moving from (\S+) to (\S+))?/gm);
+  return [...moves].map(([, commit = "", command = "", from, to]) => ({ commit, command, from, to })).reverse();
 }
 
 /** The commit at which the current branch left a revision, so that later work on that revision does not count. */

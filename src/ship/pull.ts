@@ -1,4 +1,5 @@
 // Brings an instance's playbooks into a folder, and never overwrites a local change unless forced.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../platform/errors.ts";
@@ -10,17 +11,17 @@ import type { InstanceContext } from "../sources/context.ts";
 import { diskFile } from "../sources/disk.ts";
 import { FUNCTIONS_FOLDER, repoPathOf } from "../sources/instance.ts";
 import { isIgnored } from "../sources/pair.ts";
-import type { InstanceCopy } from "../sources/playbook-or-function.ts";
+import { fingerprintOf, type InstanceCopy } from "../sources/playbook-or-function.ts";
+import { compareAll } from "./compare.ts";
 import { idsUsedBy, mapped, toSource, withIds } from "./mapping.ts";
 import { problemOf } from "./problem.ts";
+import { mergeAdvice, stateText } from "./state-text.ts";
 import {
   type Comparison,
-  compareAll,
   errorEntry,
   recordAgreement,
   refusedEntry,
   remotesOf,
-  STATES,
   type Sync,
   type SyncEntry,
   syncEntry,
@@ -77,10 +78,11 @@ function pullOne(
     return syncEntry(comparison, "unchanged");
   }
   const isRestored = state === "deleted" && names.length > 0;
-  const losesNothing = state === "behind" || state === "remote-only" || isRestored;
-  if (!losesNothing && !force) {
-    if (state === "ahead" || state === "deleted") return syncEntry(comparison, "kept", { message: STATES[state] });
-    const message = `${STATES[state]}; see \`soarctl status --diff\`, then merge the two, or take the instance's with --force`;
+  const isWanted = state === "behind" || state === "remote-only" || isRestored;
+  if (!isWanted && !force) {
+    if (state === "ahead" || state === "deleted")
+      return syncEntry(comparison, "kept", { message: stateText(comparison) });
+    const message = `${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or take the instance's with --force`;
     return refusedEntry(comparison, message);
   }
 
@@ -97,10 +99,20 @@ function pullOne(
     const message = `${unseen.path} holds something else; move it away, or replace it with --force`;
     return refusedEntry(comparison, message);
   }
-  const saved = losesNothing && !unseen ? [] : present.map(({ path, bytes }) => sync.record.keep(path, bytes));
+  const losesNothing = present.length === 0 || (comparison.isKeptThere && !unseen);
+  const saved = losesNothing
+    ? undefined
+    : sync.record.keep(present.map(({ path, bytes }) => ({ path, content: bytes })));
   savePair(target, incoming, workspace);
-  recordAgreement(sync, { ...comparison, local: incoming, outgoing: mapped(incoming, toInstance(sync.mapping)) });
-  return syncEntry(comparison, "written", { saved: saved.join(" and ") || undefined });
+  const from = comparison.base ?? (comparison.outgoing && { fingerprint: fingerprintOf(comparison.outgoing) });
+  const taken = from && { from, to: { id: onInstance.id, fingerprint: fingerprintOf(onInstance) } };
+  recordAgreement(sync, {
+    ...comparison,
+    local: incoming,
+    outgoing: mapped(incoming, toInstance(sync.mapping)),
+    taken,
+  });
+  return syncEntry(comparison, "written", { saved });
 }
 
 /** The name comes from the instance, so it is not trusted to stay in the folder, or to be found there again. */

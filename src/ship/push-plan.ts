@@ -11,19 +11,10 @@ import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { type Remote, repoPathOf } from "../sources/instance.ts";
 import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
+import { compareAll, differingSides } from "./compare.ts";
 import { checkBeforePush } from "./push-check.ts";
-import {
-  type Comparison,
-  compareAll,
-  differingSides,
-  errorEntry,
-  refusedEntry,
-  remotesOf,
-  STATES,
-  type Sync,
-  type SyncEntry,
-  syncEntry,
-} from "./sync.ts";
+import { mergeAdvice, stateText } from "./state-text.ts";
+import { type Comparison, errorEntry, refusedEntry, remotesOf, type Sync, type SyncEntry, syncEntry } from "./sync.ts";
 import { type WorkingCopy, wholeFolder } from "./working-copy.ts";
 
 export interface PushStep {
@@ -56,7 +47,7 @@ export async function planPush(
     const { state, repoPath, problem, onInstance, outgoing } = comparison;
     if (problem) return { comparison, entry: errorEntry(comparison, problem) };
     if (state === "same" || !outgoing) return { comparison, entry: syncEntry(comparison, "unchanged") };
-    const objection = !force && objectionTo(comparison, namesakes.get(posix.basename(repoPath)));
+    const objection = !force && objectionTo(comparison, sync, namesakes.get(posix.basename(repoPath)));
     if (objection) return { comparison, entry: refusedEntry(comparison, objection) };
     const changes = reportedChanges(diffVersions(onInstance, outgoing).changes);
     return {
@@ -83,10 +74,12 @@ export async function planPush(
   );
 }
 
-function objectionTo({ state, repoPath, local }: Comparison, namesake: string | undefined): string | undefined {
-  if (state === "behind") return `${STATES.behind}; pull first, or undo that change with --force`;
-  if (state === "diverged" || state === "gone")
-    return `${STATES[state]}; see \`soarctl status --diff\`, and send yours anyway with --force`;
+function objectionTo(comparison: Comparison, sync: Sync, namesake: string | undefined): string | undefined {
+  const { state, repoPath, local } = comparison;
+  if (state === "behind") return `${stateText(comparison)}; pull first, or undo that change with --force`;
+  if (state === "gone") return `${stateText(comparison)}; delete it here too, or bring it back with --force`;
+  if (state === "diverged" || state === "differs")
+    return `${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or send yours anyway with --force`;
   // SOAR cannot delete a playbook, so a copy made under the wrong name would stay for good.
   if (state === "local-only" && local?.kind !== "function" && namesake)
     return `it would be a new playbook "${repoPath}" beside "${namesake}"; name the folder that stands for the repository, or add it with --force`;

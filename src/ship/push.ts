@@ -2,6 +2,7 @@ import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { draftsIn, flawOf } from "./import-flaws.ts";
 import { problemOf } from "./problem.ts";
 import type { PushStep } from "./push-plan.ts";
 import { recordAgreement, type Sync, type SyncEntry, syncTarget } from "./sync.ts";
@@ -9,16 +10,20 @@ import { UnconfirmedError, upload } from "./upload.ts";
 
 export async function push(sync: Sync, steps: PushStep[], context: InstanceContext): Promise<SyncEntry[]> {
   const entries: SyncEntry[] = [];
+  const drafts = await draftsIn(sync.soar, sync.repository);
   let hasFailed = false;
   for (const { comparison, entry, item } of steps) {
     if (!item) recordAgreement(sync, comparison);
     const outcome: SyncEntry = item && !hasFailed ? await pushOne({ comparison, entry }, item, sync, context) : entry;
     hasFailed ||= outcome.exitCode !== undefined;
-    entries.push(outcome);
+    // An earlier push may have left it so, and a retry must not pass for a cure.
+    const draft = !item && comparison.outgoing?.kind !== "function" && drafts.get(comparison.onInstance?.id ?? 0);
+    const flaw = draft && comparison.outgoing && flawOf(comparison.outgoing, draft);
+    entries.push(flaw ? { ...outcome, ...flaw, exitCode: ExitCode.outside } : outcome);
     context.progress(entries.length, steps.length, "Importing");
   }
   sync.record.save(String(sync.repository.name));
-  if (hasFailed)
+  if (entries.some(({ status }) => status === "pending"))
     context.remark("The push stopped early, and what is pending was not sent. It is safe to run it again.");
   return entries;
 }
@@ -32,8 +37,10 @@ async function pushOne(
   try {
     const saved =
       comparison.onInstance &&
-      sync.record.keep(`${syncTarget(sync).instance}-${comparison.repoPath}.tgz`, comparison.onInstance.archive);
-    const { onInstance, altered } = await upload(
+      sync.record.keep([
+        { path: `${syncTarget(sync).instance}-${comparison.repoPath}.tgz`, content: comparison.onInstance.archive },
+      ]);
+    const { onInstance, altered, flaw } = await upload(
       sync.soar,
       sync.repository,
       { item, replaced: comparison.onInstance },
@@ -41,6 +48,7 @@ async function pushOne(
     );
     // What SOAR altered is recorded as a change on the instance, so that `status` goes on showing it.
     recordAgreement(sync, { ...comparison, onInstance: altered.length > 0 ? { ...onInstance, ...item } : onInstance });
+    if (flaw) return { ...entry, ...flaw, id: onInstance.id, saved, exitCode: ExitCode.outside };
     if (altered.length === 0) return { ...entry, status: "pushed", id: onInstance.id, saved };
     const message = "it landed, but SOAR changed it as shown; `soarctl pull` takes that over";
     return {

@@ -3,7 +3,9 @@ import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
-import { compareAll, differingSides, errorEntry, remotesOf, STATES, type Sync, syncEntry } from "./sync.ts";
+import { compareAll, differingSides } from "./compare.ts";
+import { stateText } from "./state-text.ts";
+import { errorEntry, remotesOf, type Sync, syncEntry } from "./sync.ts";
 
 export async function status(
   sync: Sync,
@@ -19,7 +21,7 @@ export async function status(
     if (problem) return errorEntry(comparison, problem);
     if (state === "same") return syncEntry(comparison, state);
     return syncEntry(comparison, state, {
-      message: STATES[state],
+      message: stateText(comparison),
       changes: diff ? reportedChanges(diffVersions(onInstance, outgoing).changes) : undefined,
       exitCode: exit_code ? ExitCode.no : undefined,
     });

@@ -1,5 +1,6 @@
 // What a folder and each instance held when they last agreed. It belongs to one working copy, so git ignores it.
 
+import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -7,13 +8,28 @@ import { readText } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import type { FileContent } from "../platform/files.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import { saveFiles } from "../project/write.ts";
 
 const STATE_FOLDER = ".soarctl";
 export const SYNC_FILE = join(STATE_FOLDER, "sync.json");
 const VERSION = 1;
+const MAX_NAME_BYTES = 200;
 
-/** The instance's id, and fingerprints: of the files, of the files once mapped, and of the instance's copy. */
-const synced = z.object({ id: z.number(), local: z.string(), outgoing: z.string(), remote: z.string() });
+/** Something that the instance held. */
+const held = z.object({ id: z.number().optional(), fingerprint: z.string() });
+export type Held = z.output<typeof held>;
+
+const synced = z.object({
+  id: z.number(),
+  /** Fingerprints: of the files, of the files once mapped, and of the instance's copy. */
+  local: z.string(),
+  outgoing: z.string(),
+  remote: z.string(),
+  /** Where git's HEAD was, and how many moves its reflog had. */
+  head: z.object({ commit: z.string(), moves: z.number() }).optional(),
+  /** The last change that the files took over from the instance. */
+  taken: z.object({ from: held, to: held }).optional(),
+});
 export type Synced = z.output<typeof synced>;
 
 const recordFile = z.object({
@@ -58,16 +74,20 @@ export class SyncRecord {
     this.fresh.clear();
   }
 
-  /** Keeps a copy of something that is about to be replaced, and says where. */
-  keep(name: string, content: Uint8Array): string {
-    const time = new Date().toISOString().replace(/[-:]/g, "");
-    const path = join(this.folder, STATE_FOLDER, "replaced", `${time}-${name.replace(/[^\w.-]+/g, "_")}`);
-    this.write({ path, content });
-    return path;
+  /** Keeps copies of files that are about to be replaced, and says where. */
+  keep(files: FileContent[]): string {
+    // Names alone may be equal once they are cut, or on a disk that ignores case.
+    const stamp = `${new Date().toISOString().replace(/[-:]/g, "")}-${randomBytes(4).toString("hex")}`;
+    const copies = files.map(({ path, content }) => ({
+      path: join(this.folder, STATE_FOLDER, "replaced", `${stamp}-${flatName(path)}`),
+      content,
+    }));
+    this.write(...copies);
+    return copies.map(({ path }) => path).join(" and ");
   }
 
-  private write(file: FileContent): void {
-    this.workspace.write([file, { path: join(this.folder, STATE_FOLDER, ".gitignore"), content: "*\n" }]);
+  private write(...files: FileContent[]): void {
+    saveFiles([...files, { path: join(this.folder, STATE_FOLDER, ".gitignore"), content: "*\n" }], this.workspace);
   }
 
   private read(): z.output<typeof recordFile> {
@@ -82,4 +102,10 @@ export class SyncRecord {
       );
     }
   }
+}
+
+/** The end of a path, as one name that any disk takes. */
+function flatName(path: string): string {
+  const end = Buffer.from(path).subarray(-MAX_NAME_BYTES).toString();
+  return end.replace(/[^\p{L}\p{M}\p{N}.-]+/gu, "_");
 }

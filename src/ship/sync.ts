@@ -1,5 +1,4 @@
 // A working copy beside one repository of an instance, and who changed what since they last agreed.
-import { join } from "node:path";
 import type { ReportedChange } from "../diff/text.ts";
 import type { Finding } from "../lint/rule.ts";
 import { ExitCode } from "../platform/errors.ts";
@@ -7,24 +6,20 @@ import { type Mapping, toInstance } from "../refactor/instance-names.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { findOne } from "../soar/find.ts";
 import type { InstanceContext } from "../sources/context.ts";
-import { instanceNameOf, type Remote, remotesIn, repoPathOf, withProgress } from "../sources/instance.ts";
-import {
-  download,
-  fingerprintOf,
-  type InstanceCopy,
-  type PlaybookOrFunction,
-} from "../sources/playbook-or-function.ts";
-import { mapped, mappingFor, withIds } from "./mapping.ts";
-import { problemOf, type SyncProblem } from "./problem.ts";
-import { SyncRecord } from "./sync-record.ts";
-import type { LocalPair, WorkingCopy } from "./working-copy.ts";
+import { instanceNameOf, type Remote, remotesIn, repoPathOf } from "../sources/instance.ts";
+import { fingerprintOf, type InstanceCopy, type PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { type Checkout, checkoutOf } from "./checkout.ts";
+import { mappingFor } from "./mapping.ts";
+import type { SyncProblem } from "./problem.ts";
+import { type Held, type Synced, SyncRecord } from "./sync-record.ts";
+import type { WorkingCopy } from "./working-copy.ts";
 
 export const STATES = {
   same: "the same on both sides",
   ahead: "changed here",
   behind: "changed on the instance",
   diverged: "changed here and on the instance",
-  differs: "not the same on both sides, and no sync is recorded",
+  differs: "not the same on both sides, and nothing shows which is newer",
   "local-only": "only here",
   "remote-only": "only on the instance",
   deleted: "deleted here",
@@ -40,6 +35,7 @@ export interface Sync {
   ids: Map<string, number>;
   mapping: Mapping;
   record: SyncRecord;
+  checkout?: Checkout;
 }
 
 export interface Comparison {
@@ -53,6 +49,14 @@ export interface Comparison {
   onInstance?: InstanceCopy;
   /** A side cannot be read or mapped, so `state` says nothing. */
   problem?: SyncProblem;
+  /** What is known of the cause, beyond `state`. */
+  cause?: string;
+  /** The last version that both sides share. */
+  base?: Held;
+  /** The instance is known to keep the local version among its revisions. */
+  isKeptThere?: boolean;
+  /** For the record of the next agreement. */
+  taken?: Synced["taken"];
 }
 
 export async function openSync(copy: WorkingCopy, chosen: string | undefined, context: InstanceContext): Promise<Sync> {
@@ -61,7 +65,8 @@ export async function openSync(copy: WorkingCopy, chosen: string | undefined, co
   const record = new SyncRecord(copy.folder, soar.url, context.workspace);
   const name = chosen ?? record.repository ?? toInstance(mapping)("repositories", "local");
   const [repository, all] = await Promise.all([findOne(soar, "scm", name), soar.all("scm")]);
-  return { soar, copy, mapping, record, repository, ids: new Map(all.map(({ name, id }) => [String(name), id])) };
+  const ids = new Map(all.map(({ name, id }) => [String(name), id]));
+  return { soar, copy, mapping, record, repository, ids, checkout: checkoutOf(copy, context.workspace) };
 }
 
 export function syncTarget({ soar, repository }: Sync) {
@@ -73,45 +78,15 @@ export async function remotesOf({ soar, repository }: Sync): Promise<Map<string,
   return new Map(remotes.map((remote) => [repoPathOf(remote.type, remote.name).normalize(), remote]));
 }
 
-export function compareAll(sync: Sync, repoPaths: string[], remotes: Map<string, Remote>, context: InstanceContext) {
-  return withProgress([...new Set(repoPaths)].sort(), context, async (repoPath): Promise<Comparison> => {
-    const found: LocalPair | undefined = sync.copy.locals.get(repoPath);
-    const remote = remotes.get(repoPath);
-    const path = found?.path ?? join(sync.copy.folder, `${repoPath}.json`);
-    const comparison: Comparison = { repoPath, path, state: "differs", local: found?.item };
-    try {
-      comparison.onInstance = remote && (await download(sync.soar, remote));
-      if (found?.problem) return { ...comparison, problem: found.problem };
-      comparison.outgoing = found?.item && withIds(mapped(found.item, toInstance(sync.mapping)), sync.ids);
-      return { ...comparison, state: stateOf(sync, comparison) };
-    } catch (error) {
-      return { ...comparison, problem: problemOf(error) };
-    }
-  });
-}
-
-export function differingSides(comparisons: Comparison[]): (PlaybookOrFunction | undefined)[] {
-  return comparisons.flatMap(({ state, local, onInstance }) => (state === "same" ? [] : [local, onInstance]));
-}
-
-function stateOf({ copy, record, repository }: Sync, { repoPath, local, outgoing, onInstance }: Comparison): State {
-  const [here, sent, there] = [local, outgoing, onInstance].map((item) => item && fingerprintOf(item));
-  if (sent === there) return "same";
-  const synced = record.get(String(repository.name), repoPath);
-  if (!synced) return !local ? "remote-only" : onInstance ? "differs" : "local-only";
-  if (!onInstance) return "gone";
-  if (!local) return "deleted";
-  // The record tells of the files on disk, and nothing of where a revision or an archive came from.
-  if (!copy.isOnDisk) return there === synced.remote ? "differs" : "diverged";
-  const [changedHere, changedThere] = [here !== synced.local || sent !== synced.outgoing, there !== synced.remote];
-  if (changedHere) return changedThere ? "diverged" : "ahead";
-  return changedThere ? "behind" : "same";
+/** The record tells of the files on disk and their last commit, and nothing of where another revision or an archive came from. */
+export function lastSyncOf({ copy, record, repository, checkout }: Sync, { repoPath }: Comparison): Synced | undefined {
+  return copy.isOnDisk || checkout?.isHead ? record.get(String(repository.name), repoPath) : undefined;
 }
 
 /** Notes that the two sides agree. */
 export function recordAgreement(
-  { copy, record, repository }: Sync,
-  { repoPath, local, outgoing, onInstance }: Comparison,
+  { copy, record, repository, checkout }: Sync,
+  { repoPath, local, outgoing, onInstance, taken }: Comparison,
 ): void {
   if (!copy.isOnDisk || !local || !outgoing || !onInstance) return;
   record.set(String(repository.name), repoPath, {
@@ -119,6 +94,8 @@ export function recordAgreement(
     local: fingerprintOf(local),
     outgoing: fingerprintOf(outgoing),
     remote: fingerprintOf(onInstance),
+    head: checkout && { commit: checkout.commit, moves: checkout.moves.length },
+    taken,
   });
 }
 

@@ -4,6 +4,7 @@ import { diffVersions } from "../diff/diff.ts";
 import { describeError, InputError, OutsideError } from "../platform/errors.ts";
 import { HttpError } from "../platform/http.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
+import { listRevisions } from "../soar/revisions.ts";
 import { remotesIn } from "../sources/instance.ts";
 import {
   archiveOf,
@@ -13,6 +14,7 @@ import {
   type PlaybookOrFunction,
   restTypeOf,
 } from "../sources/playbook-or-function.ts";
+import { type Flaw, flawOf } from "./import-flaws.ts";
 
 /** The instance may or may not have taken the write. */
 export class UnconfirmedError extends OutsideError {}
@@ -43,7 +45,7 @@ export async function upload(
   repository: Row,
   { item, replaced }: Replacement,
   remark: (text: string) => void,
-): Promise<{ onInstance: InstanceCopy; altered: Change[] }> {
+): Promise<{ onInstance: InstanceCopy; altered: Change[]; flaw?: Flaw }> {
   const isSame = (a: PlaybookOrFunction | undefined, b: PlaybookOrFunction | undefined) =>
     (a && fingerprintOf(a)) === (b && fingerprintOf(b));
   // SOAR has no conditional write, so the best that can be done is to look just before.
@@ -56,11 +58,12 @@ export async function upload(
   const body = { [type]: archiveOf(item).toString("base64"), ...target, force: replaced !== undefined };
   const lost = await soar.post(`import_${type}`, body).then(() => undefined, unlessRefused);
   // After a lost answer too: reading back tells whether the write landed, without sending it twice.
-  const onInstance = await downloadCurrent(soar, repository, item).catch((error) => {
+  const unread = (error: unknown) => {
     throw (
       lost ?? new UnconfirmedError(`${item.name} was imported, but could not be read back: ${describeError(error)}`)
     );
-  });
+  };
+  const onInstance = await downloadCurrent(soar, repository, item).catch(unread);
   if (lost && !isSame(onInstance, item)) throw lost;
   if (!onInstance || (isSame(onInstance, replaced) && !isSame(onInstance, item))) {
     const next =
@@ -69,7 +72,32 @@ export async function upload(
   }
   if (replaced?.active && !onInstance.active)
     remark(`${item.name} was active, and the import left it inactive. Activate it again.`);
-  return { onInstance, altered: diffVersions(item, onInstance).changes.filter(({ impact }) => impact === "behaviour") };
+  const [row, raced] = await Promise.all([
+    soar.get(`${type}/${onInstance.id}`),
+    raceOf(soar, repository, replaced, onInstance),
+  ]).catch(unread);
+  const flaw = flawOf(item, row);
+  const altered = flaw ? [] : diffVersions(item, onInstance).changes.filter(({ impact }) => impact === "behaviour");
+  return { onInstance, altered, flaw: raced ?? flaw };
+}
+
+/** A save between the last look and the import cannot be stopped, but it shows among the revisions. */
+async function raceOf(
+  soar: SoarClient,
+  repository: Row,
+  before: InstanceCopy | undefined,
+  after: InstanceCopy,
+): Promise<Flaw | undefined> {
+  if (!before || after.kind === "function") return undefined;
+  const between = (await listRevisions(soar, after.name, repository.id)).findLast(
+    ({ id }) => id > before.id && id < after.id,
+  );
+  if (!between) return undefined;
+  const merge = `soarctl merge soar:${before.id} soar:${after.id} soar:${between.id}`;
+  return {
+    status: "raced",
+    message: `it landed on top of a save made that same moment; bring that back with \`${merge}\` and --out`,
+  };
 }
 
 /** Rethrows SOAR's own no. After a timeout, a dropped connection or a proxy's error, the write may still have been made. */

@@ -12,9 +12,13 @@ export interface History {
   currentId: number | null;
 }
 
+/** Names are unique only within a repository. */
+export function listRevisions(soar: SoarClient, name: string, repositoryId: number): Promise<Row[]> {
+  return soar.all("playbook", where({ name, scm: repositoryId }));
+}
+
 export async function historyOf(soar: SoarClient, playbook: Row): Promise<History> {
-  // Names are unique only within a repository.
-  const listed = await soar.all("playbook", where({ name: String(playbook.name), scm: Number(playbook.scm) }));
+  const listed = await listRevisions(soar, String(playbook.name), Number(playbook.scm));
   return {
     revisions: listed.some(({ id }) => id === playbook.id) ? listed : [playbook, ...listed],
     currentId: listed.findLast(({ disabled }) => !disabled)?.id ?? (await renamedTo(soar, playbook)),

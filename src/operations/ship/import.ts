@@ -58,25 +58,27 @@ export async function importFacts(
 }
 
 export async function runImport({ soar, repository, item, replaced }: Import, { remark }: Context) {
-  const { onInstance, altered } = await upload(soar, repository, { item, replaced }, remark);
+  const { onInstance, altered, flaw } = await upload(soar, repository, { item, replaced }, remark);
   return {
     id: onInstance.id,
     name: item.name,
     repository: String(repository.name),
     replaced_id: replaced?.id ?? null,
     altered: reportedChanges(altered),
+    ...flaw,
   };
 }
 
 type Imported = Awaited<ReturnType<typeof runImport>>;
 
-export function importText({ id, name, repository, replaced_id, altered }: Imported, style: Style): string {
+export function importText({ id, name, repository, replaced_id, altered, message }: Imported, style: Style): string {
   return [
     `${repository}/${name}: saved as ${id}${replaced_id ? `, in place of ${replaced_id}` : ""}`,
+    ...(message ? [style.bad(message)] : []),
     ...(altered.length > 0 ? [style.bad("SOAR did not keep it as it was sent:"), ...changeLines(altered, style)] : []),
   ].join("\n");
 }
 
-export function importExitCode({ altered }: Imported): ExitCode {
-  return altered.length > 0 ? ExitCode.outside : ExitCode.ok;
+export function importExitCode({ altered, status }: Imported): ExitCode {
+  return altered.length > 0 || status ? ExitCode.outside : ExitCode.ok;
 }

@@ -3,7 +3,7 @@ import { defineOperation } from "../../gate/operation.ts";
 import { count } from "../../platform/text.ts";
 import { push } from "../../ship/push.ts";
 import { type PushStep, planPush } from "../../ship/push-plan.ts";
-import { openSync } from "../../ship/sync.ts";
+import { lastSyncOf, openSync, type Sync } from "../../ship/sync.ts";
 import { assertWritable } from "../../ship/upload.ts";
 import { chosenPaths } from "../../ship/working-copy.ts";
 import type { PlaybookOrFunction } from "../../sources/playbook-or-function.ts";
@@ -13,7 +13,7 @@ import { localPaths, repo, reportExitCode, reportOf, reportText } from "./sync.t
 export default defineOperation({
   name: "soar_push",
   description:
-    "Check local playbooks and custom functions, then import those that changed. It refuses if the instance changed since the last sync.",
+    "Check local playbooks and custom functions, then import those that changed. It refuses to undo a change made on the instance.",
   toolset: "ship",
   effect: "act",
   writesFiles: true,
@@ -43,7 +43,7 @@ export default defineOperation({
       replaced: comparison.onInstance,
     }));
     const facts = await importFacts(sync.soar, sync.repository, replacements, context);
-    return { ...facts, sync, steps, isBlocked, confirm: reasonToAsk(changed) };
+    return { ...facts, sync, steps, isBlocked, confirm: reasonToAsk(changed, sync) };
   },
 
   async run({ dry_run }, context, { sync, steps, isBlocked }) {
@@ -60,9 +60,9 @@ export default defineOperation({
   exitCode: reportExitCode,
 });
 
-function reasonToAsk(changed: PushStep[]): string | undefined {
-  const among = (...states: string[]) => changed.filter(({ comparison }) => states.includes(comparison.state)).length;
-  const [forced, unrecorded] = [among("behind", "diverged", "gone"), among("differs", "local-only")];
+function reasonToAsk(changed: PushStep[], sync: Sync): string | undefined {
+  const forced = changed.filter(({ comparison: { state } }) => state !== "ahead" && state !== "local-only").length;
+  const unrecorded = changed.filter(({ comparison }) => !sync.copy.isOnDisk || !lastSyncOf(sync, comparison)).length;
   if (forced > 0) return `it undoes what was done on the instance to ${count(forced, "item")}`;
   return unrecorded > 0 ? `no sync is recorded for ${count(unrecorded, "item")}` : undefined;
 }

@@ -233,3 +233,57 @@ test("a playbook pushed by itself is not blamed for a child that only the instan
   expect(await findings()).toEqual([]);
   expect(await findings("--no-live")).toMatchObject([{ rule: "missing-callee" }]);
 });
+
+test.each(["python_version", "version"])(
+  "an import without coa.%s is told as a draft, until it is fixed",
+  async (key) => {
+    const { scratch, json, statuses, writes, run } = await shipping({ pulled: true });
+    const whole = scratch.read(TRIAGE);
+    const playbook = JSON.parse(whole);
+    delete playbook.coa[key];
+    scratch.write(TRIAGE, JSON.stringify(playbook));
+    // `check` would stop it first.
+    scratch.write("pb/.soarctl-check.yaml", "ignore: ['*']\n");
+    for (const _ of ["the import", "a retry, which sends nothing"]) {
+      const { code, result } = await json(["push", TRIAGE]);
+      expect([code, result.playbooks[0].status, writes()]).toEqual([3, "draft", [IMPORT]]);
+    }
+    await run(["pack", TRIAGE, "--out", "packed"]);
+    expect(await run(["soar", "playbook", "import", "packed/Phishing_Triage.tgz", "--force", "--yes"])).toMatchObject({
+      code: 3,
+      stdout: expect.stringContaining("draft"),
+    });
+    scratch.write(TRIAGE, whole);
+    expect(await statuses("push", TRIAGE)).toEqual({ Phishing_Triage: "pushed" });
+  },
+);
+
+test.each([
+  ["Host_Isolation.json", "invalid", { passed_validation: false }],
+  ["custom_functions/defang_url.json", "draft", { draft_mode: true }],
+])("%s is told as %s when it fails SOAR's validation", async (file, status, fields) => {
+  const { scratch, json, store } = await shipping({ pulled: true });
+  const keep = store.importedJson.set.bind(store.importedJson);
+  store.importedJson.set = (row, text) => keep(Object.assign(row, fields), text);
+  scratch.replace(`pb/${file}`, /"(notes|description)": "/, "$&mine ");
+  scratch.write("pb/.soarctl-check.yaml", "ignore: ['*']\n");
+  const { code, result } = await json(["push", `pb/${file}`]);
+  expect([code, result.playbooks[0]]).toMatchObject([3, { status, message: expect.stringContaining("in the editor") }]);
+});
+
+test("push names a save that slipped in between its last look and the import", async () => {
+  const { json, editHere, editThere, store } = await shipping({ pulled: true });
+  editHere("Host_Isolation", "mine");
+  // The import is the first request to look its repository up.
+  const named = store.named;
+  store.named = (type, reference) => {
+    store.named = named;
+    editThere("Host_Isolation", "theirs");
+    return store.named(type, reference);
+  };
+  const { code, result } = await json(["push", "pb/Host_Isolation.json"]);
+  expect([code, result.playbooks[0]]).toMatchObject([
+    3,
+    { status: "raced", message: expect.stringContaining("soar:2 soar:7 soar:6") },
+  ]);
+});

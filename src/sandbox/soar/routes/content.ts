@@ -30,6 +30,12 @@ function contentOf(base64: string, kind: Content["kind"]): Content {
   throw new Refusal(400, `The archive must hold the .json and the .py of one ${kind.replace("_", " ")}.`);
 }
 
+/** SOAR takes such a playbook without a word, and keeps it as a draft. */
+function lacksVersions({ json }: Content): boolean {
+  const { coa } = JSON.parse(json);
+  return !coa?.python_version || !coa.schema || !coa.version;
+}
+
 function transfers(kind: Content["kind"]): Routes {
   return {
     [`GET ${kind}/:id/export`]({ store, id }) {
@@ -45,6 +51,8 @@ function transfers(kind: Content["kind"]): Routes {
       if (currentIn(store, repository, content) && body.force !== true)
         throw new Refusal(400, `"${content.name}" already exists in this repository. Use force to overwrite it.`);
       const row = save(store, repository, content);
+      if (kind === "playbook" && lacksVersions(content))
+        Object.assign(row, { draft_mode: true, passed_validation: false, active: false });
       // Only the function's answer is known to hold the id.
       return kind === "playbook" ? { success: true, message: `Playbook "${content.name}" imported` } : saved(row);
     },
