@@ -26,8 +26,9 @@ export async function compareAll(
     context.workspace,
   );
   await withProgress(differing, context, async (comparison) => {
-    const verdict = await whoChanged(comparison, sync, history).catch((error) => ({ problem: problemOf(error) }));
-    Object.assign(comparison, verdict);
+    // What cannot be found out stays `differs`, which only --force overrides.
+    const unknown = (error: unknown) => ({ cause: `its history could not be read: ${problemOf(error).message}` });
+    Object.assign(comparison, await whoChanged(comparison, sync, history).catch(unknown));
   });
   return comparisons;
 }

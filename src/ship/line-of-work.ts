@@ -1,6 +1,7 @@
 // Whether the files still carry on from their last sync, read from the moves of git's HEAD since then.
 import type { HeadMove } from "../platform/git.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import type { Checkout } from "./checkout.ts";
 import type { History, Version } from "./history.ts";
 import type { Synced } from "./sync-record.ts";
 
@@ -51,15 +52,28 @@ export function lineOfWork(item: PlaybookOrFunction, synced: Synced, history: Hi
   };
 }
 
+export function onlyCommittedSince({ head }: Synced, { checkout }: History): boolean {
+  return (
+    loggedSince(head, checkout)
+      ?.slice(1)
+      .every(({ command }) => command === "commit") === true
+  );
+}
+
+/** Undefined if the reflog has expired, or is another clone's. */
+function loggedSince(head: Synced["head"], { moves, commit }: Checkout): HeadMove[] | undefined {
+  const isLogged = head && moves[head.moves - 1]?.commit === head.commit && moves.at(-1)?.commit === commit;
+  return isLogged ? moves.slice(head.moves - 1) : undefined;
+}
+
 /** The first is where HEAD was at the sync. */
 function movesSince(item: PlaybookOrFunction, { head, outgoing }: Synced, history: History): HeadMove[] {
   const { moves, commit } = history.checkout;
-  if (head) {
-    if (moves[head.moves - 1]?.commit === head.commit && moves.at(-1)?.commit === commit)
-      return moves.slice(head.moves - 1);
-    // The reflog has expired, or is another clone's.
-    return [...new Set([head.commit, commit])].map((one) => ({ commit: one, command: "checkout" }));
-  }
+  if (head)
+    return (
+      loggedSince(head, history.checkout) ??
+      [...new Set([head.commit, commit])].map((one) => ({ commit: one, command: "checkout" }))
+    );
   // A sync from before the first commit, or by the first release, is placed at the first commit that holds it.
   if (moves.slice(1).every(({ command }) => CARRY_ON.has(command))) return [];
   const recent = moves.slice(-200);

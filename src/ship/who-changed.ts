@@ -4,7 +4,7 @@ import { isAncestor } from "../platform/git.ts";
 import { fingerprintOf, type InstanceCopy, type PlaybookOrFunction } from "../sources/playbook-or-function.ts";
 import type { History, Version } from "./history.ts";
 import { holdingOf } from "./holds-change.ts";
-import { lineOfWork } from "./line-of-work.ts";
+import { lineOfWork, onlyCommittedSince } from "./line-of-work.ts";
 import { PastRevisions } from "./past-revisions.ts";
 import { type Comparison, lastSyncOf, type Sync } from "./sync.ts";
 import type { Held, Synced } from "./sync-record.ts";
@@ -33,9 +33,8 @@ export async function whoChanged(comparison: Differing, sync: Sync, history?: Hi
   const isUntouched = recorded?.local === fingerprintOf(local) && recorded.outgoing === sent;
   const synced = recorded && (isUntouched || (await carriesOn(recorded, evidence))) ? recorded : undefined;
   // Work that came in through git may be what the instance was rolled back from.
-  const isAllOwn =
-    history?.checkout.moves.slice(synced?.head?.moves).every(({ command }) => command === "commit") ?? true;
-  if (synced?.remote === there && synced.id === onInstance.id && isAllOwn) return { state: "ahead" };
+  if (synced?.remote === there && synced.id === onInstance.id && (!history || onlyCommittedSince(synced, history)))
+    return { state: "ahead" };
 
   const lastSynced = synced && (await contentOf({ id: synced.id, fingerprint: synced.remote }, evidence));
   const hasNotMoved = synced?.head?.commit === history?.checkout.commit;

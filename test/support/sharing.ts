@@ -1,6 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
+import { vi } from "vitest";
+import { governanceOf } from "../../src/cli/host.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { sealedPair } from "../../src/compile/pair.ts";
+import { SHELL_PERMISSIONS } from "../../src/gate/access.ts";
+import { Gate } from "../../src/gate/gate.ts";
+import type { Operation } from "../../src/gate/operation.ts";
+import { Workspace } from "../../src/platform/workspace.ts";
 import { pairOf, save } from "../../src/sandbox/soar/content.ts";
 import { Scratch } from "./cli.ts";
 import { code, playbook } from "./graphs.ts";
@@ -59,6 +65,26 @@ export function person(instance: Awaited<ReturnType<typeof sharedInstance>>) {
       if (stdout === "") throw new Error(`soarctl ${args.join(" ")} printed nothing: ${stderr}`);
       const result = JSON.parse(stdout);
       const first = result.playbooks?.[0] ?? result;
+      said = first.message ?? "";
+      return first.status;
+    },
+    /** As `run`, through the gate in this process, which is several times as fast. */
+    async call(operation: Operation, input: object = {}): Promise<string> {
+      for (const [name, value] of Object.entries(instance.env)) vi.stubEnv(name, value);
+      const gate = new Gate(SHELL_PERMISSIONS, { channel: "shell", id: "shell" }, () => governanceOf({}));
+      const { result } = await gate.call(
+        operation,
+        { ...input },
+        {
+          workspace: Workspace.unconfined(scratch.root),
+          signal: new AbortController().signal,
+          readStdin: async () => Buffer.alloc(0),
+          remark() {},
+          progress() {},
+          ask: async () => true,
+        },
+      );
+      const [first] = (result as any).playbooks;
       said = first.message ?? "";
       return first.status;
     },

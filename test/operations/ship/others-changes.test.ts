@@ -278,3 +278,13 @@ test("copies of what is replaced never replace each other", async () => {
   const kept = me.copies().flatMap((text) => /# by hand in (.*)/.exec(text)?.[1] ?? []);
   expect(kept.sort()).toEqual(names.toSorted());
 });
+
+test("a revision that cannot be fetched is not taken for none, and --force still works", async () => {
+  const { instance, me } = await start();
+  await pushMine({ me }, { commit: true });
+  instance.rollBack();
+  instance.fail(/playbook\/2\/export/, { response: { status: 403, json: { failed: true, message: "no" } }, times: 9 });
+  const ci = me.clone();
+  expect(await ci.run("push", "--yes")).toBe("refused");
+  expect(await ci.run("push", "--yes", "--force")).toBe("pushed");
+});
