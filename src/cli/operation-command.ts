@@ -5,6 +5,7 @@ import { printable } from "../platform/terminal.ts";
 import { argumentFor, flagOf, optionFor } from "./fields.ts";
 import { GROUPS } from "./outline.ts";
 import { print, stdoutStyle } from "./output.ts";
+import { quotesChanges, staysOnScreen } from "./secrets.ts";
 import { addConnectionOptions, shellOf } from "./shell.ts";
 
 export function examplesHelp(lines: string[]): string {
@@ -27,6 +28,8 @@ export function addOperation(program: Command, operation: Operation): void {
   for (const { option } of options) command.addOption(option);
   addConnectionOptions(command, isLocal(operation));
   if (changesOutside(operation)) command.option("-y, --yes", "Go ahead without asking.");
+  if (quotesChanges(operation) && !operation.shellOnly)
+    command.option("--show-secrets", "Show the secrets of local files even where the output is not a terminal.");
 
   command.option("--json", "Print the result as JSON.").action(async () => {
     const given = [
@@ -35,7 +38,7 @@ export function addOperation(program: Command, operation: Operation): void {
     ];
     const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
-    const { gate, frontend } = shellOf(command.opts());
+    const { gate, frontend } = shellOf({ showSecrets: staysOnScreen(input), ...command.opts() });
     const outcome = await gate.call(operation, input, { ...frontend, nameField });
     process.exitCode = outcome.exitCode;
     print(

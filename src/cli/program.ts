@@ -3,6 +3,7 @@ import { loadOperations } from "../operations/index.ts";
 import { VERSION } from "../platform/version.ts";
 import { addOperation, examplesHelp } from "./operation-command.ts";
 import { JOBS, PLUMBING } from "./outline.ts";
+import { quotesChanges } from "./secrets.ts";
 
 /** Commands that serve or set up, and so are not operations. */
 const OTHER_COMMANDS: Record<string, () => Promise<{ default: (program: Command, build: typeof programFor) => void }>> =
@@ -29,6 +30,8 @@ export async function programFor(word = ""): Promise<Command> {
     .exitOverride();
   const others = Object.entries(OTHER_COMMANDS).filter(([first]) => first === word);
   const operations = await loadOperations(word);
+  // Ahead of V8's flags, after which its bytecode would be refused.
+  if (operations.some(quotesChanges)) await import("../gate/redact.ts");
   const isUnknown = others.length + operations.length === 0;
   for (const [, load] of isUnknown ? Object.entries(OTHER_COMMANDS) : others)
     (await load()).default(program, programFor);

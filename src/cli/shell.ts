@@ -9,12 +9,15 @@ import { loadOperations } from "../operations/index.ts";
 import { readStream } from "../platform/files.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { remark, showProgress } from "./output.ts";
+import { quotesChanges } from "./secrets.ts";
 
 export interface ShellOptions {
   instance?: string;
   config?: string;
   verbose?: boolean;
   yes?: boolean;
+  /** Nobody but the person will read the output, or they asked to see all. */
+  showSecrets?: boolean;
 }
 
 /** Time for a call that was interrupted to tidy up outside and write its audit record. */
@@ -29,7 +32,10 @@ export function addConnectionOptions(command: Command, hidden = false): Command 
     .addOption(new Option("--verbose", "Log each request on stderr, without secrets.").hideHelp(hidden));
 }
 
-export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gate: Gate; frontend: Frontend } {
+export function shellOf({ instance, config, verbose, yes, showSecrets }: ShellOptions): {
+  gate: Gate;
+  frontend: Frontend;
+} {
   const interruption = new AbortController();
   let governance: Promise<Governance> | undefined;
   let stdin: Promise<Buffer> | undefined;
@@ -50,7 +56,8 @@ export function shellOf({ instance, config, verbose, yes }: ShellOptions): { gat
     return governance;
   };
   const configAlone = async () => (await import("../platform/config.ts")).loadConfig({ instance, file: config });
-  const gate = new Gate(SHELL_PERMISSIONS, caller, governOnce, loadOperations, configAlone);
+  const permissions = showSecrets ? SHELL_PERMISSIONS : { ...SHELL_PERMISSIONS, hidesSecretsIn: quotesChanges };
+  const gate = new Gate(permissions, caller, governOnce, loadOperations, configAlone);
   const frontend: Frontend = {
     workspace: Workspace.unconfined(process.cwd()),
     signal: interruption.signal,

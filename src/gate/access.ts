@@ -10,6 +10,8 @@ export interface Permissions {
   /** The reading tools that an agent may use without a broker. */
   agentReads?: string[];
   runsCodeOverHttp?: boolean;
+  /** Whether a person's command on local files hides secrets too, as every other call does. */
+  hidesSecretsIn?(operation: OperationInfo): boolean;
 }
 
 /** Modes do not limit a person's own commands. */

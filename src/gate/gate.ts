@@ -3,13 +3,14 @@ import type { Config } from "../platform/config.ts";
 import { ExitCode, RefusedError } from "../platform/errors.ts";
 import { redoing } from "../platform/redo.ts";
 import { printableData } from "../platform/terminal.ts";
-import { hiddenFields, type Permissions, whyUnavailable } from "./access.ts";
+import { hiddenFields, type Permissions, whyUnavailable, writesFiles } from "./access.ts";
 import type { Caller } from "./caller.ts";
 import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
 import type { Context, GateHandle, Operation, Outcome } from "./operation.ts";
 import { isLocal, isSet, type OperationInfo } from "./operation-info.ts";
+import type { Redactor } from "./redact.ts";
 import { type Arguments, validate } from "./validate.ts";
 
 /** Loaded on demand, since a command on local files needs none of it. */
@@ -39,16 +40,20 @@ export class Gate implements GateHandle {
       return governed;
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
-    const context = contextOf(this, frontend, () => governed, govern);
+    const local = this.permissions.hidesSecretsIn?.(operation)
+      ? new (await import("./redact.ts")).Redactor({ numbered: true })
+      : undefined;
+    const context = contextOf(this, frontend, () => governed, govern, local);
     try {
       this.refuseHidden(operation, given, frontend);
       const input = validate(operation.input, governed?.toolArguments() ?? given, frontend.nameField);
+      if (writesFiles(operation)) local?.refuseMasksIn(input);
       const resolved = (await operation.resolve?.(input, context)) ?? {};
       await governed?.authorize(input, resolved);
       const run = () => operation.run(input, context, resolved);
       const raw = await (isLocal(operation) ? redoing(run) : run());
       const exitCode = operation.exitCode?.(raw, input) ?? ExitCode.ok;
-      const result = governed ? await governed.finish(raw, exitCode) : raw;
+      const result = governed ? await governed.finish(raw, exitCode) : context.redact(raw);
       return {
         result,
         exitCode,
@@ -56,6 +61,7 @@ export class Gate implements GateHandle {
         injections: governed?.injections ?? [],
       };
     } catch (error) {
+      if (!governed) local?.error(error);
       await governed?.fail(error);
       throw error;
     }
@@ -91,8 +97,9 @@ function contextOf(
   frontend: Frontend,
   governedSoFar: () => GovernedCall | undefined,
   govern: () => GovernedCall | Promise<GovernedCall>,
+  local?: Redactor,
 ): Context {
-  const redact = <Data>(data: Data) => governedSoFar()?.redact(data) ?? data;
+  const redact = <Data>(data: Data) => governedSoFar()?.redact(data) ?? local?.data(data) ?? data;
   return {
     gate,
     shell: gate.caller.channel === "shell",
@@ -103,7 +110,7 @@ function contextOf(
     runSettings: async () => (await gate.config()).read((await import("./run-settings.ts")).RUN_SETTINGS),
     askInPerson: async (lines) => frontend.ask?.({ lines, inPerson: true }),
     redact,
-    conceal: (data) => governedSoFar()?.conceal(data) ?? 0,
+    conceal: (data) => governedSoFar()?.conceal(data) ?? local?.learn(data) ?? 0,
     remark: (text) => frontend.remark(redact(text)),
     trace: (line) => frontend.trace?.(redact(line)),
     progress: (done, total, message) => frontend.progress(done, total, message && redact(message)),

@@ -17,7 +17,7 @@ import { refuseIfHalted } from "./halt.ts";
 import { changesOutside, isLocal, type OperationInfo, runsCode } from "./operation-info.ts";
 import type { Outside } from "./outside.ts";
 import { decisionOf } from "./policy/decide.ts";
-import { holdsRedaction, type Redactor } from "./redact.ts";
+import { REDACTED, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
 import { injectionsIn } from "./untrusted.ts";
 import { type Arguments, nestsTooDeeply } from "./validate.ts";
@@ -31,6 +31,7 @@ export class GovernedCall {
   private readonly redactor: Redactor;
   private readonly scope: Scope;
   private reachedOutside: boolean;
+  private isResolved = false;
   private gateArguments: GateArguments = {};
   private rest: Arguments;
   private details: Record<string, unknown> = {};
@@ -81,6 +82,7 @@ export class GovernedCall {
   /** Returns only if the call may run now. */
   async authorize(input: Arguments, facts: Facts): Promise<void> {
     this.details = { ...facts.audit };
+    this.isResolved = true;
     if (!this.precheck(input, facts)) return;
     await authorize(this.callOf(input, facts), (details) => Object.assign(this.details, details));
     // A person may have taken minutes to answer.
@@ -121,11 +123,11 @@ export class GovernedCall {
     return shown;
   }
 
-  /** Redacts the error in place, so that it keeps its class. */
+  /** Redacts the error, and records it. */
   fail(error: unknown): Promise<void> | undefined {
     if (error instanceof UnrecordedError) return undefined;
     const reason = forAudit(this.redact(describeError(error)));
-    if (error instanceof Error) Object.defineProperty(error, "message", { value: this.redact(error.message) });
+    this.redactor.error(error);
     if (error instanceof HeldError) return this.record({ decision: "held" });
     if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
       return this.record({ decision: "denied", reason });
@@ -151,10 +153,7 @@ export class GovernedCall {
     const { operation } = this;
     const needsAuthorization = (changesOutside(operation) || facts.confirm !== undefined) && !facts.dryRun;
     if (!needsAuthorization && !this.changesFiles(input)) return false;
-    if (holdsRedaction(input))
-      throw new InputError(
-        "An argument holds «redacted», which would overwrite the real value. Leave that part out, or give the value itself.",
-      );
+    this.redactor.refuseMasksIn(input);
     this.refuseIfStopped();
     return needsAuthorization;
   }
@@ -204,7 +203,12 @@ export class GovernedCall {
     };
     if (event === "outcome") return Object.assign(entry, fields);
     const { approval_id, ...gateArguments } = this.gateArguments;
-    const given = nestsTooDeeply(this.rest) ? undefined : forAudit(this.redact(this.rest));
+    const unknown = this.isResolved ? [] : (this.operation.concealedFields ?? []).filter((field) => field in this.rest);
+    const rest =
+      unknown.length > 0
+        ? { ...this.rest, ...Object.fromEntries(unknown.map((field) => [field, REDACTED])) }
+        : this.rest;
+    const given = nestsTooDeeply(rest) ? undefined : forAudit(this.redact(rest));
     return Object.assign(entry, this.redact(this.details), this.redact(gateArguments), fields, { arguments: given });
   }
 }

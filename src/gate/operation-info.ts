@@ -53,6 +53,8 @@ export interface OperationInfo<Input extends z.ZodObject = z.ZodObject> {
   writingFields?: (keyof z.output<Input> & string)[];
   /** Fields that make a reading operation run code. They are hidden and refused where code may not run. */
   runningFields?: (keyof z.output<Input> & string)[];
+  /** Fields whose secrets only `resolve` can tell, and conceals. A call that ends sooner is audited without them. */
+  concealedFields?: (keyof z.output<Input> & string)[];
   /** Fields for a person at a shell, which are hidden from an assistant and refused. */
   shellFields?: (keyof z.output<Input> & string)[];
   /** A person's command that no assistant may call, such as one that installs hooks. */

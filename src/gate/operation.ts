@@ -41,7 +41,7 @@ export interface Context extends Omit<Frontend, "nameField" | "ask"> {
   shell: boolean;
   /** Asks on a terminal, where no flag can answer. Undefined if there is none. */
   askInPerson(lines: string[]): Promise<boolean | undefined>;
-  /** For data that an operation wraps or escapes, where the result's redaction would miss a secret. At a shell they leave local files' data alone. */
+  /** For data that an operation wraps or escapes, where the result's redaction would miss a secret. At a shell they leave local files' data alone, but for `cli/secrets.ts`. */
   conceal: Outside["conceal"];
   redact<Data>(data: Data): Data;
   /** A line for --verbose. The gate redacts it. */

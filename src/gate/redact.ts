@@ -1,7 +1,9 @@
 import { maskCards } from "../languages/secrets/cards.ts";
+import { LearntSecrets, SHORTEST_KNOWN_SECRET } from "../languages/secrets/learnt.ts";
 import { holdsNoSecret, maskNamedValues } from "../languages/secrets/named-values.ts";
 import { isSecretName, type NamePatterns, namePatterns } from "../languages/secrets/names.ts";
 import { maskShapes } from "../languages/secrets/shapes.ts";
+import { InputError } from "../platform/errors.ts";
 
 export const REDACTED = "«redacted»";
 
@@ -11,58 +13,56 @@ export interface RedactOptions {
   names?: NamePatterns;
   /** Off by default, since one long id in ten passes for a card number. */
   cards?: boolean;
+  /** Gives each further secret a mask of its own, so that a comparison shows which ones changed. */
+  numbered?: boolean;
 }
 
-/** A shorter one would match ordinary words. */
-const SHORTEST_KNOWN_SECRET = 8;
-const SHORT_CODE = /(?<=`)[^`]{1,7}(?=`)/g;
+const SHORTEST_WITH_SECRET = "pw=a".length;
+/** Our own words for a result, which a password such as `pass` may happen to equal. */
+const VERDICTS = ["status", "kind", "impact"];
 /** What an object under a secret's name says about that secret. */
 const DESCRIPTIVE = ["id", "name", "type", "data_type", "description", "order"];
 const LABEL = /^[A-Za-z][\w -]{1,39}$/;
+/** Words, which may be numbered or explained, as in `Password 2 (old)`. */
+const HEADING = /^[\p{L}\ufeff _.:/()#-]*(?:\d[ _.:/()#-][\p{L} _.:/()#-]*|\d)?$/u;
+const AFTER_A_LABEL = /(?:[ _]?\d{1,2})?(?: ?\([^()]*\))?:?$/;
 
 /** Hides secrets in text and data. Data keeps its shape, and JSON text stays JSON. */
 export class Redactor {
   /** How many values it has hidden. */
   count = 0;
 
-  private readonly learnt = new Set<string>();
-  private readonly secrets: Iterable<string>[];
-  private readonly cards?: boolean;
+  private readonly learnt = new LearntSecrets();
   private readonly names: NamePatterns;
-  private hidden?: Set<string>;
+  /** Set while it only looks for secrets. */
+  private found?: Set<string>;
+  private numbers?: Map<string, number>;
 
-  constructor({ secrets = [], names = namePatterns([]), cards }: RedactOptions = {}) {
-    this.secrets = [...secrets, this.learnt];
-    this.cards = cards;
-    this.names = names;
+  constructor(private readonly options: RedactOptions = {}) {
+    this.names = options.names ?? namePatterns([]);
+    if (options.numbered) this.numbers = new Map();
   }
 
   /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
   learn(data: unknown): number {
-    const [found, { count }] = [new Set<string>(), this];
-    this.hidden = found;
-    this.data(data);
-    [this.hidden, this.count] = [undefined, count];
-    for (const secret of found) {
-      const inMarkup = secret.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-      this.learnt.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(inMarkup);
-    }
+    const found = new Set<string>();
+    const scout = new Redactor({ ...this.options, numbered: false });
+    scout.found = found;
+    scout.data(data);
+    for (const secret of found) this.learnt.add(secret);
     return found.size;
   }
 
   text(text: string): string {
-    // A short secret is hidden only where it stands alone.
-    if (this.learnt.has(text)) return this.mask(text);
-    let masked =
-      this.learnt.size === 0
-        ? text
-        : text.replace(SHORT_CODE, (code) => (this.learnt.has(code) ? this.mask(code) : code));
-    for (const secrets of this.secrets) {
+    let masked = this.learnt.maskIn(text, this.mask);
+    for (const secrets of this.options.secrets ?? []) {
       for (const secret of secrets)
         if (secret.length >= SHORTEST_KNOWN_SECRET) masked = masked.replaceAll(secret, this.mask);
     }
-    if (this.cards) masked = maskCards(masked, this.mask);
-    masked = maskNamedValues(maskShapes(masked, this.mask), this.names.hint, this.isSecret, this.mask);
+    if (masked.length < SHORTEST_WITH_SECRET) return masked;
+    if (this.options.cards) masked = maskCards(masked, this.mask);
+    masked = maskShapes(masked, this.mask, this.found !== undefined);
+    masked = maskNamedValues(masked, this.names.hint, this.isSecret, this.mask);
     return /^\s*[{[]/.test(masked) ? (this.jsonText(masked) ?? this.jsonText(text) ?? masked) : masked;
   }
 
@@ -70,12 +70,27 @@ export class Redactor {
     return this.walk(data, false) as Data;
   }
 
+  /** For the arguments of a write. */
+  refuseMasksIn(input: unknown): void {
+    if (!holdsRedaction(input)) return;
+    throw new InputError(
+      "An argument holds «redacted», which would overwrite the real value. Leave that part out, or give the value itself.",
+    );
+  }
+
+  /** In place, so that the error keeps its class. */
+  error(error: unknown): void {
+    if (error instanceof Error) Object.defineProperty(error, "message", { value: this.text(error.message) });
+  }
+
   private walk(value: unknown, isSecret: boolean): unknown {
     if (typeof value === "string") return isSecret && !holdsNoSecret(value) ? this.mask(value) : this.text(value);
     if (typeof value === "number") return isSecret ? this.mask(String(value)) : value;
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value))
-      return !isSecret && Array.isArray(value[0]) ? this.rows(value) : value.map((item) => this.walk(item, isSecret));
+      return !isSecret && Array.isArray(value[0])
+        ? this.rows(value)
+        : value.map((item) => this.walk(item, isSecret || this.isLearntNumber(item)));
 
     const record = value as Record<string, unknown>;
     const valueIsSecret = this.namesItsValue(record);
@@ -83,7 +98,8 @@ export class Redactor {
     for (const key in copy) {
       const isHidden =
         (isSecret && !DESCRIPTIVE.includes(key)) || this.isSecret(key) || (valueIsSecret && key === "value");
-      copy[key] = this.walk(copy[key], isHidden);
+      const isVerdict = !isHidden && this.learnt.has(copy[key]) && VERDICTS.includes(key);
+      if (!isVerdict) copy[key] = this.walk(copy[key], isHidden);
     }
     return copy;
   }
@@ -91,12 +107,17 @@ export class Redactor {
   /** A table names its secrets in its first row, or in the cell before each. */
   private rows(rows: unknown[]): unknown[] {
     const header = rows[0] as unknown[];
-    const isHeader = header.every((cell) => typeof cell === "string" && /^[A-Za-z _.-]*$/.test(cell));
+    const isHeader = header.every((cell) => cell === null || (typeof cell === "string" && HEADING.test(cell)));
     const secretColumns = header.map((cell) => isHeader && this.isSecretLabel(cell));
     return rows.map((row, line) => {
       if (!Array.isArray(row)) return this.walk(row, false);
       if (line === 0 && isHeader && row.length > 2) return this.walk(row, false);
-      return row.map((cell, at) => this.walk(cell, (line > 0 && secretColumns[at]) || this.isSecretLabel(row[at - 1])));
+      return row.map((cell, at) =>
+        this.walk(
+          cell,
+          (line > 0 && secretColumns[at]) || this.isSecretLabel(row[at - 1]) || this.isLearntNumber(cell),
+        ),
+      );
     });
   }
 
@@ -115,6 +136,7 @@ export class Redactor {
 
   /** A quick look that copies nothing. The patterns have seen every string as it is, unless an escape was in the way. */
   private mayHideMore(value: unknown, hasEscapes: boolean): boolean {
+    if (this.learnt.has(value) || this.isLearntNumber(value)) return true;
     if (typeof value === "string") return hasEscapes && /["\\/]|[^ -~]/.test(value) && this.text(value) !== value;
     if (typeof value !== "object" || value === null) return false;
     if (Array.isArray(value))
@@ -125,22 +147,30 @@ export class Redactor {
     return false;
   }
 
+  private isLearntNumber(cell: unknown): boolean {
+    return typeof cell === "number" && this.learnt.has(String(cell));
+  }
+
   private namesItsValue(record: Record<string, unknown>): boolean {
     return "value" in record && this.isSecretLabel(record.name ?? record.key);
   }
 
   /** `Admin password` labels a secret, and `Password spraying` does not. */
-  private isSecretLabel(label: unknown): boolean {
-    if (typeof label !== "string" || !LABEL.test(label) || !this.isSecret(label)) return false;
+  private isSecretLabel(cell: unknown): boolean {
+    if (typeof cell !== "string" || cell.length > 80) return false;
+    const label = cell.trim().replace(AFTER_A_LABEL, "");
+    if (!LABEL.test(label) || !this.isSecret(label)) return false;
     return /key$/i.test(label) || this.isSecret(label.split(/[ _-]/).at(-1) as string);
   }
 
   private readonly isSecret = (name: string): boolean => isSecretName(name) || this.names.further?.test(name) === true;
 
   private readonly mask = (secret: string): string => {
-    this.hidden?.add(secret);
+    this.found?.add(secret);
     this.count += 1;
-    return REDACTED;
+    const number = this.numbers?.get(secret) ?? (this.numbers?.size ?? 0) + 1;
+    this.numbers?.set(secret, number);
+    return number === 1 ? REDACTED : `«redacted#${number}»`;
   };
 }
 

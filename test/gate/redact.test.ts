@@ -43,6 +43,54 @@ test.each([
   `failed: {"credentials": {"user": "a", "pin": "${S}"}} at line 3`,
   JSON.stringify({ body: JSON.stringify({ nested: JSON.stringify({ token: S }) }) }),
   JSON.stringify({ credentials: { value: [S] } }),
+  ...["SSWS", "token", "GenieKey", "Splunk", "X-Custom-V2", "bearer  "].map(
+    (scheme) => `Authorization: ${scheme} ${S}`,
+  ),
+  `Proxy-Authorization: Negotiate ${S}==`,
+  `curl -H 'Authorization: Token token="${S}"' https://x.example`,
+  `Authorization: Digest username="dana", realm="x", response="${S}"`,
+  `Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=host;date, Signature=${S}`,
+  `X-Api-Key: Key ${S}`,
+  ...["**Password:**", "**Password**:", "*Token*:", "__Secret__:", "<b>Password:</b>", "`api_key`:", "[password]:"].map(
+    (label) => `${label} ${S}`,
+  ),
+  ...[
+    "API Key =",
+    "Access key:",
+    "Secret Key:",
+    "Client secret:",
+    "Pass phrase:",
+    "Secret value:",
+    "db_pw =",
+    "Passwort:",
+  ].map((label) => `${label} ${S}`),
+  ...["Password (admin):", "password for dana:", "token :=", "password ->", "The API key is", "hashicorp_token:"].map(
+    (label) => `${label} ${S}`,
+  ),
+  ...["-Password", "-ApiKey", "--client-secret", "-Token  ", "sshpass -p", "net user dana"].map(
+    (flag) => `run ${flag} ${S} now`,
+  ),
+  ...["Pa(", "ab[", "a<", 'a"', "a'", "a\\", ";", "{", "a,b;c)", "!@#$%^&*", "pa(ss)", "**"].map(
+    (start) => `password=${start}${S}`,
+  ),
+  `aws_secret_access_key${" ".repeat(300)}=\t\t${S}`,
+  `Password:&nbsp;${S}`,
+  `Password: \`${S}\``,
+  `Password:\n  ${S}`,
+  `password: correct horse ${S}`,
+  `"password":\n  "${S}"`,
+  `run /password:${S}`,
+  `mysql -u root -p${S} db`,
+  `ConvertTo-SecureString "${S}" -AsPlainText`,
+  `run(["tool", "--password", "${S}"])`,
+  `| Password | ${S} |`,
+  `<tr><td>API key</td><td>${S}</td></tr>`,
+  `<add key="password" value="${S}"/>`,
+  `<Data Name='Password'>${S}</Data>`,
+  `- name: DB_PASSWORD\n  value: ${S}`,
+  `{&quot;password&quot;:&quot;${S}&quot;}`,
+  `next=%2Flogin%3Fpassword%3D${S}`,
+  `https://files.example/a?sv=1&sig=${S}`,
 ])("hides the secret in %s", (sample) => {
   expect(text(sample)).not.toContain(S);
   expect(text(sample)).toContain(HIDDEN);
@@ -72,6 +120,19 @@ test.each([
   "soar_run_playbook needs --mode full",
   "Check the token in SPLUNK_SOAR_API: it may have expired.",
   "id 4111111111111111",
+  `"accessKeyId": "AKIA${"Q7".repeat(8)}"`,
+  "Registry Key: HKLM\\Software\\Run2x",
+  "Token Elevation Type:\t%%1938",
+  "Key Length: 128",
+  "Authorization: failed for this user",
+  'url = "https://x.example/?token=" + token + "&page=2"',
+  "if not password:\n    return_1(x)",
+  "| user | password | note |",
+  "index=main | table password | head 5",
+  "Add --password to the command, or --auth caller.",
+  "action `reset_password`: parameter user changed",
+  "Reset_Password.json: not layout-only",
+  "the token is valid",
 ])("leaves %s alone", (sample) => {
   expect(text(sample)).toBe(sample);
 });
@@ -179,14 +240,29 @@ test("JSON text stays JSON, and nothing under a secret's name survives", () => {
   );
 });
 
-test.each(["a", "password=", 'token:"', "://a:", "Bearer ", "eyJ", "curl ", "<a", "\\", "token={", "4 ", "["])(
-  "a megabyte of %s is got through",
-  (piece) => {
-    expect(new Redactor({ cards: true }).text(`${piece.repeat(2 ** 20 / piece.length)}\n\nsecret=${S}`)).not.toContain(
-      S,
-    );
-  },
-);
+test.each([
+  "a",
+  "password=",
+  'token:"',
+  "://a:",
+  "Bearer ",
+  "eyJ",
+  "curl ",
+  "<a",
+  "\\",
+  "token={",
+  "4 ",
+  "[",
+  "pw ",
+  "-pw -",
+  "token is ",
+  "auth: a ",
+  "pw:\n",
+  "|pw|",
+  "pw=a(",
+])("a megabyte of %s is got through", (piece) => {
+  expect(new Redactor({ cards: true }).text(`${piece.repeat(2 ** 20 / piece.length)}\n\nsecret=${S}`)).not.toContain(S);
+});
 
 test("a redacted value is recognised on its way back", () => {
   expect(holdsRedaction({ rows: [[text(`password=${S}`)]] })).toBe(true);

@@ -10,8 +10,6 @@ const redacted = (text: string) => new Redactor().text(text);
 const SAMPLES = [
   ["a private key", "-----BEGIN RSA PRIVATE KEY-----", `\nMIIE${BODY}\n`, "-----END RSA PRIVATE KEY-----"],
   ["a private key", 'pem = ("-----BEGIN PRIVATE KEY-----\\n"\n    "', `MIIE${BODY}`, '")'],
-  ["an AWS access key", "use ", `AKIA${"Q7".repeat(8)}`, " here"],
-  ["an AWS access key", "use ", `ASIA${"Q7".repeat(8)}`],
   ...[
     ["a Slack token", "xoxb-", "xoxe-", "xapp-1-"],
     ["a GitHub token", "ghp_", "github_pat_"],
@@ -37,8 +35,20 @@ test.each(SAMPLES)("check reports $kind after $before, and the gate hides it", (
   expect(redacted(before + secret + after)).toBe(`${before}«redacted»${after}`);
 });
 
+test.each(["AKIA", "ASIA"])(
+  "an %s key id is evidence in an event, and is reported and hidden in a playbook",
+  (start) => {
+    const text = `use ${start}${"Q7".repeat(8)} here`;
+    expect(redacted(text)).toBe(text);
+    expect(secretsIn(text)).toMatchObject([{ kind: "an AWS access key" }]);
+    const redactor = new Redactor();
+    redactor.learn({ code: text });
+    expect(redactor.text(text)).toBe("use «redacted» here");
+  },
+);
+
 test("every shape that is reported has a sample", () => {
-  const reported = SHAPES.filter(({ report }) => report !== "never");
+  const reported = SHAPES.filter(({ report, isEvidence }) => report !== "never" && !isEvidence);
   expect(new Set(SAMPLES.map(({ kind }) => kind))).toEqual(new Set(reported.map(({ kind }) => kind)));
 });
 

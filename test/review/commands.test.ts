@@ -244,7 +244,7 @@ test("no form of a local playbook shows an assistant its secrets", async () => {
     expect([isError ?? false, text.includes("Xq7")], text).toEqual([false, false]);
     expect(text).toContain("redacted");
   }
-  expect(scratch.run(["diff", "a.json", "c.json"]).stdout).toContain(secrets[2]);
+  expect(scratch.run(["diff", "a.json", "c.json", "--show-secrets"]).stdout).toContain(secrets[2]);
 });
 
 test("a short secret is hidden too, and a payload that would hold it is refused", async () => {

@@ -6,23 +6,26 @@ export const CREDENTIAL_NAME =
 
 /** Enough to hide a value, though not to report it. */
 const LIKELY_SECRET =
-  /passcode|credential|bearer|certificate|authorization|cookie|authcode|connectionstring|(app|session|priv|ssh|master|license|signing|encryption|shared)key|^(auth|pass|creds)$/;
+  /passcode|passwort|kennwort|credential|bearer|certificate|authorization|cookie|authcode|connectionstring|(app|session|priv|ssh|master|license|signing|encryption|shared)key|^(auth|pass|creds|pw|psk|sig)$/;
 
 const SECRET = new RegExp(`${CREDENTIAL_NAME}|${LIKELY_SECRET.source}`);
 
 /** Every secret's name holds one of these. */
-const SECRET_HINT = /pass|pwd|secret|token|cred|bearer|cert|auth|cookie|connection|key/gi;
+const SECRET_HINT =
+  /pass(?: (?:phrase|word|code))?|pw|psk|(?:secret|token)(?: value)?|cred|bearer|cert|auth(?: code)?|cookie|connection ?string|connection[_.-]|key|kennwort|sig\b/gi;
 
 /** A word of its own, so that `monkey` and `hotkey` are left alone. */
-const ENDS_IN_KEY = /[\W_](key|Key|KEY|pass|PASS)$|[a-z0-9]Key$/;
+const ENDS_IN_KEY = /[\W_](key|Key|KEY|pass|Pass|PASS|pw|PW|psk|PSK)_*$|[a-z0-9](Key|Pass|Pw)$/;
 
 /** What is said about a secret is no secret. */
 const ABOUT_A_SECRET =
-  /^(has|requires)|(types?|expiry|expiration|expires|expiresat|names?|count|length|required|lastset|url|uri|endpoint|path|file|policy|status|enabled|elevation|time|date|issuer|subject|serialnumber|thumbprint|fingerprint|tokenid|keyid|tokenization|(next|page|continuation)token)$/;
+  /^(has(?!h)|requires)|(types?|expiry|expiration|expires|expiresat|names?|count|length|required|lastset|url|uri|endpoint|path|file|policy|status|enabled|elevation|time|date|issuer|subject|serialnumber|thumbprint|fingerprint|tokenid|keyid|tokenization|(next|page|continuation)token)$/;
 
 /** Keys of records and of evidence, which open nothing. */
 const ORDINARY_KEY =
   /(^|threat|condition|comparison|sort|primary|foreign|cache|group|row|partition|idempotency|cef|registry|reg|sub|public|pub|host|issue|project|object|tag|run|data|field|filter|parameter|result)key$/;
+
+const FILE_NAME = /\.(json|py|ya?ml|tgz)$/;
 
 const KNOWN_NAMES = new Map<string, boolean>();
 const MAX_KNOWN_NAMES = 10_000;
@@ -53,7 +56,9 @@ export function isSecretName(name: string): boolean {
   if (isSecret === undefined) {
     const plain = plainName(name);
     isSecret =
-      !ABOUT_A_SECRET.test(plain) && (SECRET.test(plain) || (ENDS_IN_KEY.test(name) && !ORDINARY_KEY.test(plain)));
+      !ABOUT_A_SECRET.test(plain) &&
+      !FILE_NAME.test(name) &&
+      (SECRET.test(plain) || (ENDS_IN_KEY.test(name) && !ORDINARY_KEY.test(plain)));
     if (KNOWN_NAMES.size < MAX_KNOWN_NAMES && name.length < 100) KNOWN_NAMES.set(name, isSecret);
   }
   return isSecret;

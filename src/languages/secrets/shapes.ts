@@ -1,4 +1,4 @@
-// The one table of secrets that are known by their look. Redaction hides every match, and `check` reports the sure ones.
+// The one table of secrets that are known by their look. Redaction hides them, and `check` reports the sure ones.
 
 /** Its patterns capture no groups, and bound their gaps, so that a search takes time in proportion to the text. */
 export interface Shape {
@@ -9,6 +9,8 @@ export interface Shape {
   secret: RegExp;
   /** What a secret must match to be reported; or it must look like a password; or it is only hidden. */
   report: RegExp | "if-password-like" | "never";
+  /** It names a credential and opens nothing. Events keep it, since analysts trace by it; a playbook should not hold it. */
+  isEvidence?: true;
 }
 
 /** Gives what stands in for a secret. */
@@ -28,7 +30,7 @@ export const SHAPES: Shape[] = [
     secret: /(?:[\w+/=\s\\:,]|-(?!-)){1,20000}/,
     report: /^.{16}/s,
   },
-  token("an AWS access key", /A[KS]IA[0-9A-Z]{16}\b/),
+  { ...token("an AWS access key", /A[KS]IA[0-9A-Z]{16}\b/), isEvidence: true },
   token("a Slack token", /(?:xox[abeprs]|xapp-\d)-[\w-]{10,}/),
   { kind: "a Slack webhook", before: /hooks\.slack\.com\/services\//, secret: /[\w/]+/, report: /^T\w+\/B\w+\/\w{16}/ },
   token("a GitHub token", /(?:gh[pousr]|github_pat)_[\w-]{20,}/),
@@ -71,6 +73,18 @@ export const SHAPES: Shape[] = [
     report: "if-password-like",
   },
   {
+    kind: "a password in a command",
+    before: /ConvertTo-SecureString (?:-AsPlainText |-Force |-String ){0,3}\\?["']?/,
+    secret: /(?![-$])[^\s"'\\«]{4,}/,
+    report: "never",
+  },
+  {
+    kind: "a password in a command",
+    before: /\b(?:sshpass -p ?|mysql(?:dump)? [^\n]{0,200}?(?<= )-p|net(?:\.exe)? user [^\s/]{1,100} )["']?/,
+    secret: /(?![/*$])(?=[a-z]{0,40}[^\sa-z])[^\s"'\\«]{4,}/,
+    report: "never",
+  },
+  {
     kind: "a password in a sentence",
     before: /\b[Pp]assword (?:is|was|to) ["']?/,
     secret: /(?=[A-Za-z]{0,40}[\d!@#$%^&*_-])[^\s"'\\]{6,}/,
@@ -87,8 +101,10 @@ export function patternOf(shapes: Shape[]): RegExp {
 
 export const ANY_SHAPE = patternOf(SHAPES);
 
-export function maskShapes(text: string, mask: Mask): string {
-  return text.replace(ANY_SHAPE, (match, ...groups) => {
+const ANY_BUT_EVIDENCE = patternOf(SHAPES.filter(({ isEvidence }) => !isEvidence));
+
+export function maskShapes(text: string, mask: Mask, withEvidence = false): string {
+  return text.replace(withEvidence ? ANY_SHAPE : ANY_BUT_EVIDENCE, (match, ...groups) => {
     const before: string = groups.find((group) => group !== undefined);
     return before + mask(match.slice(before.length));
   });

@@ -4,6 +4,7 @@ import { defineOperation } from "../../gate/operation.ts";
 import { hunkLines, type Style } from "../../platform/terminal.ts";
 import { eachPlaybook } from "../../project/batch.ts";
 import { checkDrift, type DriftResult } from "../../project/drift.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
 import { batchExitCode, batchText, paths } from "../batch.ts";
 
 export default defineOperation({
@@ -24,7 +25,11 @@ export default defineOperation({
   command: { words: "drift", positionals: ["paths"], examples: ["fixtures/playbooks", "Phishing_Triage.py --adopt"] },
 
   run: ({ paths, adopt }, context) =>
-    eachPlaybook(paths, context, (loaded) => checkDrift(loaded, adopt === true, context)),
+    eachPlaybook(paths, context, (loaded) => {
+      const result = checkDrift(loaded, adopt === true, context);
+      if (result.differences?.length) concealSecretsIn([loaded], context);
+      return result;
+    }),
   text: (batch, style) => batchText(batch, style, (entry) => resultLines(entry.path, entry, style)),
   exitCode: (batch, { strict }) => batchExitCode(batch, strict ? ["drift", "unknown"] : ["drift"]),
 });

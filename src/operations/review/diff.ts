@@ -7,6 +7,7 @@ import type { Style } from "../../platform/terminal.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type Compared, compareEach } from "../../project/compare.ts";
 import { batchExitCode, batchText } from "../batch.ts";
+import { concealChanged } from "./conceal.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
 import { VERSIONS } from "./versions.ts";
 
@@ -44,7 +45,8 @@ export default defineOperation({
     if (format === "text" && input.out !== undefined)
       throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: Compared[] = [];
-    const batch = await compareEach<DiffResult>(input, context, async (each) => {
+    const batch = await compareEach<DiffResult>(input, { ...context, conceal: () => 0 }, async (each) => {
+      concealChanged(each, context);
       if (format !== "text" && each.status !== "same") compared.push(each);
       return { status: each.isClassic ? "classic" : each.status, changes: reportedChanges(each.changes) };
     });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Context } from "../../gate/operation.ts";
 import { table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { assertNamed, titleOf } from "../../soar/changes.ts";
@@ -15,6 +16,7 @@ import {
 import { where } from "../../soar/filters.ts";
 import { confirmName, query, reference, words } from "../soar-fields.ts";
 import { plain } from "../soar-text.ts";
+import { concealCells } from "./conceal.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
 import { deletionOf } from "./previews.ts";
 
@@ -62,7 +64,8 @@ const create = changer({
   }),
 });
 
-function edit(soar: SoarClient, found: Row, what: string, change: ListChange): Plan {
+function edit(soar: SoarClient, found: Row, what: string, change: ListChange, context: Context): Plan {
+  concealCells(found, change.expected, context);
   const title = titleOf("custom list", found);
   return {
     preview: [`In ${title}, set ${what}:`, ...change.expected.map((cells) => `  ${JSON.stringify(cells)}`)],
@@ -84,9 +87,10 @@ const append = changer({
   effect: "write",
   input: { list_ref: reference, row },
   positionals: ["list_ref", "row"],
-  async plan(soar, { list_ref, row }) {
+  concealedFields: ["row"],
+  async plan(soar, { list_ref, row }, context) {
     const found = await findList(soar, list_ref);
-    return edit(soar, found, "the new last row", appending(found, row));
+    return edit(soar, found, "the new last row", appending(found, row), context);
   },
 });
 
@@ -97,9 +101,10 @@ const updateRow = changer({
   effect: "write",
   input: { list_ref: reference, row_index: z.int().min(0).describe("From 0."), row },
   positionals: ["list_ref", "row_index", "row"],
-  async plan(soar, { list_ref, row_index, row }) {
+  concealedFields: ["row"],
+  async plan(soar, { list_ref, row_index, row }, context) {
     const found = await findList(soar, list_ref);
-    return edit(soar, found, `row ${row_index}`, updating(found, row_index, row));
+    return edit(soar, found, `row ${row_index}`, updating(found, row_index, row), context);
   },
 });
 
@@ -111,9 +116,10 @@ const replace = changer({
   destructive: true,
   input: { list_ref: reference, rows },
   positionals: ["list_ref"],
-  async plan(soar, { list_ref, rows }) {
+  concealedFields: ["rows"],
+  async plan(soar, { list_ref, rows }, context) {
     const found = await findList(soar, list_ref);
-    return edit(soar, found, `every row (there were ${rowsOf(found).length})`, replacing(rows));
+    return edit(soar, found, `every row (there were ${rowsOf(found).length})`, replacing(rows), context);
   },
 });
 

@@ -43,7 +43,9 @@ export interface Plan extends Facts {
   apply(): Promise<Done>;
 }
 
-interface Changer<Shape extends z.ZodRawShape> extends Tool<Shape>, Pick<Operation, "mode" | "destructive"> {
+interface Changer<Shape extends z.ZodRawShape>
+  extends Tool<Shape>,
+    Pick<Operation, "mode" | "destructive" | "concealedFields"> {
   effect: "write" | "act";
   /** Changes nothing. */
   plan(soar: SoarClient, input: Input<Shape>, context: Context): Promise<Plan>;

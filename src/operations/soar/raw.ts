@@ -7,6 +7,7 @@ import { rawGet } from "../../soar/raw-read.ts";
 import { assertWriteWithinScope, parseRawTarget } from "../../soar/raw-request.ts";
 import { assertMayCreateOrDelete } from "../../soar/test-containers.ts";
 import { object, words } from "../soar-fields.ts";
+import { concealPayload } from "./conceal.ts";
 import { changer, type Plan, reader } from "./define.ts";
 import { fieldLines } from "./previews.ts";
 
@@ -55,7 +56,12 @@ const post = changer({
   destructive: true,
   input: { path, payload: object.describe("The JSON body.") },
   positionals: ["path"],
-  plan: (soar, { path, payload }) => rawWrite(soar, "POST", path, payload),
+  concealedFields: ["payload"],
+  async plan(soar, { path, payload }, context) {
+    const plan = await rawWrite(soar, "POST", path, payload);
+    await concealPayload(soar, parseRawTarget(path), payload, context);
+    return plan;
+  },
   text: withAnswer,
 });
 

@@ -11,6 +11,7 @@ import { actionToRun, assertTakesInputs, targetsOf } from "../../soar/run-input.
 import { nounOf, type RunType, waitFor } from "../../soar/runs.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import { containerId, filter, object, reference, repositoryReference, words } from "../soar-fields.ts";
+import { concealDeclared } from "./conceal.ts";
 import { changer, type Done } from "./define.ts";
 import { fieldLines } from "./previews.ts";
 import { exitCode, seconds, stateOf } from "./run-control.ts";
@@ -96,11 +97,13 @@ const runAction = changer({
     wait,
   },
   positionals: ["action"],
+  concealedFields: ["parameters"],
   async plan(soar, { action, container_id, parameters = {}, name = action, wait, ...input }, context) {
     const container = await readScoped(soar, "container", container_id);
     const asset = await findOne(soar, "asset", input.asset);
     const app = await appOf(soar, asset);
     const spec = await actionToRun(soar, app, asset, action, parameters);
+    concealDeclared(parameters, spec.parameters, context);
     const targets = [{ app_id: app.id, assets: [asset.name], parameters: [parameters] }];
     return {
       acts: ["run-action"],
