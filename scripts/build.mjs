@@ -50,6 +50,15 @@ for (const { path, code, map } of chunks) {
   writeFileSync(join(bytecode, `${basename(path)}.bin`), script.createCachedData());
 }
 
+// The process that runs playbook code may read only itself, so it is one file, with the Python shim inside.
+await build({
+  ...shared,
+  entryPoints: ["src/run/python/process.ts"],
+  outfile: join(outdir, "python-process.cjs"),
+  bundle: true,
+  loader: { ".py": "text" },
+});
+
 // The bundle holds other people's code, so their licences travel with it.
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),

@@ -11,9 +11,11 @@ const LAYERS = [
   ["operations"],
   ["gate"],
   ["sandbox", "ship"],
+  ["testing"],
   ["project"],
   ["sources"],
   ["soar", "splunk", "sentinelone"],
+  ["run"],
   ["lint", "diff", "author", "render"],
   ["refactor"],
   ["analysis"],
@@ -54,7 +56,8 @@ test("imports point down the layers, never up or along a row", () => {
 
 test("the pure layers reach no files, network or process", () => {
   const impure = /^node:(fs|child_process|net|https?|os|process|v8)|^undici|platform\/(files|git|http|workspace)/;
-  expect(described(imports.filter(({ from, specifier }) => PURE.includes(from) && impure.test(specifier)))).toEqual([]);
+  const pure = imports.filter(({ from, name }) => PURE.includes(from) || name.startsWith(join("run", "soar", sep)));
+  expect(described(pure.filter(({ specifier }) => impure.test(specifier)))).toEqual([]);
 });
 
 test("the gate knows neither playbooks nor outside systems", () => {

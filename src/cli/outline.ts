@@ -13,6 +13,12 @@ export const JOBS: { title: string; commands: Record<string, string> }[] = [
     },
   },
   {
+    title: "Run and test",
+    commands: {
+      run: "Run a playbook offline, and show what each block did.",
+    },
+  },
+  {
     title: "Review and merge",
     commands: {
       diff: "Say what changed, by block and field.",

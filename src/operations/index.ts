@@ -6,6 +6,7 @@ import { GUARD_COMMANDS } from "./guard/index.ts";
 import { LINT_COMMANDS } from "./lint/index.ts";
 import { PLAYBOOK_COMMANDS } from "./playbook/index.ts";
 import { REVIEW_COMMANDS } from "./review/index.ts";
+import { RUN_COMMANDS } from "./run/index.ts";
 import { SENTINELONE_COMMANDS } from "./sentinelone/index.ts";
 import { SHIP_COMMANDS } from "./ship/index.ts";
 import { SOAR_COMMANDS } from "./soar/index.ts";
@@ -13,6 +14,7 @@ import { SOAR_COMMANDS } from "./soar/index.ts";
 const TABLES: CommandTable[] = [
   LINT_COMMANDS,
   PLAYBOOK_COMMANDS,
+  RUN_COMMANDS,
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
   SOAR_COMMANDS,

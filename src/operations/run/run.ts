@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
+import { RUN_LIMITS } from "../../run/limits.ts";
+import { notRun, type RunResult } from "../../run/result.ts";
+import { Runner } from "../../run/runner.ts";
+import { runText } from "./run-text.ts";
+
+const input = z.object({
+  path: z.string().describe("A playbook's or custom function's .json or .py, an archive or REV:path."),
+  given: z.string().optional().describe("A scenario file, in YAML or JSON; - reads standard input."),
+  scenario: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe(
+      "The scenario itself: {container, artifacts: [{cef}], inputs, lists, now, http, mocks: {BLOCK: {data, summary, status} or {answers} or {outputs}}}.",
+    ),
+  timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit, in seconds."),
+});
+
+const EXIT_CODES = { success: ExitCode.ok, failed: ExitCode.no, error: ExitCode.badInput };
+
+export default defineOperation({
+  name: "playbook_run",
+  description:
+    "Run a playbook or custom function offline, and show what each block did. Its real Python runs, confined, against a simulated SOAR. Mocks answer its actions and prompts, and nothing outside is touched.",
+  toolset: "playbook",
+  effect: "run-code",
+  byDefault: false,
+  input,
+  command: {
+    words: "run",
+    positionals: ["path"],
+    examples: [
+      "Phishing_Triage.json",
+      `custom_functions/defang_url.py --scenario '{"inputs": {"url": "http://a.example"}}'`,
+    ],
+  },
+
+  async run(options, context) {
+    // Python starts while the files are read.
+    const runner = new Runner();
+    const cancel = () => runner.close(context.signal?.reason);
+    context.signal?.addEventListener("abort", cancel);
+    try {
+      return { playbooks: [await runOne(runner, options, context)] };
+    } finally {
+      context.signal?.removeEventListener("abort", cancel);
+      runner.close();
+    }
+  },
+  text: ({ playbooks }, style) => playbooks.map((run) => runText(run, style)).join("\n"),
+  exitCode: ({ playbooks: [run] }) => EXIT_CODES[run?.status ?? "error"],
+});
+
+async function runOne(
+  runner: Runner,
+  { path, given, scenario, timeout }: z.output<typeof input>,
+  context: Context,
+): Promise<{ path: string; name: string } & RunResult> {
+  const { Programs } = await import("../../project/programs.ts");
+  const { readGiven } = await import("../../project/given.ts");
+  if (given !== undefined && scenario) throw new InputError("Give a scenario file or a scenario, not both.");
+  let name = path;
+  try {
+    const program = await new Programs(context).at(path);
+    name = program.name;
+    const read = await readGiven(given ?? scenario, context);
+    runner.usePackages((await context.runSettings()).packages);
+    const result = await runner.run(program, read.scenario, { seconds: timeout });
+    return { path, name, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { path, name, ...notRun(error.message) };
+  }
+}

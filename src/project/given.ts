@@ -1,0 +1,33 @@
+// The scenario that a run is given, from a file or as a value.
+import { checked, type Mistake, Mistakes } from "../author/mistakes.ts";
+import { describeError } from "../platform/errors.ts";
+import type { JsonObject } from "../platform/json.ts";
+import { decodeText } from "../platform/text.ts";
+import { type Scenario, scenario } from "../run/scenario.ts";
+import type { SourceContext } from "../sources/context.ts";
+
+export interface Given {
+  scenario: Scenario;
+  /** Words the mistakes that only running shows, by file and line. */
+  describe(mistakes: Mistake[]): string;
+}
+
+export async function readGiven(source: string | JsonObject | undefined, context: SourceContext): Promise<Given> {
+  const { value, byLine } =
+    typeof source === "string"
+      ? (await import("../run/scenario-text.ts")).readScenarioText(
+          decodeText(source === "-" ? await context.readStdin() : context.workspace.read(source), source),
+          source,
+        )
+      : { value: source, byLine: <Result>(work: () => Result) => work() };
+  const describe = (mistakes: Mistake[]) => {
+    try {
+      return byLine(() => {
+        throw new Mistakes(mistakes);
+      });
+    } catch (error) {
+      return describeError(error);
+    }
+  };
+  return { scenario: byLine(() => checked(scenario, value ?? {})), describe };
+}

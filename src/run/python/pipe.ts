@@ -1,0 +1,47 @@
+// The confined process's end of the conversation. It blocks, since Python waits in the middle of a call for an answer.
+import { readSync, writeSync } from "node:fs";
+import type { FromProcess, Job, Question, ToProcess } from "../messages.ts";
+import { CannotRun } from "../soar/stops.ts";
+
+const NEWLINE = 10;
+
+export class Pipe {
+  private unread = Buffer.alloc(0);
+  /** Jobs that came while an answer was awaited. */
+  readonly jobs: Job[] = [];
+
+  send(message: FromProcess): void {
+    const bytes = Buffer.from(`${JSON.stringify(message)}\n`);
+    for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
+  }
+
+  nextJob(): Job {
+    return this.jobs.shift() ?? (this.receive() as { job: Job }).job;
+  }
+
+  ask(question: Question): unknown {
+    this.send(question);
+    for (;;) {
+      const message = this.receive();
+      if ("job" in message) this.jobs.push(message.job);
+      else if ("refusal" in message) throw new CannotRun(message.refusal);
+      else if ("reply" in message) return message.reply ?? undefined;
+    }
+  }
+
+  /** Ends the process when the runner has gone. */
+  receive(): ToProcess {
+    const parts: Buffer[] = [];
+    while (!this.unread.includes(NEWLINE)) {
+      parts.push(this.unread);
+      const chunk = Buffer.allocUnsafe(65_536);
+      const size = readSync(0, chunk);
+      if (size === 0) process.exit();
+      this.unread = chunk.subarray(0, size);
+    }
+    const end = this.unread.indexOf(NEWLINE);
+    parts.push(this.unread.subarray(0, end));
+    this.unread = this.unread.subarray(end + 1);
+    return JSON.parse(Buffer.concat(parts).toString());
+  }
+}

@@ -1,0 +1,1 @@
+"""SOAR's Python package, as far as playbooks use it."""

@@ -1,0 +1,66 @@
+// What a run is given. Every key is optional.
+import * as z from "zod";
+import { fields } from "../author/mistakes.ts";
+import { timeOf } from "./soar/time.ts";
+
+const mapping = z.record(z.string(), z.unknown());
+const id = z.int().positive();
+const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+
+const answer = fields({
+  when: mapping.optional().describe("Use this answer only for parameters, or inputs, that hold these values."),
+  status: z.enum(["success", "failed"]).optional(),
+  message: z.string().optional(),
+  data: z
+    .union([z.array(z.unknown()), mapping])
+    .optional()
+    .describe("An action's data, or what a custom function returns."),
+  summary: mapping.optional().describe("An action's summary."),
+  required: z.array(z.string()).optional().describe("Parameters without which SOAR refuses the action."),
+  answers: z.array(cell).optional().describe("A prompt's answers, in the order of its questions."),
+  timeout: z.boolean().optional().describe("Nobody answers the prompt."),
+  outputs: mapping.optional().describe("The outputs of a child playbook, which then does not run."),
+});
+
+const httpMock = fields({
+  method: z.string().optional().describe("By default, any."),
+  url: z.string().describe("A path or a whole address. The query counts only if it is given."),
+  status: z.int().min(100).max(599).optional(),
+  json: z.unknown().optional(),
+  text: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+});
+
+const artifact = z.looseObject({ id: id.optional(), cef: mapping.optional(), tags: z.array(z.string()).optional() });
+
+export const scenario = fields({
+  container: z.looseObject({ id: id.optional(), tags: z.array(z.string()).optional() }).optional(),
+  artifacts: z.array(artifact).optional(),
+  inputs: mapping.optional().describe("A playbook's inputs, or a function's arguments."),
+  lists: z.record(z.string(), z.array(z.array(cell))).optional(),
+  finding: mapping.optional().describe("The Enterprise Security finding that `finding:` reads."),
+  tasks: z
+    .array(z.looseObject({ name: z.string() }))
+    .optional()
+    .describe("The tasks of the container's workbook."),
+  vault: z.array(fields({ name: z.string(), content: z.string() })).optional(),
+  scope: z.enum(["new", "all"]).optional().describe("Which artifacts the run reads. By default, new ones."),
+  last_artifact: id.optional().describe("The id of the last artifact that an earlier run saw. Later ones are new."),
+  now: z
+    .string()
+    .refine((text) => !Number.isNaN(timeOf(text)), "Write a time such as 2027-01-01T00:00:00Z.")
+    .optional(),
+  mocks: z
+    .record(z.string(), z.union([answer, z.array(answer)]))
+    .optional()
+    .describe("Answers by the name of a block, or else of an action, child playbook or custom function."),
+  http: z.array(httpMock).optional(),
+  order: z
+    .union([z.enum(["started", "reversed"]), z.int(), z.array(z.string())])
+    .optional()
+    .describe("How parallel results arrive: as started, reversed, shuffled by a seed, or these blocks last, in turn."),
+});
+
+export type Scenario = z.output<typeof scenario>;
+export type Answer = z.output<typeof answer>;
+export type HttpMock = z.output<typeof httpMock>;
