@@ -1,11 +1,13 @@
 // Pulling 500 playbooks from a slow instance, and pushing them back: npm run bench -- pull CORPUS
 import { execFile } from "node:child_process";
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { git } from "../src/platform/git.ts";
 import { corpusFolder, printTable, stemsIn } from "./corpus-files.ts";
 import { sampleFolder, scratch, soarctl, startSandbox } from "./timing.ts";
 
-const [PLAYBOOKS, DELAY_MS, TARGET] = [500, 50, 5];
+const [PLAYBOOKS, DELAY_MS, TARGET, COMMITS] = [500, 50, 5, 5];
 
 const seed = sampleFolder(stemsIn(join(corpusFolder(), "sealed")), PLAYBOOKS);
 const stop = await startSandbox(seed, "--delay", String(DELAY_MS));
@@ -47,6 +49,17 @@ const [pulled, pull] = await run("pull", "--out", folder);
 const [pushed, push] = await run("push", folder);
 const added = (await revisions()).length - listed;
 
+// The most that a pipeline can ask of git: every playbook has changed in each of several commits since it was shipped.
+git(folder, ["init"]);
+for (let commit = 0; commit <= COMMITS; commit += 1) {
+  for (const name of commit === 0 ? [] : readdirSync(folder).filter((name) => name.endsWith(".py")))
+    appendFileSync(join(folder, name), `\n# ${commit}\n`);
+  git(folder, ["add", "--all"]);
+  git(folder, ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--message", "Change all"]);
+}
+rmSync(join(folder, ".soarctl"), { recursive: true });
+const [compared, status] = await run("status", folder);
+
 printTable(
   ["Work", "Result", "Seconds", "Faster than serial", "Target"],
   [
@@ -59,6 +72,7 @@ printTable(
       `${TARGET}${serial / pull < TARGET ? " (missed)" : ""}`,
     ],
     ["`push` after it", `${pushed}, ${added} new revisions`, push.toFixed(2), (serial / push).toFixed(1), ""],
+    ["`status` from git alone", compared, status.toFixed(2), (serial / status).toFixed(1), ""],
   ],
 );
 stop();

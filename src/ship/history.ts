@@ -14,6 +14,8 @@ import type { Sync } from "./sync.ts";
 const MAP_FILE = "soarctl.map.yaml";
 /** The instance mostly holds one of the last few versions, so these are read for all playbooks together. */
 const READ_AHEAD = 3;
+/** Older ones are read for one playbook and the next few, up to about this many. */
+const BATCH_VERSIONS = 300;
 
 export interface Version {
   commit: string;
@@ -129,10 +131,14 @@ export class History {
   }
 
   private contentsOf(item: PlaybookOrFunction, ids: string[]): (Buffer | undefined)[] {
-    const versions = this.versionsOf(item);
+    const older = (one: PlaybookOrFunction) => this.versionsOf(one).slice(READ_AHEAD);
     const contentOf = (id: string) => this.recentBlobs.get(id) ?? this.olderBlobs.get(id);
-    if (ids.some((id) => id !== "" && !contentOf(id)))
-      this.olderBlobs = this.read([...ids, ...versions.slice(READ_AHEAD).flatMap(({ blobs }) => blobs)]);
+    if (ids.some((id) => id !== "" && !contentOf(id))) {
+      const items = [...this.paths.keys()];
+      const batch: Version[] = [];
+      for (const one of items.slice(items.indexOf(item))) if (batch.length < BATCH_VERSIONS) batch.push(...older(one));
+      this.olderBlobs = this.read([...ids, ...batch.flatMap(({ blobs }) => blobs)]);
+    }
     return ids.map(contentOf);
   }
 
