@@ -3,6 +3,7 @@ import { Mistakes, mistake } from "../author/mistakes.ts";
 import { specOf } from "../author/spec/pair.ts";
 import { writeYaml } from "../author/yaml.ts";
 import { diffVersions } from "../diff/diff.ts";
+import { parseJson } from "../playbook/parse.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
 import type { LoadedPlaybook, LoadedPython } from "../sources/load.ts";
@@ -21,6 +22,7 @@ export function writeSpec(
   const { playbook, python, pair, jsonPath } = loaded;
   const { workspace, remark } = context;
   concealSecretsIn([loaded], context);
+  const file = `${join(out ?? ".", pair.stem)}.yaml`;
   let content: string;
   try {
     const { spec, rebuilt } = specOf(playbook, python);
@@ -31,6 +33,8 @@ export function writeSpec(
       remark(
         `${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
       );
+    // `extra` can nest one level deeper than the playbook did, and so past the limit.
+    parseJson(JSON.stringify(spec), file);
     content = writeYaml(spec);
   } catch (error) {
     if (!(error instanceof Mistakes)) throw error;
@@ -38,7 +42,6 @@ export function writeSpec(
   }
   if (out === undefined) return { status: "shown", spec: content };
 
-  const file = `${join(out, pair.stem)}.yaml`;
   const reason =
     claim(file, jsonPath) ||
     (!force &&

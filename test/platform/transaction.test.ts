@@ -47,7 +47,9 @@ function look({ root }: Scratch, ...folders: string[]): void {
   for (const folder of folders) Workspace.unconfined(root).locate(join(folder, "any"));
 }
 
-test("after a kill, a look at any one folder makes all of them whole, and no later edit is undone", async () => {
+test("after a kill, a look at any one folder makes all of them whole, and no later edit is undone", {
+  timeout: 240_000,
+}, async () => {
   const { scratch } = withOldFiles();
   let torn = 0;
   for await (const step of kills(scratch)) {

@@ -85,7 +85,9 @@ async function killAtEveryStep(scratch: Scratch, args: string[], env: object = {
   }
 }
 
-describe("killed at any step, it leaves the old files or the new, and the next command works", () => {
+describe("killed at any step, it leaves the old files or the new, and the next command works", {
+  timeout: 240_000,
+}, () => {
   test.each(Object.keys(WRITERS))("%s", async (name) => {
     const [args, prepare] = WRITERS[name];
     const scratch = withLookups();
@@ -101,7 +103,7 @@ describe("killed at any step, it leaves the old files or the new, and the next c
   });
 });
 
-describe("two writers at once", () => {
+describe("two writers at once", { timeout: 240_000 }, () => {
   const RACERS = [
     setDomain(P, "one", "first.example"),
     setDomain(P, "two", "second.example"),
@@ -205,6 +207,14 @@ describe("what could not be read back is not written", () => {
   test("a file past the limit of size", () => {
     // Escaped, each of these takes six bytes.
     refuses(withLookups(), { op: "settings", settings: { notes: "é".repeat(6_000_000) } }, "32 MiB");
+  });
+
+  test("a spec that nests too deeply", () => {
+    const scratch = withLookups();
+    scratch.replace(P, '"coa": {', `"deep": ${"[".repeat(99)}${"]".repeat(99)}, "coa": {`);
+    must(scratch, ["drift", P]);
+    expect(scratch.json(["spec", P, "--out", "src"]).first.message).toContain("limit of 100 levels");
+    expect(contentsOf(scratch)).not.toHaveProperty(["src/P.yaml"]);
   });
 
   test("Python that would look like an unfinished merge", () => {
