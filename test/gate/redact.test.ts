@@ -51,6 +51,9 @@ test.each([
   `Authorization: Digest username="dana", realm="x", response="${S}"`,
   `Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=host;date, Signature=${S}`,
   `X-Api-Key: Key ${S}`,
+  ...["Authorization: OAuth2 ", "PASSWORD\t", "Private Key - ", "## Password\n", "setx API_KEY "].map(
+    (label) => label + S,
+  ),
   ...["**Password:**", "**Password**:", "*Token*:", "__Secret__:", "<b>Password:</b>", "`api_key`:", "[password]:"].map(
     (label) => `${label} ${S}`,
   ),

@@ -19,7 +19,7 @@ export interface Label {
 /** From within a name, the rest of it. The groups are the word before it, if there is one, and the name. */
 const NAME = /[\w.-]{0,80}(?![\w.-])(?<=(?:([A-Za-z]{1,20}) )?([\w.-]{2,80}))/y;
 
-const PAD = "(?:[ \\t\\u00a0]|&nbsp;|\\\\t)*";
+const PAD = "(?:[ \\t\\u00a0]|&nbsp;|&#(?:32|160);|\\\\t)*";
 /** Bold or italics, in Markdown or HTML. */
 const EMPHASIS = "\\*{1,3}|_{1,2}|</?(?:b|strong|em|i|code|span|label)>";
 /** As in `Password (admin):` and `password for dana:`. */
@@ -39,7 +39,9 @@ const NEXT_CELL =
   /:?(?:<\/\w{1,6}>){1,3}\s{0,40}<(?:td|dd)[^<>]{0,200}>|(?<=\|[\w *-]{2,80})\*{0,2} *\| *(?=[^\s|]+ *\|)/y;
 /** Also as an item of a list of arguments, as in `["--password", "…"]`. */
 const AFTER_FLAG = /[ \t]+(?![-=:|<>\s])|["'], ?(?=["'][^-])/y;
-const IN_A_SENTENCE = / (?:is|was):? +/y;
+const IN_A_SENTENCE = / (?:is|was|-|–):? +|\t+/y;
+/** With no separator at all, as in `password …` and `setx API_KEY …`. After `token` or `certificate` stands an id. */
+const AFTER_A_SURE_NAME = /(?<=[Pp]assword|[A-Z]_[A-Z]{3,20}|PASSWORD)(?: +|\r?\n)/y;
 
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -70,7 +72,12 @@ export function labelAt(text: string, at: number, isSecret: (name: string) => bo
     return found === undefined ? undefined : { name, form, quote: "", separator: "", start, end: end + found.length };
   };
   if (/^--?[A-Za-z]/.test(name)) return following(AFTER_FLAG, "flag");
-  return following(MARKUP, "assignment") ?? following(NEXT_CELL, "loose") ?? following(IN_A_SENTENCE, "loose");
+  return (
+    following(MARKUP, "assignment") ??
+    following(NEXT_CELL, "loose") ??
+    following(IN_A_SENTENCE, "loose") ??
+    following(AFTER_A_SURE_NAME, "loose")
+  );
 }
 
 /** `API Key` and `Secret value` are a secret's names, and `the key` and `token bucket` are not. */

@@ -153,7 +153,7 @@ function unquotedText(text: string, start: number, label: Label): string {
   if (scheme === "") return word;
   const at = start + scheme.length;
   const credential = wordAt(at);
-  if (/auth/i.test(label.name) && !PLAIN_WORD.test(credential) && !looksRandom(word.replace(/^AWS4-.*|-\w*\d+$/, "")))
+  if (/authorization/i.test(label.name) && !PLAIN_WORD.test(credential))
     return scheme + (from(SCHEME_PARAMETERS, at) || credential);
   const isCredential =
     KNOWN_SCHEME.test(scheme) || (!/[\d_]/.test(scheme) && looksRandom(credential) && !/[=:]\w/.test(credential));
