@@ -102,7 +102,8 @@ async function carriesOn(synced: Synced, evidence: Evidence): Promise<boolean> {
   const [from, to] = await Promise.all([contentOf(taken.from, evidence), contentOf(taken.to, evidence)]);
   if (!from || !to) return true;
   const holding = holdingOf(outgoing, from, to);
-  return holding === "all" || (!wasReset && (holding === "reworked" || holdingOf(outgoing, to, from) !== "all"));
+  const isPartlyKept = () => holdingOf(outgoing, to, from) === "lacks some";
+  return holding === "all" || (!wasReset && (holding === "reworked" || isPartlyKept()));
 }
 
 /** From the instance's revisions, or else from git. */

@@ -55,6 +55,12 @@ const UNDOING: Record<string, Story> = {
     await cast.me.run("push");
     cast.git("checkout", "--", ".");
   },
+  async "a pull of two changes that was thrown away, for an edit to one of them"(cast) {
+    cast.instance.edit("two", "theirs");
+    await pullTheirs(cast);
+    cast.git("checkout", "--", ".");
+    cast.me.edit("one", "mine");
+  },
   async "a pull that was stashed"(cast) {
     await pullTheirs(cast);
     cast.git("stash");
