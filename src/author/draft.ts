@@ -1,11 +1,12 @@
 // A playbook that is being built or changed in place, addressed by the names of its blocks.
 import type { EditorState } from "../compile/compile.ts";
 import { LIMITS } from "../platform/limits.ts";
-import { functionName, identifier } from "../playbook/blocks.ts";
+import { functionName, identifier, isAction } from "../playbook/blocks.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { shapeFault } from "../playbook/shape.ts";
 import type { Dialect, Editor } from "../playbook/versions/dialect.ts";
 import { storedBy } from "../playbook/versions/features.ts";
+import { setDispatchers } from "../refactor/dispatchers.ts";
 import { expandBlock, orderedKeysOf } from "./blocks/block.ts";
 import { listOf, type ShortBlock } from "./blocks/kind.ts";
 import { edgesFor, type Lanes, lanesOf, nextsOf } from "./flow.ts";
@@ -137,6 +138,19 @@ export class Draft {
     });
     const others = this.edges.flatMap((edge) => (edge.sourceNode === block.id ? fresh.splice(0, 1) : edge));
     this.playbook.coa.data.edges = [...others, ...fresh];
+  }
+
+  setDispatchers(prompt: Block, names: unknown): void {
+    const dispatcher = (name: string) => {
+      const block = this.named(name);
+      if (!isAction(block)) throw mistake(`${name} is not an action, so it cannot send a prompt.`);
+      return block;
+    };
+    setDispatchers(
+      this.playbook,
+      prompt,
+      within(["sent_by"], () => mapAll(listOf(names as ShortBlock["optional"]), dispatcher)),
+    );
   }
 
   setOptionalJoins(block: Block, optional: ShortBlock["optional"]): void {

@@ -51,10 +51,14 @@ function depthsOf(graph: Graph): Map<Block, number> {
   const inCallOrder = (block: Block) =>
     (block.type === "end" ? [] : graph.edgesFrom(block))
       .toSorted((a, b) => branchOf(a) - branchOf(b))
-      .map(({ targetNode }) => graph.block(targetNode) as Block);
+      .map(({ targetNode }) => graph.block(targetNode) as Block)
+      .concat(graph.dispatchers(block));
   for (const block of topological(graph.blocks, inCallOrder, { forceCycles: true })) {
     const above = graph.predecessors(block).reduce((lowest, other) => Math.max(lowest, depths.get(other) ?? 0), 0);
-    if (block.type !== "end") depths.set(block, block.type === "start" ? 0 : above + 1);
+    if (block.type !== "end")
+      depths.set(block, block.type === "start" ? 0 : Math.max(above + 1, depths.get(block) ?? 0));
+    // The blocks that send a prompt stand beside it.
+    for (const dispatcher of graph.dispatchers(block)) depths.set(dispatcher, depths.get(block) as number);
   }
   const bottom = [...depths.values()].reduce((lowest, depth) => Math.max(lowest, depth), 0) + 1;
   for (const block of graph.blocks) if (block.type === "end") depths.set(block, bottom);

@@ -1,5 +1,6 @@
 // All that a reviewer must know about a block that is new.
 import { isObject } from "../platform/json.ts";
+import { dispatchersOf } from "../playbook/blocks.ts";
 import { classOf, essenceOfBlock } from "../playbook/field-classes.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
@@ -17,7 +18,7 @@ const GROUPS =
   /^(data(\.(advanced|parameters|inputs|inputs\.[^.]*|values|conditions|responses))?|coa(\.data|\.\w+_spec)?|)$/;
 /** What other facts already say. */
 const IMPLIED =
-  /^(type|data\.(type|functionName|actionType|connector(Id|Version)|playbook(Repo|Type)|requiredParameters|utilit\w+))$/;
+  /^(type|data\.(type|functionName|actionType|connector(Id|Version)|playbook(Repo|Type)|requiredParameters|nestedNodeChildren|utilit\w+))$/;
 
 /** The parts of an essence, each small enough to print on a line unless it is text. */
 export function factsOf(value: unknown, path: JsonPath = []): Fact[] {
@@ -45,11 +46,17 @@ export function wordAdded(playbook: Playbook, block: Block, edges: Edge[], nameO
     ({ path, value }) =>
       value !== false && !IMPLIED.test(path.join(".")) && classOf(playbook, blockPath(block, ...path)) !== "notes",
   );
+  const { message, hunks } = wordFacts(facts);
+  const senders = dispatchersOf(block).map((id) => `is sent by ${nameOf(id)}`);
+  return { message: [message, ...senders, ...wordRoutes(block, edges, nameOf)].join("; "), ...(hunks && { hunks }) };
+}
+
+export function wordFacts(facts: Fact[]): Wording {
   const hunks = facts.flatMap((fact) => {
     const lines = linesOf(fact)?.map((line) => `+${line}`);
     return lines ? [{ oldStart: 0, newStart: 1, lines }] : [];
   });
   const settings = facts.map((fact) => `${fieldName(fact.path)} ${linesOf(fact) ? "as below" : shown(fact.value)}`);
-  const head = settings.length > 0 ? `added, with ${settings.join(", ")}` : "added";
-  return { message: [head, ...wordRoutes(block, edges, nameOf)].join("; "), ...(hunks.length > 0 && { hunks }) };
+  const message = settings.length > 0 ? `added, with ${settings.join(", ")}` : "added";
+  return { message, ...(hunks.length > 0 && { hunks }) };
 }

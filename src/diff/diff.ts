@@ -5,9 +5,10 @@ import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { type Change, type DiffStatus, statusOf } from "./change.ts";
 import { diffDocuments } from "./documents.ts";
+import { ignoredChanges, reorderedCalls } from "./effects.ts";
 import { diffGraphs } from "./graph-diff.ts";
 import { diffPython } from "./python-diff.ts";
-import { subjectName } from "./wording.ts";
+import { quoted, subjectName } from "./wording.ts";
 
 /** A playbook has a graph, and a custom function or classic playbook a document. Either half may be missing. */
 export interface Version {
@@ -36,14 +37,26 @@ export function diffVersions(before: Version | undefined, after: Version | undef
       ? diffPython(before, after, graphChanges)
       : pythonText(before, after)),
   ];
-  return { status: statusOf(changes), changes };
+  const reordered = isWhole(before) && isWhole(after) ? reorderedCalls(before, after) : [];
+  const isRedrawn = graphChanges && statusOf(graphChanges) === "behaviour";
+  const all = [
+    ...changes.filter(({ kind }) => kind !== "key-order" || reordered.length === 0),
+    ...reordered,
+    ...(isRedrawn && after.playbook ? ignoredChanges(before.playbook, after.playbook) : []),
+  ];
+  return { status: statusOf(all), changes: all };
+}
+
+/** SOAR knows a playbook by its file's name, and so do its callers. */
+export function fileRenamed(before: string, after: string): Change {
+  return { kind: "renamed", impact: "behaviour", message: `renamed from ${quoted(before)}`, before, after };
 }
 
 /** Fails closed: only positions, noise and key order pass, and not even what the editor merely remembers. */
 export function layoutResult({ status, changes }: Diff): LayoutResult {
   const reasons =
     status === "added" || status === "removed"
-      ? [`it was ${status}, or renamed`]
+      ? [`it was ${status}`]
       : changes
           .filter(({ impact }) => impact !== "layout")
           .map((change) => `${subjectName(change)}: ${change.message}`);

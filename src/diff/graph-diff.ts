@@ -1,6 +1,6 @@
 // The changes from one graph to another.
 import { isObject } from "../platform/json.ts";
-import { blocksOf } from "../playbook/blocks.ts";
+import { blocksOf, dispatchersOf } from "../playbook/blocks.ts";
 import {
   classOf,
   essenceOfBlock,
@@ -16,7 +16,7 @@ import { wordAdded } from "./added.ts";
 import { type Change, type Subject, subjectOf } from "./change.ts";
 import { laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { edgesBySource, routesOf } from "./routes.ts";
-import { isSame, own, type ValueChange, valueAt, valueChanges } from "./values.ts";
+import { isSame, own, setAt, type ValueChange, valueAt, valueChanges } from "./values.ts";
 import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.ts";
 
 /** Every difference, noise included, in the order of the blocks. */
@@ -87,7 +87,13 @@ function blockChanges(before: Playbook, after: Playbook, block: Block): Change[]
   const differences = valueChanges(before.coa.data.nodes[block.id], block);
   if (differences.length === 0) return [];
   const fields = differences.filter(({ path: [key] }) => key !== "x" && key !== "y");
-  const essenceOf = (playbook: Playbook) => essenceOfBlock(playbook, playbook.coa.data.nodes[block.id] as Block);
+  const essenceOf = (playbook: Playbook) => {
+    const { nodes } = playbook.coa.data;
+    const essence = essenceOfBlock(playbook, nodes[block.id] as Block);
+    const senders = dispatchersOf(nodes[block.id] as Block).map((id) => nodes[id]?.data.functionName ?? id);
+    if (senders.length > 0) setAt(essence, ["data", "nestedNodeChildren"], senders);
+    return essence;
+  };
   const changes = fieldChanges(subject, fields, [before, after], essenceOf, blockPath(block));
   if (fields.length < differences.length)
     changes.push({ kind: "moved", ...subject, impact: "layout", message: "moved", x: block.x, y: block.y });

@@ -34,6 +34,7 @@ const FIELD_NAMES: [RegExp, string][] = [
   [/^playbookName$/, "playbook"],
   [/^playbookRepoName$/, "repository"],
   [/^customFunction(\.name)?$/, "custom function"],
+  [/^nestedNodeChildren$/, "sent by"],
   [/^responseTime$/, "minutes to answer"],
   [/^version$/, "SOAR version"],
   [/^parameters\.(.*)$/s, "parameter $1"],

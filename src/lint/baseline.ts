@@ -38,6 +38,31 @@ export function entryOf({ rule, block, message }: Finding): Entry {
   return { rule, block, fault: hash("sha256", message.split("; ", 1)[0] as string).slice(0, 16) };
 }
 
+/** Of the paths whose files are gone, the one that these findings show to be this playbook's earlier name. */
+export function earlierPath(
+  findings: Finding[],
+  { playbooks }: Baseline,
+  gone: string[],
+  path: string,
+): string | undefined {
+  const own = new Set(findings.map((finding) => JSON.stringify(entryOf(finding))));
+  const fileName = (of: string) => of.slice(of.lastIndexOf("/") + 1);
+  const likenessOf = (candidate: string) => {
+    const entries = playbooks[candidate] ?? [];
+    const shared = entries.filter(({ rule, block, fault }) => own.has(JSON.stringify({ rule, block, fault })));
+    // Unrelated playbooks can share a finding that names no block.
+    const isTelling =
+      shared.some(({ block }) => block) ||
+      fileName(candidate) === fileName(path) ||
+      (shared.length === entries.length && shared.length === findings.length);
+    return isTelling ? shared.length / entries.length : 0;
+  };
+  const [best] = gone
+    .map((candidate) => ({ candidate, likeness: likenessOf(candidate) }))
+    .sort((a, b) => b.likeness - a.likeness);
+  return best && best.likeness > 0 ? best.candidate : undefined;
+}
+
 /** The findings that the baseline does not hold. Each entry stands for one finding. */
 export function newFindings(findings: Finding[], { soarctl, playbooks }: Baseline, path: string): Finding[] {
   const without = (rest: Finding[], entries: Entry[], keyOf: (entry: Entry) => string) => {

@@ -8,6 +8,7 @@ import { badWaiver } from "./rules/bad-waiver.ts";
 import { blockName } from "./rules/block-name.ts";
 import { blockNote } from "./rules/block-note.ts";
 import { categoryCase } from "./rules/category-case.ts";
+import { codeMismatch } from "./rules/code-mismatch.ts";
 import { conditionLabel } from "./rules/condition-label.ts";
 import { cycle } from "./rules/cycle.ts";
 import { danglingEdge } from "./rules/dangling-edge.ts";
@@ -31,6 +32,7 @@ import { malformedDatapath } from "./rules/malformed-datapath.ts";
 import { missingArgument } from "./rules/missing-argument.ts";
 import { missingCallee } from "./rules/missing-callee.ts";
 import { missingHalf } from "./rules/missing-half.ts";
+import { missingVersion } from "./rules/missing-version.ts";
 import { misspeltOutput } from "./rules/misspelt-output.ts";
 import { mistakenForContainer } from "./rules/mistaken-for-container.ts";
 import { notUpstream } from "./rules/not-upstream.ts";
@@ -66,6 +68,7 @@ import { unknownCondition } from "./rules/unknown-condition.ts";
 import { unknownInput } from "./rules/unknown-input.ts";
 import { unknownOutput } from "./rules/unknown-output.ts";
 import { unknownRoot } from "./rules/unknown-root.ts";
+import { unknownWait } from "./rules/unknown-wait.ts";
 import { unreachableBlock } from "./rules/unreachable-block.ts";
 import { unsafeText } from "./rules/unsafe-text.ts";
 import { unsetOutput } from "./rules/unset-output.ts";
@@ -77,6 +80,7 @@ import { wrongForm } from "./rules/wrong-form.ts";
 export const RECOMMENDED: RuleSet = [
   // Files
   [missingHalf, "error"],
+  [missingVersion, "error"],
   [drift, "error"],
   [driftUnknown, "warning"],
   [unsafeText, "error"],
@@ -134,6 +138,8 @@ export const RECOMMENDED: RuleSet = [
 
   // Code and secrets
   [pythonSyntax, "error"],
+  [codeMismatch, "warning"],
+  [unknownWait, "error"],
   [undefinedName, "error"],
   [missingArgument, "error"],
   [unknownApi, "warning"],

@@ -13,7 +13,7 @@ export type Versions = { before?: string; after?: string; since?: string; staged
 /** The versions may be absent when they are the same. */
 export type Compared = Diff & { path: string; isClassic: boolean; before?: Loaded; after?: Loaded };
 
-type BeforeAndAfter = [before: Pair | undefined, after: Pair | undefined];
+type BeforeAndAfter = [before: Pair | undefined, after: Pair | undefined, isRenamed?: true];
 
 type Equality = (before: Loaded | undefined, after: Loaded | undefined) => boolean;
 
@@ -28,10 +28,10 @@ export async function compareEach<Result>(
 ): Promise<Batch<Result>> {
   const matches = await matchVersions(versions, context);
   const playbooks: Entry<Result>[] = [];
-  for (const [before, after] of matches) {
-    const pair = (after ?? before) as Pair;
+  for (const match of matches) {
+    const pair = (match[1] ?? match[0]) as Pair;
     try {
-      const compared = await compare([before, after], context, countsAsSame);
+      const compared = await compare(match, context, countsAsSame);
       if (compared) playbooks.push({ ...pathAndName(pair), ...(await resultOf({ ...compared, path: pair.path })) });
     } catch (error) {
       playbooks.push({ ...pathAndName(pair), ...failureOf(error, pair.path) });
@@ -53,14 +53,14 @@ async function matchVersions(
     throw new InputError("Say what to compare in one way: two playbooks or folders, --since REV, or --staged.");
   if (before === undefined || after === undefined) {
     const { changedPairs } = await import("../sources/changed.ts");
-    return byStem(...(await changedPairs({ since, staged }, context.workspace)));
+    return withRenames(byStem(...(await changedPairs({ since, staged }, context.workspace))));
   }
   const [old, now] = [await findPairs([before], context), await findPairs([after], context)];
   const [oneOld, oneNew] = [old, now].map((pairs) => (pairs.length === 1 && pairs[0]?.named ? pairs[0] : undefined));
   if (oneOld && oneNew) return [[oneOld, oneNew]];
   // One playbook against a folder means its namesake there.
   const one = oneOld ?? oneNew;
-  return byStem(old, now).filter((match) => !one || match.includes(one));
+  return one ? byStem(old, now).filter((match) => match.includes(one)) : withRenames(byStem(old, now));
 }
 
 /** A folder may hold a playbook and an export of it, so each name has a queue. */
@@ -71,28 +71,55 @@ function byStem(before: Pair[], after: Pair[]): BeforeAndAfter[] {
   return [...matches, ...[...waiting.values()].flat().map((pair): BeforeAndAfter => [pair, undefined])];
 }
 
+/** Joins each pair that is gone to a new one with much the same content. */
+async function withRenames(matches: BeforeAndAfter[]): Promise<BeforeAndAfter[]> {
+  const removed = matches.flatMap(([before, after]) => (before && !after ? before : []));
+  const added = matches.flatMap(([before, after]) => (after && !before ? after : []));
+  if (removed.length === 0 || added.length === 0) return matches;
+  const { matchRenamed } = await import("../diff/renamed-files.ts");
+  const origins = matchRenamed(removed, added, (pair) => {
+    try {
+      return loadPair(pair);
+    } catch {
+      // It is reported in its turn.
+      return undefined;
+    }
+  });
+  const continued = new Set<Pair | undefined>(origins.values());
+  return matches.flatMap(([before, after]): BeforeAndAfter[] => {
+    const origin = after && origins.get(after);
+    return origin ? [[origin, after, true]] : continued.has(before) ? [] : [[before, after]];
+  });
+}
+
 async function compare(
-  match: BeforeAndAfter,
+  [earlier, later, isRenamed]: BeforeAndAfter,
   context: SourceContext & Concealer,
   countsAsSame?: Equality,
 ): Promise<Omit<Compared, "path"> | undefined> {
+  const match = [earlier, later];
   const isNamed = match.some((pair) => pair?.named);
   // Standard input holds only a graph, so there is no Python to compare.
   const graphsOnly = match.some((pair) => pair?.origin === "stdin");
   const [old, now] = match.map(
     (pair) => pair && { ...pair, json: readOnce(pair.json), python: graphsOnly ? undefined : readOnce(pair.python) },
   );
-  if (!isNamed && old && now && isUntouchedPlaybook(old, now)) return SAME;
+  if (!isRenamed && !isNamed && old && now && isUntouchedPlaybook(old, now)) return SAME;
   const [before, after] = [old, now].map((pair) => {
     const loaded = pair && loadPair(pair);
     if (pair?.named && !loaded && match.every((other) => other?.named))
       throw new InputError(`${(pair.json ?? pair.python)?.path}: is not a playbook or custom function.`);
     return loaded;
   });
-  if (countsAsSame?.(before, after)) return SAME;
+  if (!isRenamed && countsAsSame?.(before, after)) return SAME;
   concealSecretsIn([before, after], context);
-  const { diffVersions } = await import("../diff/diff.ts");
+  const { diffVersions, fileRenamed } = await import("../diff/diff.ts");
   const diff = diffVersions(before, after);
+  if (after && !before) diff.changes = (await import("../diff/contents.ts")).contentsOf(after);
+  if (isRenamed && earlier && later) {
+    diff.status = "behaviour";
+    diff.changes.unshift(fileRenamed(earlier.stem, later.stem));
+  }
   const kinds = [before?.kind, after?.kind];
   const isListed = diff.status !== "same" || kinds.some((kind) => kind && (kind !== "function" || isNamed));
   return isListed ? { ...diff, isClassic: kinds.every((kind) => kind === "classic"), before, after } : undefined;

@@ -1,7 +1,7 @@
 // What lies around a playbook and bears on its findings: the config, the baseline and what it can call.
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { type Baseline, newFindings, parseBaseline } from "../lint/baseline.ts";
+import { type Baseline, earlierPath, newFindings, parseBaseline } from "../lint/baseline.ts";
 import type { Config } from "../lint/config.ts";
 import { lint } from "../lint/lint.ts";
 import { PRESETS, type PresetName } from "../lint/presets.ts";
@@ -29,6 +29,8 @@ export class Project {
   private readonly settingsByFolder = new Map<string, FolderSettings>();
   private readonly configs = new Map<string, Config>();
   private readonly baselines = new Map<string, Baseline>();
+  /** By baseline, its paths whose files are gone, each with the playbook that took its place. */
+  private readonly heirs = new Map<string, Map<string, string>>();
   readonly repositories: RepositoryResolver;
 
   constructor(
@@ -66,7 +68,24 @@ export class Project {
 
   notInBaseline(findings: Finding[], { path, settings: { baselineFile } }: Target): Finding[] {
     const baseline = baselineFile && this.baselines.get(baselineFile);
-    return baseline ? newFindings(findings, baseline, this.from(dirname(baselineFile), path)) : findings;
+    if (!baseline || findings.length === 0) return findings;
+    const own = this.from(dirname(baselineFile), path);
+    const known = Object.hasOwn(baseline.playbooks, own)
+      ? own
+      : this.renamedFrom(findings, baseline, baselineFile, own);
+    return newFindings(findings, baseline, known ?? own);
+  }
+
+  /** Each entry whose file is gone passes to one playbook at most. */
+  private renamedFrom(findings: Finding[], baseline: Baseline, file: string, path: string): string | undefined {
+    const heirs =
+      this.heirs.get(file) ??
+      new Map(Object.keys(baseline.playbooks).flatMap((old) => (isStillThere(old, dirname(file)) ? [] : [[old, ""]])));
+    this.heirs.set(file, heirs);
+    const free = [...heirs].flatMap(([old, heir]) => (heir === "" || heir === path ? old : []));
+    const old = earlierPath(findings, baseline, free, path);
+    if (old !== undefined) heirs.set(old, path);
+    return old;
   }
 
   /** A path as configs and baselines spell it. */
@@ -114,6 +133,12 @@ export class Project {
     }
     return config;
   }
+}
+
+/** For a path in a baseline. A playbook inside an archive is there for as long as the archive is. */
+export function isStillThere(path: string, folder: string): boolean {
+  const files = [path, path.replace(/\.json$/, ".py"), path.replace(/(\.t(gz|ar|ar\.gz))\/.*/, "$1")];
+  return files.some((file) => existsSync(join(folder, file)));
 }
 
 export interface Target {

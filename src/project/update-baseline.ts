@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { type Baseline, baselineText, entryOf, parseBaseline } from "../lint/baseline.ts";
 import type { Finding } from "../lint/rule.ts";
@@ -6,7 +5,7 @@ import { count, decodeText } from "../platform/text.ts";
 import { isInside, type Workspace } from "../platform/workspace.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
-import { BASELINE_FILE, type Project, type Target } from "./project.ts";
+import { BASELINE_FILE, isStillThere, type Project, type Target } from "./project.ts";
 import { saveFiles } from "./write.ts";
 
 /** Records these findings. The entries of playbooks that were not checked stay, unless their files are gone. */
@@ -39,10 +38,5 @@ function baselineAt(file: string, workspace: Workspace): Baseline | undefined {
 }
 
 function stillThere(baseline: Baseline | undefined, folder: string): Baseline["playbooks"] {
-  // A playbook inside an archive is there for as long as the archive is.
-  const exists = (path: string) =>
-    [path, path.replace(/\.json$/, ".py"), path.replace(/(\.t(gz|ar|ar\.gz))\/.*/, "$1")].some((file) =>
-      existsSync(join(folder, file)),
-    );
-  return Object.fromEntries(Object.entries(baseline?.playbooks ?? {}).filter(([path]) => exists(path)));
+  return Object.fromEntries(Object.entries(baseline?.playbooks ?? {}).filter(([path]) => isStillThere(path, folder)));
 }

@@ -1,10 +1,13 @@
 // The names in a playbook that belong to one instance: its assets, repositories and labels.
-import { readPython } from "../languages/python/read.ts";
+import { type PythonFacts, readPython } from "../languages/python/read.ts";
 import { type Replacement, rewritten, withValue } from "../languages/python/rewrite.ts";
 import { isStringNode, literalOf, stringValue } from "../languages/python/strings.ts";
 import { elementsOf, type Node } from "../languages/python/tree.ts";
+import { InputError } from "../platform/errors.ts";
+import { shorten } from "../platform/text.ts";
 import { isAction } from "../playbook/blocks.ts";
-import { mapCode } from "../playbook/custom-code.ts";
+import { codeFieldsOf, isInUse, mapCode } from "../playbook/custom-code.ts";
+import { Graph } from "../playbook/graph.ts";
 import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 
@@ -42,7 +45,42 @@ export function withNames(original: Playbook, rename: Rename): Playbook {
   playbook.labels &&= playbook.labels.map((label) => label && rename("labels", label));
   for (const block of Object.values(data.nodes)) renameInSettings(block, rename);
   mapCode(playbook, ({ text }) => renameInCode(text, rename));
+  if (rename.only) assertCodeFollowed(original, playbook, rename);
   return playbook;
+}
+
+/** Code that works a name out at run time would ship with the source's, while the canvas shows the instance's. */
+function assertCodeFollowed(original: Playbook, renamed: Playbook, rename: Rename): void {
+  const graph = new Graph(original);
+  const fields = codeFieldsOf(original).filter((code) => isInUse(code, graph));
+  const mapped = (kind: NameKind) => (rename.only ?? []).filter((name) => isMapped(kind, name));
+  const isMapped = (kind: NameKind, name: string) =>
+    fields.some(({ text }) => holdsUnfollowed(text, kind, name)) && rename(kind, name) !== name;
+  for (const { block, field, text } of fields) {
+    const isRedrawn =
+      field === "customCode" &&
+      block &&
+      JSON.stringify(block.data) !== JSON.stringify(renamed.coa.data.nodes[block.id]?.data);
+    const mayMatter = isRedrawn || fields.some((code) => rename.only?.some((name) => code.text.includes(name)));
+    const code = readPython(text, !!mayMatter && TAKES_NAMES.test(text));
+    for (const { kind, node } of namePlaces(code)) {
+      if (isSpelledOut(kind, node)) continue;
+      const [name] = mapped(kind);
+      if (name === undefined && !isRedrawn) continue;
+      const owner = block ? `The custom code of ${block.data.functionName}` : "The playbook's custom code";
+      throw new InputError(
+        `${owner} works out \`${shorten(node.text, 60)}\` as it runs, so ${name === undefined ? "its mapped name" : `"${name}"`} cannot be mapped there. Write the name in the call itself.`,
+      );
+    }
+  }
+}
+
+/** Whether code has a name in a string that `renameInCode` does not reach. */
+function holdsUnfollowed(python: string, kind: NameKind, name: string): boolean {
+  const code = readPython(python, python.includes(name));
+  const reached = new Set(namePlaces(code).flatMap(({ node }) => [node, headOf(node)]));
+  const isIt = (text: string) => text === name || (kind === "repositories" && text.startsWith(`${name}/`));
+  return code.strings.some(({ node, text }) => isIt(text) && !reached.has(node));
 }
 
 /** The names of one kind that a playbook uses. */
@@ -75,38 +113,66 @@ function renameInSettings(block: Block, rename: Rename): void {
   }
 }
 
+const TAKES_NAMES = /assets|phantom\s*\.\s*(act|playbook|custom_function|set_label)\b/;
+
+/** The expressions that the platform's own calls take as such a name. A variable stands for the values that it is given. */
+function namePlaces(code: PythonFacts): { kind: NameKind; node: Node }[] {
+  const valuesOf = (node: Node | undefined) => {
+    const values = code.names.flatMap(({ name, value }) => (name === node?.text && value) || []);
+    return values.length > 0 ? values : node ? [node] : [];
+  };
+  const places = (kind: NameKind, given: Node | undefined) =>
+    valuesOf(given)
+      .flatMap((value) =>
+        kind === "assets" && value.type.match(/^(Array|Tuple)Expression$/)
+          ? elementsOf(value).flatMap(valuesOf)
+          : value,
+      )
+      .map((node) => ({ kind, node }));
+  return [
+    // A list of assets is often passed through a helper.
+    ...code.names.flatMap(({ name, value }) =>
+      name === "assets" && value?.type === "ArrayExpression" ? places("assets", value) : [],
+    ),
+    ...code.calls.flatMap(({ name, keywords }) =>
+      name === "phantom.act" ? [] : places("assets", keywords.get("assets")),
+    ),
+    ...phantomCallsIn(code).flatMap(({ api, arguments: given }) => {
+      if (api === "act") return places("assets", given.get("assets"));
+      if (api === "set_label") return places("labels", given.get("label"));
+      return api === "playbook" || api === "custom_function" ? places("repositories", given.get(api)) : [];
+    }),
+  ];
+}
+
 /** Only literals in the places where the platform's own calls take such a name. */
 export function renameInCode(python: string, rename: Rename): string {
   if (rename.only?.every((name) => !python.includes(name))) return python;
-  const code = readPython(python, /assets|phantom\s*\.\s*(act|playbook|custom_function|set_label)\b/);
-  const replacements: Replacement[] = [];
-  const replace = (node: Node | undefined, change: (name: string) => string) => {
-    const name = stringValue(node);
-    if (node && name && change(name) !== name) replacements.push(withValue(node, change(name)));
-  };
-  const inAssets = (list: Node | undefined) => {
-    for (const asset of elementsOf(list)) replace(asset, (name) => rename("assets", name));
-  };
-  // A list of assets is often put in a variable first, or passed through a helper.
-  for (const { name, value } of code.names) if (name === "assets") inAssets(value);
-  for (const { keywords } of code.calls) inAssets(keywords.get("assets"));
-  for (const { api, arguments: given } of phantomCallsIn(code)) {
-    if (api === "act") inAssets(given.get("assets"));
-    else if (api === "set_label") replace(given.get("label"), (label) => rename("labels", label));
-    else if (api === "playbook" || api === "custom_function")
-      replacements.push(...inRepositoryPrefix(given.get(api), rename));
-  }
+  const replacements = namePlaces(readPython(python, TAKES_NAMES)).flatMap(({ kind, node }): Replacement[] => {
+    const prefix = kind === "repositories" ? repositoryIn(node) : undefined;
+    if (prefix) return [{ ...prefix, text: rename(kind, prefix.text) }];
+    const name = kind === "repositories" ? undefined : stringValue(node);
+    return name && rename(kind, name) !== name ? [withValue(node, rename(kind, name))] : [];
+  });
   return rewritten(python, replacements);
 }
 
-/** The rest of the name may be worked out at run time, as in `"dev/" + name`. */
-function inRepositoryPrefix(callee: Node | undefined, rename: Rename): Replacement[] {
-  let head = callee;
+function isSpelledOut(kind: NameKind, node: Node): boolean {
+  return stringValue(node) !== undefined || node.type === "None" || (kind === "repositories" && !!repositoryIn(node));
+}
+
+function headOf(expression: Node): Node | undefined {
+  let head: Node | undefined = expression;
   while (head && !isStringNode(head)) head = head.children[0];
-  if (!head) return [];
-  const { from, text } = literalOf(head);
+  return head;
+}
+
+/** The rest of the name may be worked out at run time, as in `"dev/" + name`. */
+function repositoryIn(callee: Node): Replacement | undefined {
+  const head = headOf(callee);
+  const { from = 0, text = "" } = head ? literalOf(head) : {};
   const repository = /^[^/{%\\]+(?=\/)/.exec(text)?.[0];
-  return repository ? [{ from, to: from + repository.length, text: rename("repositories", repository) }] : [];
+  return repository ? { from, to: from + repository.length, text: repository } : undefined;
 }
 
 /** A block that calls a child also stores its repository's id, which differs between instances and never reaches the Python. */

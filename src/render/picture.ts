@@ -53,7 +53,12 @@ export function pictureOf(title: string, playbook: Playbook, marks?: Marks): Pic
       mark: marks?.edgeMarks.get(edge),
     })),
   );
-  return { title, shapes: [...shapes.values()], arrows };
+  const sendings = graph.blocks.flatMap((block) =>
+    graph
+      .dispatchers(block)
+      .map(({ id }) => ({ from: shapes.get(block.id) as Shape, to: shapes.get(id) as Shape, label: "sent by" })),
+  );
+  return { title, shapes: [...shapes.values()], arrows: [...arrows, ...sendings] };
 }
 
 export function isTerminal({ type }: Shape): boolean {

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { ARCHIVE, isHalf, isIgnored, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
 
@@ -29,8 +30,9 @@ export function pairOnDisk(path: string, workspace: Workspace): Pair {
 export function searchFolder(
   folder: string,
   workspace: Workspace,
-): { pairs: Pair[]; archives: [relativePath: string, SourceFile][] } {
+): { pairs: Pair[]; archives: [relativePath: string, SourceFile][]; linkedFolders?: string[] } {
   const files: [string, SourceFile][] = [];
+  const linkedFolders: string[] = [];
   const search = (shown: string, relative: string) => {
     const prefix = shown === "." ? "" : join(shown, sep);
     for (const entry of workspace.list(shown)) {
@@ -40,10 +42,20 @@ export function searchFolder(
       if (entry.isDirectory()) search(path, `${relative}${name}/`);
       else if (entry.isFile() || (entry.isSymbolicLink() && leadsToFile(path, workspace)))
         files.push([relative + name, diskFile(path, workspace)]);
+      else if (entry.isSymbolicLink() && isFolder(workspace.locate(path))) linkedFolders.push(path);
+      else if (entry.isSymbolicLink()) files.push([relative + name, danglingLink(path)]);
     }
   };
   search(folder, "");
-  return { pairs: pairUp(files, "disk", false), archives: files.filter(([path]) => ARCHIVE.test(path)) };
+  return { pairs: pairUp(files, "disk", false), archives: files.filter(([path]) => ARCHIVE.test(path)), linkedFolders };
+}
+
+/** It fails when it is read, so that it is reported with its pair. */
+function danglingLink(path: string): SourceFile {
+  const read = () => {
+    throw new InputError(`${path}: is a link that leads to no file. Restore what it points at, or remove it.`);
+  };
+  return { path, read };
 }
 
 function leadsToFile(path: string, workspace: Workspace): boolean {

@@ -51,9 +51,11 @@ async function pairsAt(reference: string, context: SourceContext): Promise<Pair[
 }
 
 async function withArchives(
-  { pairs, archives }: ReturnType<typeof searchFolder>,
+  { pairs, archives, linkedFolders = [] }: ReturnType<typeof searchFolder>,
   { remark }: SourceContext,
 ): Promise<Pair[]> {
+  for (const path of linkedFolders)
+    remark(`Skipped ${path}: links to folders are not followed. Name it to include it.`);
   const open = archives.length > 1 ? (await import("./archive.ts")).forgetfulOpener() : openArchive;
   for (const [relativePath, file] of archives) {
     try {

@@ -39,15 +39,35 @@ export function loadPair(pair: Pair): Loaded | undefined {
   };
   if (!pair.json) {
     const bytes = pair.python && Buffer.from(pair.python.read());
-    const isPlaybook = bytes && isPlaybookPython(bytes.toString());
-    return isPlaybook ? { ...files, kind: "python-only", python: decodeText(bytes, files.pythonPath) } : undefined;
+    return bytes && isSoarPython(bytes, files)
+      ? { ...files, kind: "python-only", python: decodeText(bytes, files.pythonPath) }
+      : undefined;
   }
   const { json, parsed } = readJson(pair, pair.json);
-  if (parsed.kind === "unrelated") return undefined;
+  if (parsed.kind === "unrelated") {
+    const isHalfOfPair = pair.python
+      ? isSoarPython(Buffer.from(pair.python.read()), files)
+      : /"blockly(_xml)?"\s*:/.test(json) && /"(coa|draft_mode)"\s*:/.test(json);
+    if (!isHalfOfPair) return undefined;
+    throw new InputError(
+      `${files.jsonPath}: holds no playbook or custom function, although it is half of one. Restore it from git, or export it again.`,
+    );
+  }
   const python = pair.python && decodeText(pair.python.read(), pair.python.path);
   pair.json.confirm?.();
   if (python !== undefined) assertWhole(python, files.pythonPath);
   return { ...files, ...parsed, json, python };
+}
+
+/** A custom function is named like its file, and lies in their folder or ends as the editor's template does. */
+function isSoarPython(bytes: Buffer, { name, pythonPath }: Files): boolean {
+  const python = bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8");
+  if (isPlaybookPython(python)) return true;
+  const isInTheirFolder = /(^|[\\/:])custom_functions[\\/][^\\/]*$/.test(pythonPath);
+  return (
+    `\n${python.replace("\ufeff", "")}`.includes(`\ndef ${name}(`) &&
+    (isInTheirFolder || python.includes("assert json.dumps(outputs)"))
+  );
 }
 
 /** Folders hold other JSON too, some of it broken or huge. That is an error only if it could be half of a pair. */

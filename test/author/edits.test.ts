@@ -1,70 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { WORKING_KINDS } from "../../src/author/blocks/kinds.ts";
-import { selectionOf } from "../../src/author/clipboard/copy.ts";
-import { encodePayload } from "../../src/author/clipboard/payload.ts";
+import { EditRefused } from "../../src/author/edit-pair.ts";
 import { Mistakes } from "../../src/author/mistakes.ts";
 import { findDrift } from "../../src/compile/drift.ts";
 import { topLevelStatements } from "../../src/languages/python/outline.ts";
 import { Graph } from "../../src/playbook/graph.ts";
 import { sealState } from "../../src/playbook/seal.ts";
+import { editFor, FORK, payloadOf, working } from "./random-edits.ts";
 import { built, edited, flowOf, node, nodesOf, saved } from "./samples.ts";
 
 const FIXTURES = ["Phishing_Triage", "Url_Reputation", "Host_Isolation", "Finding_Response", "Incident_Summary"];
-const working = (pair: any) => nodesOf(pair).filter(({ type }) => type !== "start" && type !== "end");
-const payloadOf = (pair: any, ...names: string[]) =>
-  encodePayload(
-    selectionOf(
-      pair.playbook,
-      names.map((name) => node(pair, name)),
-    ),
-  );
-
-const FORK = `
-soar: 7.1
-start: pick
-blocks:
-  pick:
-    type: filter
-    branches:
-      - {name: ips, if: 'artifact:*.cef.ip != ""', next: locate}
-      - {name: urls, if: 'artifact:*.cef.url != ""', next: scan}
-  locate: {type: action, action: geolocate ip, asset: geo, parameters: {zone: a, ip: "filtered-data:pick:condition_1:artifact:*.cef.ip"}, next: sum}
-  scan: {type: action, action: scan url, asset: vt, parameters: {url: "filtered-data:pick:condition_2:artifact:*.cef.url"}, next: sum}
-  sum: {type: code, optional: scan, inputs: ["scan:action_result.status"], code: "phantom.debug(scan_result_item_0)", next: end}
-`;
 
 describe("any edits", () => {
-  /** Picks are taken modulo what the playbook has by then, so most edits are valid. */
-  function editFor(pair: any, [op, a, b, c]: [string, number, number, number]): object {
-    const pick = (items: any[], at: number) => items[at % items.length];
-    const name = pick(working(pair), a)?.data.functionName ?? "none";
-    const source = pick(nodesOf(pair), b);
-    const from = source.data.functionName;
-    const branch = source.data.conditions && (c % source.data.conditions.length) + 1;
-    const [edgeFrom, edgeTo] = (pick(flowOf(pair), a) ?? "none>none").split(/[> ]/);
-    const kind = pick(WORKING_KINDS, c);
-    const block = { type: kind.name, ...kind.example };
-    const branches = [{ if: `container:id == ${a}` }, { if: "container:name != x", next: "end" }].slice(0, (b % 2) + 1);
-    return {
-      add: { op, block, after: from, branch },
-      insert: { op, block, from: edgeFrom, to: edgeTo },
-      set: {
-        op,
-        name,
-        block: pick([{ description: `Step ${c}` }, block, { branches }, { next: from }, { optional: from }], b),
-      },
-      remove: { op, name, reconnect: c % 2 === 0 },
-      connect: { op, from, to: name, branch },
-      disconnect: { op, from: edgeFrom, to: edgeTo },
-      rename: { op, name, to: `step ${c}` },
-      paste: { op, payload: payloadOf(built(FORK), "pick", "scan", "sum"), after: from, branch },
-      settings: { op, settings: { outputs: { [`out_${c % 3}`]: "container:id" }, tags: [`t${c}`] } },
-      move: { op, name, x: b, y: c },
-      tidy: { op },
-    }[op] as object;
-  }
-
   test("leave no drift and no dangling edge", () => {
     const ops = "add insert set remove connect disconnect rename paste settings move tidy".split(" ");
     const step = fc.tuple(fc.constantFrom(...ops), fc.nat(99), fc.nat(99), fc.nat(99));
@@ -79,7 +26,7 @@ describe("any edits", () => {
             pair = edited(pair, editFor(pair, chosen));
             applied.add(chosen[0]);
           } catch (error) {
-            if (!(error instanceof Mistakes)) throw error;
+            if (!(error instanceof Mistakes || error instanceof EditRefused)) throw error;
           }
           expect(findDrift(pair.playbook, pair.python).status).toBe("clean");
           expect(sealState(pair.playbook, pair.python)).toBe("holds");
@@ -165,11 +112,17 @@ test("insert takes the edge's place, and remove with reconnect undoes it", () =>
   expect(edited(inserted, { op: "remove", name: "say_so", reconnect: true }).json).toBe(before.json);
 });
 
-test("rename reports what custom code still mentions", () => {
+test("rename follows into custom code, and reports what that still mentions", () => {
   const after = edited(built(FORK), { op: "rename", name: "scan", to: "check_url" });
   expect(node(after, "sum").data.inputParameters).toEqual(["check_url:action_result.status"]);
   expect(node(after, "check_url").data.advanced.customName).toBe("check url");
-  expect(after.notes).toEqual(["The custom code of sum still mentions scan: phantom.debug(scan_result_item_0)"]);
+  expect(node(after, "sum").userCode).toContain("phantom.debug(check_url_result_item_0)");
+  const commented = edited(
+    built(FORK),
+    { op: "set", name: "sum", block: { code: "pass  # after scan" } },
+    { op: "rename", name: "scan", to: "look" },
+  );
+  expect(commented.notes).toEqual(["The custom code of sum still mentions scan: pass  # after scan"]);
 });
 
 test("paste numbers taken names, and stores nodes as the playbook's own editor would", () => {

@@ -7,6 +7,9 @@ import { buildPlaybook } from "../../src/author/spec/build.ts";
 import { pairOf } from "../../src/author/spec/pair.ts";
 import { specSchema } from "../../src/author/spec/schema.ts";
 import { readTyped } from "../../src/author/yaml.ts";
+import { compile } from "../../src/compile/compile.ts";
+import { compileLikeSaved } from "../../src/compile/editor-state.ts";
+import { sealedPair } from "../../src/compile/pair.ts";
 import { fixture } from "../support/cli.ts";
 
 export function loaded(json: string, python: string): any {
@@ -51,4 +54,24 @@ export function formatted(text: string, extension: string): string {
     input: text,
     encoding: "utf8",
   });
+}
+
+function compiledAgain(pair: any, change: (data: any, sections: any[]) => void) {
+  const { sections, state } = compileLikeSaved(pair.playbook, pair.python);
+  const playbook = structuredClone(pair.playbook);
+  change(playbook.coa.data, sections);
+  const { json, python } = sealedPair(compile(playbook, { dialect: state.dialect, keyOrder: state.keyOrder }));
+  return loaded(json, python);
+}
+
+/** As the editor saves a playbook after someone changed the generated part of one function. */
+export function takenOver(pair: any, name: string, change: (text: string) => string) {
+  return compiledAgain(pair, ({ nodes }, sections) => {
+    const { block, role, text } = sections.find((section) => section.name === name);
+    nodes[block.id][role === "join" ? "joinCustomCode" : "customCode"] = change(text.trimEnd());
+  });
+}
+
+export function wholeFile(pair: any, change: (text: string) => string) {
+  return compiledAgain(pair, (data) => Object.assign(data, { customCode: change(pair.python) }));
 }

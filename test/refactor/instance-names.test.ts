@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { renameInCode, toInstance } from "../../src/refactor/instance-names.ts";
+import { renameInCode, toInstance, withNames } from "../../src/refactor/instance-names.ts";
+import { action, playbook } from "../support/graphs.ts";
 
 const rename = toInstance({ assets: { mail: "smtp" }, repositories: { dev: "prod" }, labels: { test: "events" } });
 
@@ -23,3 +24,20 @@ test.each(['# phantom.playbook("dev/Child")', `note = 'assets=["mail"]'`, 'phant
     expect(renameInCode(python, rename)).toBe(python);
   },
 );
+
+test("a mapping follows a name through a variable, and refuses one that is worked out", () => {
+  const mapping = toInstance({ assets: { dev: "prod" } });
+  const withCode = (lines: string, globalCustomCode?: string) =>
+    withNames(
+      playbook([action("scan", "scan host", "dev", {}, { customCode: `def scan():\n${lines}` })], undefined, {
+        data: { globalCustomCode },
+      }),
+      mapping,
+    );
+  const followed = withCode('    where = "dev"\n    phantom.act("scan host", assets=[where])');
+  expect(followed.coa.data.nodes[2].customCode).toContain('where = "prod"');
+  expect(() => withCode('    phantom.act("scan host", assets=[WHERE])', 'WHERE = "dev"')).toThrow(
+    '"dev" cannot be mapped',
+  );
+  expect(() => withCode('    phantom.act("scan host", assets=pick())')).toThrow("its mapped name cannot be mapped");
+});

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { renameBlocksInCode } from "../../src/refactor/rename-in-code.ts";
 
-const renamed = (python: string) =>
-  renameBlocksInCode(python, new Map([["score", "rate"]]), new Map([["score__total", "rate__total"]]));
+const renamed = (python: string) => renameBlocksInCode(python, new Map([["score", "rate"]]));
 
 test.each([
   "score(container=container)",
@@ -12,7 +11,8 @@ test.each([
   'phantom.collect2(datapath=["filtered-data:score:condition_1:score:action_result.status"])',
   'phantom.get_run_data(key="score:total"), phantom.get_run_data("join_score_called")',
   'phantom.get_format_data(name="score__as_list")',
-  'score__total = f"{score__total}"',
+  "then = [score, other]",
+  'phantom.save_block_result(key="sum__inputs:0:score:action_result.status", value=1)',
 ])("a rename follows into `%s`", (python) => {
   expect(renamed(python)).toBe(python.replaceAll("score", "rate"));
 });

@@ -5,7 +5,7 @@ import type { Editor } from "../../playbook/versions/dialect.ts";
 import { fields, mistake } from "../mistakes.ts";
 import { filled } from "../patch.ts";
 import { TEMPLATE_FIELDS } from "./format.ts";
-import { defineKind, next, scalar, text } from "./kind.ts";
+import { defineKind, names, next, scalar, text } from "./kind.ts";
 
 const question = z.union([
   text,
@@ -33,6 +33,9 @@ export const prompt = defineKind(
       .describe(
         "Each is a Yes/No question, or {ask, answer, required} where answer is `text`, a list of choices or {min, max}.",
       ),
+    sent_by: names
+      .optional()
+      .describe("For an external approver, the actions that send the link. No edge leads to them."),
     minutes: z.number().optional().describe(`The time to answer. Default: ${DEFAULT_MINUTES}.`),
     next,
   },
@@ -42,8 +45,13 @@ export const prompt = defineKind(
     summary: "Asks a person, and waits. Read the first answer as `NAME:action_result.summary.responses.0`.",
     example: { role: "Administrator", message: "About {0}", parameters: ["container:name"], questions: ["Close it?"] },
 
-    expand({ user, role, message = "", parameters = [], separator, drop_none, questions = [], minutes }, editor) {
+    expand(
+      { user, role, message = "", parameters = [], separator, drop_none, questions = [], minutes, sent_by },
+      editor,
+    ) {
       const value = user ?? role;
+      if (sent_by !== undefined && !editor.stores("externalApprovers"))
+        throw mistake("This version of SOAR has no external approvers.", "sent_by");
       if (value === undefined || (user !== undefined && role !== undefined))
         throw mistake("A prompt needs exactly one of user and role.");
       return {
@@ -54,6 +62,7 @@ export const prompt = defineKind(
           samlEnabled: false,
           samlGroupsAllowed: [],
         }),
+        ...(sent_by !== undefined && { hasExternalApprover: true }),
         message,
         parameters,
         responseTime: minutes ?? DEFAULT_MINUTES,

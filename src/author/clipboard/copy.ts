@@ -2,11 +2,12 @@ import { blocksNamedBy } from "../../playbook/datapath.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { referencesOf } from "../../playbook/references.ts";
 import type { Block, Playbook } from "../../playbook/schema.ts";
+import { withDispatchers } from "../../refactor/dispatchers.ts";
 import { type Envelope, envelopeOf } from "./envelope.ts";
 
 /** Some of a playbook's blocks with the edges between them. */
 export function selectionOf(playbook: Playbook, blocks: Block[]): Envelope {
-  const nodes = Object.fromEntries(blocks.map((block) => [block.id, block]));
+  const nodes = Object.fromEntries(withDispatchers(playbook, blocks).map((block) => [block.id, block]));
   const edges = playbook.coa.data.edges?.filter(
     ({ sourceNode, targetNode }) => Object.hasOwn(nodes, sourceNode) && Object.hasOwn(nodes, targetNode),
   );

@@ -48,6 +48,7 @@ function create(draft: Draft, edit: EditOf<"add" | "insert">, anchor: Block | un
       lanes.map((lane) => lane ?? []),
     );
     draft.setOptionalJoins(block, short.optional);
+    if (short.sent_by) draft.setDispatchers(block, short.sent_by);
     placeBelow(anchor, [block], others);
     return [block, short];
   });

@@ -1,7 +1,8 @@
 import type { Draft } from "../draft.ts";
 import { layOut } from "../layout.ts";
-import { mistake, within } from "../mistakes.ts";
+import { within } from "../mistakes.ts";
 import { add, insert } from "./add.ts";
+import { CodeKeeper } from "./code-keeper.ts";
 import { paste } from "./paste.ts";
 import { rename } from "./rename.ts";
 import { checkedEdit, type Edit } from "./schema.ts";
@@ -10,16 +11,31 @@ import { connect, disconnect, remove } from "./wiring.ts";
 
 /** Makes one edit or a list of them, in order. After a mistake the draft is half changed, and must be thrown away. */
 export function applyEdits(draft: Draft, edits: unknown): void {
-  if (Array.isArray(edits))
-    for (const [at, edit] of edits.entries()) within([at], () => apply(draft, checkedEdit(edit)));
-  else apply(draft, checkedEdit(edits));
+  const code = new CodeKeeper(draft);
+  const make = (given: unknown) => {
+    const edit = checkedEdit(given);
+    if (movesReferences(edit)) code.catchUp();
+    apply(draft, edit, code);
+    if (edit.op === "rename") code.accept();
+    else if (movesReferences(edit) || writesCode(edit)) code.catchUp();
+  };
+  if (Array.isArray(edits)) for (const [at, edit] of edits.entries()) within([at], () => make(edit));
+  else make(edits);
+  code.finish();
 }
 
-function apply(draft: Draft, edit: Edit): void {
-  if (draft.playbook.coa.data.customCode && edit.op !== "settings")
-    throw mistake(
-      "This playbook's whole file is custom code, so its blocks do not run. Change file_code with the op settings.",
-    );
+function movesReferences(edit: Edit): boolean {
+  return (
+    edit.op === "rename" || (edit.op === "set" && ["questions", "branches", "outputs"].some((key) => key in edit.block))
+  );
+}
+
+function writesCode(edit: Edit): boolean {
+  const fields = "block" in edit ? edit.block : edit.op === "settings" ? edit.settings : {};
+  return edit.op === "paste" || Object.keys(fields).some((key) => key.endsWith("code") || key === "extra");
+}
+
+function apply(draft: Draft, edit: Edit, code: CodeKeeper): void {
   const named = (name: string) => within(["name"], () => draft.named(name));
   switch (edit.op) {
     case "add":
@@ -30,7 +46,8 @@ function apply(draft: Draft, edit: Edit): void {
       break;
     case "set": {
       const block = named(edit.name);
-      within(["block"], () => setFields(draft, block, edit.block));
+      const shift = within(["block"], () => setFields(draft, block, edit.block));
+      if (shift) code.shift(shift);
       break;
     }
     case "remove":

@@ -1,9 +1,11 @@
-import { identifier } from "../../playbook/blocks.ts";
+import { dispatchersOf, identifier } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { dialectOf, type Editor } from "../../playbook/versions/dialect.ts";
 import { storedBy } from "../../playbook/versions/features.ts";
+import { dropLooseDispatchers } from "../../refactor/dispatchers.ts";
 import { renameBlocks, renumberBlocks } from "../../refactor/rename.ts";
+import { followRenamesInCode } from "../../refactor/rename-in-code.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import { assertAvailable } from "../blocks/kinds.ts";
 import { playbookIn } from "../clipboard/envelope.ts";
@@ -34,7 +36,10 @@ export function paste(draft: Draft, edit: EditOf<"paste">): void {
         /^\d+$/.test(entry ?? "") ? (data.nodes[entry as string]?.data.functionName ?? []) : entry,
       );
   }
+  dropLooseDispatchers(clip);
+  const copied = structuredClone(clip);
   renameBlocks(clip, freshNames(draft, pasted));
+  followRenamesInCode(copied, clip);
   renumberBlocks(clip, new Map(pasted.map(({ id }) => [id, draft.freshId()])));
 
   const graph = new Graph(clip);
@@ -48,11 +53,12 @@ export function paste(draft: Draft, edit: EditOf<"paste">): void {
     const optional = block.data.advanced?.notRequiredJoins?.flatMap((name) => (name && draft.has(name) ? name : []));
     draft.setOptionalJoins(block, optional);
   }
+  const dispatchers = new Set(blocks.flatMap(dispatchersOf));
   if (anchor)
     link(
       draft,
       anchor,
-      blocks.filter((block) => graph.edgesInto(block).length === 0),
+      blocks.filter((block) => graph.edgesInto(block).length === 0 && !dispatchers.has(block.id)),
       edit.branch,
     );
 }
@@ -75,9 +81,7 @@ function freshNames(draft: Draft, pasted: Block[]): Map<string, string> {
     );
     taken.add(identifier(name));
     names.set(data.functionName, name);
-    draft.notes.push(
-      `${data.functionName} is taken, so the pasted block is ${name}. Its custom code, if any, is unchanged.`,
-    );
+    draft.notes.push(`${data.functionName} is taken, so the pasted block is ${name}.`);
   }
   return names;
 }

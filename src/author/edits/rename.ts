@@ -2,8 +2,10 @@ import { shorten } from "../../platform/text.ts";
 import { functionName } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { renameBlocks } from "../../refactor/rename.ts";
+import { followRenamesInCode, obstacleToRename } from "../../refactor/rename-in-code.ts";
 import { defaultLabel, shrinkBlock } from "../blocks/block.ts";
 import type { Draft } from "../draft.ts";
+import { EditRefused } from "../edit-pair.ts";
 import { mistake } from "../mistakes.ts";
 import { assertFree, namesFrom } from "./add.ts";
 
@@ -16,16 +18,19 @@ export function rename(draft: Draft, block: Block, to: string): void {
   const short = shrinkBlock(block, draft.editor);
   const oldLabel = block.data.advanced?.customName;
 
+  const original = structuredClone(draft.playbook);
   renameBlocks(draft.playbook, new Map([[oldName, name]]));
+  followRenamesInCode(original, draft.playbook, { state: draft.state });
+  const obstacle = obstacleToRename(original, draft.playbook, block.id, draft.state);
+  if (obstacle)
+    throw new EditRefused(
+      `Custom code cannot follow this rename, since ${obstacle}. Change that code first, or choose another name.`,
+    );
   draft.reindex();
-  // A function that the user took over is still called by its generated name.
-  const definition = new RegExp(`^def (join_)?${oldFunction}(?=\\()`, "m");
-  for (const field of ["customCode", "joinCustomCode"] as const)
-    block[field] &&= block[field].replace(definition, `def $1${functionName(block)}`);
   if (label !== undefined || oldLabel === (defaultLabel(short, oldName) || undefined))
     setLabel(block, label ?? defaultLabel(short, name));
   else if (oldLabel) draft.notes.push(`The canvas still shows ${name} as "${oldLabel}"; set its label to change that.`);
-  if (oldFunction !== functionName(block)) draft.notes.push(...mentionsOf(oldFunction, draft));
+  if (oldFunction !== functionName(block)) draft.notes.push(...mentionsOf(oldFunction, functionName(block), draft));
 }
 
 function setLabel({ data }: Block, label: string): void {
@@ -33,8 +38,8 @@ function setLabel({ data }: Block, label: string): void {
   data.advanced = label === "" ? rest : { ...rest, customName: label, customNameId };
 }
 
-/** Also finds the names that the editor derives, such as `join_NAME` and `NAME__output`. */
-function mentionsOf(name: string, { blocks, playbook }: Draft): string[] {
+/** What is left once the code has followed, such as a name in a comment or one that is put together at run time. */
+function mentionsOf(name: string, newName: string, { blocks, playbook }: Draft): string[] {
   const mention = new RegExp(`(?<![A-Za-z0-9])${name}(?![A-Za-z0-9])`, "i");
   const { globalCustomCode, customCode } = playbook.coa.data;
   const sources = [
@@ -47,7 +52,7 @@ function mentionsOf(name: string, { blocks, playbook }: Draft): string[] {
   return sources.flatMap(([owner, code]) =>
     (code ?? "")
       .split("\n")
-      .filter((line) => mention.test(line))
+      .filter((line) => mention.test(newName.includes(name) ? line.replaceAll(newName, "") : line))
       .map((line) => `${owner} still mentions ${name}: ${shorten(line.trim(), 160)}`),
   );
 }

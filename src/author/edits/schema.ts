@@ -36,11 +36,7 @@ export const EDITS = [
   ),
   operation("connect", edge, "Adds an edge. `branch` is a number from 1, a branch's name, or `else`."),
   operation("disconnect", edge, "Removes an edge, from every branch unless one is given."),
-  operation(
-    "rename",
-    { name: text, to: text },
-    "Renames a block. Datapaths and generated names follow; mentions in custom code are reported.",
-  ),
+  operation("rename", { name: text, to: text }, "Renames a block. Datapaths, generated names and custom code follow."),
   operation(
     "paste",
     { payload: text, ...anchor },

@@ -1,11 +1,16 @@
 // The edits that change fields. Each is made in the short form, and only what it alters there is altered in the file.
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "../../platform/json.ts";
-import { functionName } from "../../playbook/blocks.ts";
-import { parseDatapath, withCondition } from "../../playbook/datapath.ts";
-import { referencesOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
-import { mapDatapaths } from "../../refactor/rename.ts";
+import {
+  answerShift,
+  conditionShift,
+  GONE,
+  outputShift,
+  placesOf,
+  questionPlaces,
+  type Shift,
+} from "../../refactor/positions.ts";
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import type { Branch } from "../blocks/branching.ts";
 import type { ShortBlock } from "../blocks/kind.ts";
@@ -15,7 +20,8 @@ import { checked, mistake } from "../mistakes.ts";
 import { patched, reapplied } from "../patch.ts";
 import { expandSettings, releaseOf, settingsSchema, shrinkSettings } from "../settings.ts";
 
-export function setFields(draft: Draft, stored: Block, patch: JsonObject): void {
+/** Gives the shift that the block's readers must make, if its questions, branches or outputs changed. */
+export function setFields(draft: Draft, stored: Block, patch: JsonObject): Shift | undefined {
   const before = shrinkBlock(stored, draft.editor, draft.keyOrder.get(stored.id));
   const isNewType = patch.type !== undefined && patch.type !== before.type;
   const { label, description, note } = before;
@@ -39,52 +45,32 @@ export function setFields(draft: Draft, stored: Block, patch: JsonObject): void 
   const lanes = draft.targetsOf(after).map((lane, at) => lane ?? (patch.next === null ? [] : (kept[at] ?? [])));
   if (lanes.flat().includes(block.id)) throw mistake("A block cannot follow itself. To repeat it, give it a loop.");
   if (isNewType || patch.branches || !isDeepStrictEqual(lanes, oldLanes)) draft.rewire(block, lanes);
-  if (origins && patch.branches && stored.type === "filter" && !isNewType)
-    followBranches(draft, block, origins, oldLanes.length);
 
   if (patch.optional !== undefined) draft.setOptionalJoins(block, after.optional);
   else if (isNewType && stored.data.advanced?.notRequiredJoins)
     block.data.advanced = { ...block.data.advanced, notRequiredJoins: stored.data.advanced.notRequiredJoins };
+  if (patch.sent_by !== undefined || (isNewType && stored.type === "prompt"))
+    draft.setDispatchers(block, after.sent_by);
+  if (patch.sent_by === null && block.type === "prompt") block.data.hasExternalApprover &&= false;
+  if (isNewType) return undefined;
+  if (patch.branches)
+    return conditionShift(
+      block,
+      oldLanes.map((_, at) => origins?.indexOf(at) ?? GONE),
+    );
+  if (patch.questions !== undefined) return answerShift(block, questionPlaces(stored, block, { trustsPlaces: true }));
+  return patch.outputs ? outputShift(stored, block) : undefined;
 }
 
 /** For each branch, the index of the earlier one that it continues, or -1: the same name, the same test, or the same place. */
 function branchOrigins(before: Branch[] | undefined, after: Branch[] | undefined): number[] | undefined {
   if (!before || !after) return after?.map((_, at) => (at === 0 ? 0 : -1));
-  const origins = after.map(() => -1);
   const testOf = (branch: Branch) => [branch.if ?? [], "or", branch.if_any ?? [], branch.else].flat();
-  const likenesses: ((old: Branch, now: Branch, isSamePlace: boolean) => boolean)[] = [
-    (old, now) => old.name !== undefined && old.name === now.name,
-    (old, now) => isDeepStrictEqual(testOf(old), testOf(now)),
-    (old, now, isSamePlace) => isSamePlace && old.else === now.else,
-  ];
-  for (const isLike of likenesses) {
-    for (const [at, now] of after.entries()) {
-      if (origins[at] === -1)
-        origins[at] = before.findIndex((old, from) => !origins.includes(from) && isLike(old, now, from === at));
-    }
-  }
-  return origins;
-}
-
-/** A filter's rows are read by the number of their branch, so a reader must follow its branch to a new place. */
-function followBranches(draft: Draft, filter: Block, origins: number[], earlierCount: number): void {
-  const isOwn = (name: string | undefined) => name === filter.data.functionName || name === functionName(filter);
-  const placeOf = (condition: number) => (condition > earlierCount ? condition : origins.indexOf(condition - 1) + 1);
-  for (const block of draft.blocks) {
-    const orphan = referencesOf(draft.playbook, block).find(
-      ({ datapath: { filter } }) => filter && isOwn(filter.block) && placeOf(filter.condition) === 0,
-    );
-    if (orphan)
-      throw mistake(
-        `${block.data.functionName} reads ${orphan.value}, a branch that this would remove. Change that block first.`,
-        "branches",
-      );
-  }
-  mapDatapaths(draft.playbook, (text) => {
-    const datapath = parseDatapath(text);
-    const place = datapath?.filter && isOwn(datapath.filter.block) && placeOf(datapath.filter.condition);
-    return place ? withCondition(datapath, place) : text;
-  });
+  return placesOf(after, before, [
+    (now, old) => old.name !== undefined && old.name === now.name,
+    (now, old) => isDeepStrictEqual(testOf(old), testOf(now)),
+    (now, old, isSamePlace) => isSamePlace && old.else === now.else,
+  ]);
 }
 
 export function setSettings({ playbook, editor }: Draft, patch: JsonObject): void {

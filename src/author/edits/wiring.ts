@@ -1,5 +1,8 @@
 // The edits that change edges.
+import { isAction } from "../../playbook/blocks.ts";
+import { Graph } from "../../playbook/graph.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { dropLooseDispatchers } from "../../refactor/dispatchers.ts";
 import { shrinkBlock } from "../blocks/block.ts";
 import type { Branch } from "../blocks/branching.ts";
 import type { Draft } from "../draft.ts";
@@ -91,6 +94,10 @@ export function disconnect(draft: Draft, edit: EditOf<"disconnect">): void {
 
 export function remove(draft: Draft, block: Block, reconnect = false): void {
   if (block.type === "start" || block.type === "end") throw mistake("Every playbook keeps its Start and End.", "name");
+  for (const dispatcher of new Graph(draft.playbook).dispatchers(block).filter(isAction)) {
+    draft.notes.push(`${dispatcher.data.functionName} only sent that prompt, so it is removed too.`);
+    remove(draft, dispatcher);
+  }
   const { data } = draft.playbook.coa;
   const following = draft
     .lanes(block)
@@ -110,6 +117,7 @@ export function remove(draft: Draft, block: Block, reconnect = false): void {
   }
   data.edges = draft.edges.filter(({ sourceNode, targetNode }) => sourceNode !== block.id && targetNode !== block.id);
   delete data.nodes[block.id];
+  dropLooseDispatchers(draft.playbook);
   for (const { advanced } of draft.blocks.map((other) => other.data)) {
     if (advanced?.notRequiredJoins)
       advanced.notRequiredJoins = advanced.notRequiredJoins.filter(

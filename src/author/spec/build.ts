@@ -46,6 +46,7 @@ export function buildPlaybook(spec: Spec, target?: Release): Draft {
     const lanes =
       short.type === "start" ? [startTargets(spec, draft)] : within(["blocks", name], () => draft.targetsOf(short));
     if (short.optional) within(["blocks", name], () => draft.setOptionalJoins(block, short.optional));
+    if (short.sent_by) within(["blocks", name], () => draft.setDispatchers(block, short.sent_by));
     return edgesFor(
       block,
       lanes.map((lane) => lane ?? []),

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { EditorState } from "../../compile/compile.ts";
 import type { JsonObject } from "../../platform/json.ts";
-import { identifier } from "../../playbook/blocks.ts";
+import { dispatchersOf, identifier } from "../../playbook/blocks.ts";
 import { essenceOfBlock, essenceOfEdge, essenceOfSettings, settingsOf } from "../../playbook/field-classes.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { type Dialect, dialectOf, type Editor } from "../../playbook/versions/dialect.ts";
@@ -35,7 +35,7 @@ export function describePlaybook(playbook: Playbook, { dialect, keyOrder }: Edit
   const blocks: [string, ShortBlock][] = [];
   for (const block of Object.values(nodes)) {
     const key = keys.get(block.id) as string;
-    const { extra, ...short } = describeBlock(playbook, block, key, editor, keyOrder.get(block.id));
+    const { extra, ...short } = describeBlock(playbook, block, key, editor, keyOrder.get(block.id), nameOf);
     const lanes = sayableLanes(block, short, leaving.get(block.id) ?? [], nodes);
     if (lanes) leaving.delete(block.id);
     const nexts = lanes?.map((lane) => lane.map(nameOf)) ?? [];
@@ -89,11 +89,15 @@ function describeBlock(
   stored: Block,
   name: string,
   editor: Editor,
-  keyOrder?: readonly string[],
+  keyOrder: readonly string[] | undefined,
+  nameOf: (id: string) => string,
 ): ShortBlock {
   const { notRequiredJoins: _joins, ...advanced } = stored.data.advanced ?? {};
-  const block = { ...stored, data: { ...stored.data, advanced } } as Block;
-  const short = shrinkBlock(block, editor, keyOrder);
+  // The blocks of a rebuilt playbook have other ids, so links by id are said by name.
+  const senders = dispatchersOf(stored).filter((id) => Object.hasOwn(playbook.coa.data.nodes, id));
+  const { nestedNodeChildren: _children, nestedNodeParent: _parent, ...data }: JsonObject = stored.data;
+  const block = { ...stored, data: { ...data, advanced } } as Block;
+  const short = { ...shrinkBlock(block, editor, keyOrder), ...filled({ sent_by: oneOrList(senders.map(nameOf)) }) };
   const built = expandBlock(short, { id: block.id, name }, editor);
   // No short form rebuilds the editor's bookkeeping for a node that fits no type, so all of its data is kept.
   const essences = [built, block].map((node) => ({

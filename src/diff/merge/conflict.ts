@@ -37,6 +37,13 @@ export class ConflictResolver {
 
   constructor(private readonly choices: Choices) {}
 
+  /** One that decides alike, for a trial whose conflicts do not count. */
+  forTrial(): ConflictResolver {
+    const trial = new ConflictResolver(this.choices);
+    for (const [id, side] of this.decided) trial.decided.set(id, side);
+    return trial;
+  }
+
   /** `fallback` is the side that loses the least work. */
   decide(block: Block | undefined, path: JsonPath, message: string, fallback: Side = "ours"): Side {
     const field = path.join(".").replace(/^(coa\.data|coa|data)\./, "");

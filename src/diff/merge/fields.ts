@@ -14,7 +14,7 @@ export interface FieldConflicts {
   decide(path: JsonPath, message: string): Side;
 }
 
-const SETS = /^(labels|tags|data\.advanced\.notRequiredJoins)$/;
+const SETS = /^(labels|tags|data\.advanced\.notRequiredJoins|data\.nestedNodeChildren)$/;
 const NAMED_LISTS = /^coa\.(input|output)_spec$/;
 const RELEASES = /^coa\.(schema|version)$/;
 /** Objects whose parts make sense only together. */

@@ -6,15 +6,18 @@ import { Graph } from "../../playbook/graph.ts";
 import type { JsonPath } from "../../playbook/json.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
+import { dropLooseDispatchers } from "../../refactor/dispatchers.ts";
 import { jobOf, placeOf } from "../match.ts";
 import { edgesBySource, replaceEdges } from "../routes.ts";
 import { isSame } from "../values.ts";
 import { shown } from "../wording.ts";
+import { alignVariables, settleCode } from "./code.ts";
 import { type ConflictResolver, eachOf, otherSide, SIDES, type Side, type Three } from "./conflict.ts";
 import { mergeEdges } from "./edges.ts";
 import { type FieldConflicts, mergeField } from "./fields.ts";
 import { remarksOnStranded, settleCycles } from "./flow.ts";
 import { type Aligned, align } from "./identities.ts";
+import { alignAnswers, alignReadsInCode, alignSlots } from "./positions.ts";
 import { settleRemovals } from "./removals.ts";
 import { undisputed } from "./sequences.ts";
 
@@ -25,7 +28,14 @@ const COLUMN_WIDTH = 340;
 /** The result's seal is one side's, and means nothing until the Python is merged too. */
 export function mergeGraphs(originals: Three<Playbook>, resolver: ConflictResolver): MergedGraph {
   const { playbooks, identities, remarks } = align(originals, resolver);
+  alignAnswers(playbooks, resolver);
+  alignReadsInCode(playbooks, resolver);
+  // Hand-written functions still have the slots as they were.
+  const written = eachOf(playbooks, (playbook) => structuredClone(playbook));
+  alignSlots(playbooks, resolver);
   const settings = mergeField(eachOf(playbooks, settingsOf), [], judgeOf(playbooks, resolver)) as Playbook;
+  const trial = { ...settings.coa.data, nodes: mergeBlocks(playbooks, resolver.forTrial()) };
+  alignVariables({ ...settings, coa: { ...settings.coa, data: trial } }, playbooks, resolver);
   const nodes = mergeBlocks(playbooks, resolver);
   // The list of edges starts from the side that changed it, so that the file stays as close as it can to that side's.
   const { edges } = playbooks[undisputed(eachOf(playbooks, ({ coa }) => coa.data.edges)) ?? "ours"].coa.data;
@@ -43,6 +53,8 @@ export function mergeGraphs(originals: Three<Playbook>, resolver: ConflictResolv
   settleRemovals(playbook, playbooks, resolver);
   dropLooseEdges(playbook, playbooks);
   settleCycles(playbook, playbooks, resolver);
+  remarks.push(...settleCode(playbook, written, resolver));
+  dropLooseDispatchers(playbook);
   return { playbook, identities, remarks: [...remarks, ...remarksOnStranded(playbook, playbooks)] };
 }
 

@@ -1,5 +1,5 @@
 // Conflicts between one side's removing something and the other's relying on it.
-import { blocksOf, conditionsOf, identifier } from "../../playbook/blocks.ts";
+import { blocksOf, conditionsOf, dispatchersOf, identifier } from "../../playbook/blocks.ts";
 import { blocksNamedBy, type Datapath, firstKey } from "../../playbook/datapath.ts";
 import { essenceOfBlock } from "../../playbook/field-classes.ts";
 import { Graph } from "../../playbook/graph.ts";
@@ -111,6 +111,9 @@ function conditionNeed(block: string, condition: number): Need {
 function restore(merged: Playbook, side: Graph, id: string): void {
   const block = side.block(id) as Block;
   setAt(merged, blockPath(block), block);
+  const sent = side.blocks.find((other) => side.dispatchers(other).includes(block));
+  const prompt = sent && merged.coa.data.nodes[sent.id];
+  if (prompt) setAt(prompt, ["data", "nestedNodeChildren"], [...new Set([...dispatchersOf(prompt), id])]);
   const edges = new Map<string, Edge[]>();
   const present = merged.coa.data.edges ?? [];
   for (const source of [block, ...side.predecessors(block)]) {

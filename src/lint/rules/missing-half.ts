@@ -7,7 +7,7 @@ export const missingHalf: Rule = {
   *checkFiles({ name, json, python, graphOnly, document }) {
     if (json === undefined) {
       yield {
-        message: `${name}.json is missing, so the editor cannot open this playbook; restore it from git or export it again`,
+        message: `${name}.json is missing, so SOAR cannot load it; restore it from git or export it again`,
         at: { pythonLine: 1 },
       };
     } else if (python === undefined && !graphOnly) {
