@@ -5,7 +5,7 @@ import { bodyOf, boundNames, isAlike, outerNames } from "../analysis/statements.
 import { type Canvas, withoutUserCode } from "../analysis/taken-over.ts";
 import type { Section } from "../compile/compile.ts";
 import { generatedVariables } from "../compile/function-text.ts";
-import { topLevelStatements } from "../languages/python/outline.ts";
+import { firstCodeOffset, topLevelStatements } from "../languages/python/outline.ts";
 import { readPython } from "../languages/python/read.ts";
 import { type CodeField, codeFieldsOf, isInUse } from "../playbook/custom-code.ts";
 import { Graph } from "../playbook/graph.ts";
@@ -101,14 +101,12 @@ export function followFunction(old: Section, now: Section, code: string, notes: 
   if (old.role === "block" && old.block && now.block && isMoved(conditionPlaces(old.block, now.block)))
     throw new CannotFollow("its conditions would change places, and it may rely on their numbers");
   const ownVariables = followVariables(was, is, code, notes, was);
-  let text = carried(followVariables(was, is, was, [], was), is, ownVariables);
-  if (oldCode !== newCode && oldCode && newCode && !text.includes(newCode)) {
-    const [head, tail, more] = text.split(oldCode);
-    if (tail === undefined || more !== undefined)
-      throw new CannotFollow("it does not hold the block's custom code as it was");
-    text = head + newCode + tail;
-  }
-  return text;
+  const text = carried(followVariables(was, is, was, [], was), is, ownVariables);
+  const isBlank = (marked: string) => firstCodeOffset(marked) < 0;
+  if (oldCode === newCode || (isBlank(oldCode) && isBlank(newCode)) || (newCode && text.includes(newCode))) return text;
+  const [head, tail, more] = oldCode ? text.split(oldCode) : [];
+  if (tail === undefined || more !== undefined) throw new CannotFollow("it does not hold the block's custom code as it was");
+  return head + newCode + tail;
 }
 
 function followFile(file: string, old: Canvas, now: Canvas): string {

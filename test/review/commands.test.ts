@@ -1,4 +1,5 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
+import { format, playbook } from "../support/graphs.ts";
 import { describe, expect, test } from "vitest";
 import { edited, firewall, moveAll, named } from "../diff/versions.ts";
 import { fixture, ROOT, Scratch } from "../support/cli.ts";
@@ -24,7 +25,7 @@ describe("two folders", () => {
       scratch.write(`${side}/broken.json`, scratch.read(`${side}/broken.json`).slice(0, 4000));
     }
     scratch.add("a/gone", firewall());
-    scratch.add("b/new", firewall());
+    scratch.add("b/new", playbook([format("greet", "Hello")]));
     scratch.add("b/moved", edited(moveAll));
     scratch.add(
       "b/noted",
@@ -145,7 +146,6 @@ describe("in git", () => {
     repo.commit();
     repo.git("mv", "soar", "elsewhere");
     expect(repo.json(["layout-only", "--staged"]).result.playbooks.map(({ status }) => status)).toEqual([
-      "fail",
       "fail",
     ]);
   });
