@@ -105,7 +105,8 @@ export function followFunction(old: Section, now: Section, code: string, notes: 
   const isBlank = (marked: string) => firstCodeOffset(marked) < 0;
   if (oldCode === newCode || (isBlank(oldCode) && isBlank(newCode)) || (newCode && text.includes(newCode))) return text;
   const [head, tail, more] = oldCode ? text.split(oldCode) : [];
-  if (tail === undefined || more !== undefined) throw new CannotFollow("it does not hold the block's custom code as it was");
+  if (tail === undefined || more !== undefined)
+    throw new CannotFollow("it does not hold the block's custom code as it was");
   return head + newCode + tail;
 }
 

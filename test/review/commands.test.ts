@@ -1,8 +1,8 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
-import { format, playbook } from "../support/graphs.ts";
 import { describe, expect, test } from "vitest";
 import { edited, firewall, moveAll, named } from "../diff/versions.ts";
 import { fixture, ROOT, Scratch } from "../support/cli.ts";
+import { format, playbook } from "../support/graphs.ts";
 import { connect } from "../support/mcp.ts";
 import { asset, Repo, template } from "./repository.ts";
 
@@ -145,9 +145,7 @@ describe("in git", () => {
     expect(repo.run(["layout-only", "--staged"])).toMatchObject({ code: 1, stdout: expect.stringContaining("added") });
     repo.commit();
     repo.git("mv", "soar", "elsewhere");
-    expect(repo.json(["layout-only", "--staged"]).result.playbooks.map(({ status }) => status)).toEqual([
-      "fail",
-    ]);
+    expect(repo.json(["layout-only", "--staged"]).result.playbooks.map(({ status }) => status)).toEqual(["fail"]);
   });
 
   test("--since covers the branch's own commits and its work tree, and not what main did later", () => {
