@@ -271,7 +271,6 @@ test("after any edit that succeeds, hand-written code does what the diff says", 
       }
     },
   );
-  fc.assert(property, { seed: 20270102, numRuns: Number(process.env.RUNS ?? 80) });
-  console.log(tally);
+  fc.assert(property, { seed: 20270102, numRuns: 80 });
   expect(tally.followed).toBeGreaterThan(3 * tally.refused);
 }, 300_000);
