@@ -3,7 +3,7 @@ import { mismatchesIn } from "../analysis/mismatches.ts";
 import { hasTakenOverCode, type TakenOver, takenOverIn } from "../analysis/taken-over.ts";
 import type { Section } from "../compile/compile.ts";
 import { savedKeyOrder } from "../compile/key-order.ts";
-import { blocksOf, callsCustomFunction } from "../playbook/blocks.ts";
+import { blocksOf, callsCustomFunction, functionName } from "../playbook/blocks.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
@@ -24,6 +24,7 @@ export function ignoredChanges(before: Playbook | undefined, after: Playbook): C
   const state = { dialect: dialectOf(after) };
   const [graph, oldGraph] = [new Graph(after), before && new Graph(before)];
   const origins = before && originsOf(before, after);
+  const hasRenames = [...(origins ?? [])].some(([later, earlier]) => functionName(later) !== functionName(earlier));
   const earlier = new Map(
     (before ? takenOverIn(before, state) : []).map((own) => [`${own.role} ${own.block.id}`, own]),
   );
@@ -34,7 +35,7 @@ export function ignoredChanges(before: Playbook | undefined, after: Playbook): C
     const mismatches = mismatchesIn(own, graph);
     const isKnown = (message: string) => known.some((other) => other.message === message);
     // After a rename in the code too, the same mismatches go by other names.
-    const isRespelt = was?.text !== own.text && mismatches.length <= known.length && was?.name !== own.name;
+    const isRespelt = was?.text !== own.text && mismatches.length <= known.length && hasRenames;
     const fresh = isRespelt ? [] : mismatches.flatMap(({ message }) => (isKnown(message) ? [] : message));
     const isIgnored = was?.text === own.text && !agrees(was, own);
     if (!isIgnored && fresh.length === 0) return [];

@@ -5,6 +5,7 @@ import { bodyOf, boundNames, isAlike, outerNames } from "../analysis/statements.
 import { type Canvas, withoutUserCode } from "../analysis/taken-over.ts";
 import type { Section } from "../compile/compile.ts";
 import { generatedVariables } from "../compile/function-text.ts";
+import { isPythonName } from "../languages/python/names.ts";
 import { firstCodeOffset, topLevelStatements } from "../languages/python/outline.ts";
 import { readPython } from "../languages/python/read.ts";
 import { type CodeField, codeFieldsOf, isInUse } from "../playbook/custom-code.ts";
@@ -149,6 +150,18 @@ function inFunction(name: string, follow: () => string): string {
   } catch (error) {
     throw error instanceof CannotFollow ? new CannotFollow(`in \`${name}\`, ${error.message}`) : error;
   }
+}
+
+/** A function that a pasted block still hands over to, although its edge stayed behind. */
+export function strayHandover(code: string, drawn: string, globalCode: string): string | undefined {
+  const { calls } = readPython(code);
+  const known = new Set([
+    ...readPython(drawn).names.map(({ name }) => name),
+    ...[code, globalCode].flatMap((text) => readPython(text).definitions.map(({ name }) => name.text)),
+  ]);
+  return calls
+    .flatMap(({ name, keywords }) => [keywords.has("container") ? name : "", keywords.get("callback")?.text ?? ""])
+    .find((name) => isPythonName(name) && !known.has(name));
 }
 
 function assertCallsNothingGone({ block, field, text }: CodeField, old: Canvas, now: Canvas): void {

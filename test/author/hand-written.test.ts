@@ -122,6 +122,20 @@ test("a join that was taken over waits for what is drawn before it", () => {
   );
 });
 
+test("a pasted function that still calls what followed it needs that edge", () => {
+  const paste = { op: "paste", payload: payloadOf(one(), "one"), after: "start" };
+  expect(() => edited(built(TWO), paste)).toThrow("`two`, to which no edge leads here");
+  const result = edited(built(FORK), { ...paste, payload: payloadOf(one(), "one", "two") });
+  expect(node(result, "one").customCode).toContain("callback=two");
+  const alone = edited(built(FORK), paste, {
+    op: "add",
+    name: "two",
+    after: "one",
+    block: { type: "format", template: "x" },
+  });
+  expect(node(alone, "one").customCode).toContain("callback=two");
+});
+
 test("a block that custom code calls cannot be removed", () => {
   const pair = edited(built(TWO), set("one", { code: "two(container=container)" }));
   expect(() => edited(pair, { op: "remove", name: "two" })).toThrow("`two`, which would no longer exist");

@@ -47,6 +47,7 @@ function apply(draft: Draft, edit: Edit, code: CodeKeeper): void {
     case "set": {
       const block = named(edit.name);
       const shift = within(["block"], () => setFields(draft, block, edit.block));
+      if ("function_code" in edit.block) code.pasted.delete(block.id);
       if (shift) code.shift(shift);
       break;
     }
@@ -63,7 +64,7 @@ function apply(draft: Draft, edit: Edit, code: CodeKeeper): void {
       rename(draft, named(edit.name), edit.to);
       break;
     case "paste":
-      paste(draft, edit);
+      for (const { id } of paste(draft, edit)) code.pasted.add(id);
       break;
     case "settings":
       within(["settings"], () => setSettings(draft, edit.settings));

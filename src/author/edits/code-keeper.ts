@@ -1,7 +1,7 @@
 // Keeps a draft's hand-written code in step with the edits of its canvas.
 import { Canvas } from "../../analysis/taken-over.ts";
 import { type CodeField, codeFieldsOf } from "../../playbook/custom-code.ts";
-import { followInCode, type Unfollowed } from "../../refactor/follow.ts";
+import { followInCode, strayHandover, type Unfollowed } from "../../refactor/follow.ts";
 import { applyShift, type Shift, strandedBy } from "../../refactor/positions.ts";
 import type { Draft } from "../draft.ts";
 import { EditRefused } from "../edit-pair.ts";
@@ -13,6 +13,8 @@ const keyOf = ({ block, field }: Omit<CodeField, "text">) => `${block?.id} ${fie
 export class CodeKeeper {
   /** What the code was last brought in line with. */
   private canvas: Canvas;
+  /** The ids of pasted blocks, whose code was written for another playbook. */
+  readonly pasted = new Set<string>();
   private readonly problems = new Map<string, Unfollowed>();
 
   constructor(private readonly draft: Draft) {
@@ -59,6 +61,16 @@ export class CodeKeeper {
   /** Refuses the edits if some code could not follow them. */
   finish(): void {
     this.catchUp();
+    for (const block of this.draft.blocks.filter(({ id, customCode }) => customCode && this.pasted.has(id))) {
+      const drawn = this.canvas.sectionOf(block.id, "block")?.text ?? "";
+      const stray = strayHandover(block.customCode ?? "", drawn, this.draft.playbook.coa.data.globalCustomCode ?? "");
+      const problem = {
+        block,
+        field: "customCode",
+        reason: `it calls \`${stray}\`, to which no edge leads here`,
+      } as const;
+      if (stray) this.problems.set(keyOf(problem), problem);
+    }
     if (this.problems.size > 0) throw new EditRefused([...this.problems.values()].map(refusalOf).join("\n"));
   }
 

@@ -19,7 +19,7 @@ import { anchorOf, freeName } from "./add.ts";
 import type { EditOf } from "./schema.ts";
 import { link } from "./wiring.ts";
 
-export function paste(draft: Draft, edit: EditOf<"paste">): void {
+export function paste(draft: Draft, edit: EditOf<"paste">): Block[] {
   const anchor = anchorOf(draft, edit);
   const clip = playbookIn(decodePayload(edit.payload, "payload"));
   const { data } = clip.coa;
@@ -61,6 +61,7 @@ export function paste(draft: Draft, edit: EditOf<"paste">): void {
       blocks.filter((block) => graph.edgesInto(block).length === 0 && !dispatchers.has(block.id)),
       edit.branch,
     );
+  return blocks;
 }
 
 /** A taken name gets a number, which the editor stores too. */
