@@ -26,6 +26,7 @@ async function play(seed: number) {
   await first.call(pull);
   first.commit();
   const people: Person[] = [first, first.clone()];
+  for (const who of people) who.git("branch", "old");
 
   const story: string[] = [];
   const replaced = new Map<string, string>();
@@ -98,6 +99,7 @@ async function play(seed: number) {
       commit(who);
       return leave(who, "checkout", "-q", pick(who.git("branch", "--format=%(refname:short)").trim().split("\n")));
     },
+    "pull, switch and push": async (who) => [await moves.pull(who), moves.switch(who), await moves.push(who)].join(),
     "take the other's branch"(who) {
       commit(who);
       who.git("fetch", "-q", people.find((other) => other !== who).scratch.root, "HEAD");
@@ -125,7 +127,19 @@ async function play(seed: number) {
       for (const who of people) who.inStepWith = undefined;
     },
   };
-  const often = ["edit", "edit", "edit", "push", "push", "pull", "pull", "pull", "commit", "merge as advised"];
+  const often = [
+    "edit",
+    "edit",
+    "edit",
+    "push",
+    "push",
+    "pull",
+    "pull",
+    "pull",
+    "commit",
+    "merge as advised",
+    "pull, switch and push",
+  ];
   const results = [];
   for (let step = 0; step < STEPS; step++) {
     const [who, move] = [pick([0, 1]), pick([...often, ...Object.keys(moves)])];
