@@ -29,7 +29,10 @@ export type Change = Subject & {
     | { kind: "flow"; edges: Edge[] }
     /** A change of the Python that the graph does not account for. */
     | { kind: "python"; function: string }
-    | { kind: "key-order" }
+    /** Hand-written code ignores what the canvas shows. */
+    | { kind: "no-effect" }
+    /** A block's platform calls changed places. Other keys may, to no effect. */
+    | { kind: "call-order" | "key-order" }
     /** The JSON of a custom function or classic playbook. */
     | { kind: "text" }
   );

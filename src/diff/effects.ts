@@ -44,7 +44,7 @@ export function ignoredChanges(before: Playbook | undefined, after: Playbook): C
       fresh.length === 0
         ? `the change on the canvas has no effect, since ${code} runs and did not change`
         : `${isIgnored ? "the change on the canvas has no effect" : "the canvas does not show what runs"}: ${code} ${fresh.join(", and ")}`;
-    return [{ kind: "python", ...subjectOf(own.block), function: own.name, impact: "behaviour", message }];
+    return [{ kind: "no-effect", ...subjectOf(own.block), impact: "behaviour", message }];
   });
 }
 
@@ -82,6 +82,6 @@ export function reorderedCalls(before: Saved, after: Saved): Change[] {
     if (isSame(inBoth(was), inBoth(is))) return [];
     const [earlier, later] = [was, is].map((calls) => calls.map(quoted).join(", then "));
     const message = `now calls ${later}; it called ${earlier}`;
-    return [{ kind: "python", ...subjectOf(block), function: block.data.functionName, impact: "behaviour", message }];
+    return [{ kind: "call-order", ...subjectOf(block), impact: "behaviour", message }];
   });
 }

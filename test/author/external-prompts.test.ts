@@ -8,6 +8,7 @@ import { built, edited, flowOf, node, nodesOf } from "./samples.ts";
 
 const pair = () =>
   built(`
+soar: 6.3
 start: first
 blocks:
   first: {type: format, template: x, next: ask}

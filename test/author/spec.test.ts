@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { expandBlock, shrinkBlock } from "../../src/author/blocks/block.ts";
 import { WORKING_KINDS } from "../../src/author/blocks/kinds.ts";
 import { releaseNamed } from "../../src/author/releases.ts";
+import { describePlaybook } from "../../src/author/spec/describe.ts";
 import { specJsonSchema } from "../../src/author/spec/json-schema.ts";
 import { specOf } from "../../src/author/spec/pair.ts";
 import { readTyped, writeYaml } from "../../src/author/yaml.ts";
@@ -161,4 +162,13 @@ test("the shipped JSON Schema is current, takes specs and refuses mistakes", asy
   const isValid = new Ajv({ strict: false }).compile(schema);
   for (const { playbook, python } of FIXTURES.map(saved)) expect(isValid(specOf(playbook, python).spec)).toBe(true);
   expect(isValid({ blocks: { a: { type: "format", templte: "x" } } })).toBe(false);
+});
+
+test("an owner with a type has a short form", () => {
+  const calls = { set_owner: { user: { type: "role", value: "Responders" } } };
+  const { playbook, python } = built(
+    JSON.stringify({ start: "own", blocks: { own: { type: "api", calls, next: "end" } } }),
+  );
+  expect(python).toContain('phantom.set_owner(container=container, role="Responders")');
+  expect(describePlaybook(playbook, compile(playbook).state).blocks?.own).toEqual({ type: "api", calls, next: "end" });
 });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { JsonObject } from "../../platform/json.ts";
 import { API_FORMS, type ApiForm, blankArguments, field, storedForm } from "../../playbook/phantom/forms.ts";
-import { mistake, unknownName, within } from "../mistakes.ts";
+import { fields, mistake, unknownName, within } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
 import { defineKind, listOf, next, oneOrMore, scalar, text } from "./kind.ts";
 import { expandLoop } from "./loop.ts";
@@ -10,13 +10,15 @@ import { expandLoop } from "./loop.ts";
 const signatures = [...API_FORMS].map(([name, { shown }]) => `${name}(${shown.map(({ name }) => name).join(", ")})`);
 const refreshes = (calls: object) => Object.keys(calls).some((name) => API_FORMS.get(name)?.refreshes);
 
+const owner = fields({ type: z.enum(["user", "role"]), value: scalar });
+
 export const api = defineKind(
   {
     calls: z
-      .record(text, z.record(text, oneOrMore(scalar).nullable()))
+      .record(text, z.record(text, z.union([oneOrMore(scalar), owner]).nullable()))
       .optional()
       .describe(
-        `Each call with its arguments: ${signatures.join(", ")}. For any other, add \`_internal: [container]\`.`,
+        `Each call with its arguments: ${signatures.join(", ")}. An owner may be {type: role, value: NAME}. For any other call, add \`_internal: [container]\`.`,
       ),
     refresh: z.boolean().optional().describe("Fetch the event again afterwards. Default: if a call changes it."),
     next,

@@ -50,8 +50,6 @@ export const prompt = defineKind(
       editor,
     ) {
       const value = user ?? role;
-      if (sent_by !== undefined && !editor.stores("externalApprovers"))
-        throw mistake("This version of SOAR has no external approvers.", "sent_by");
       if (value === undefined || (user !== undefined && role !== undefined))
         throw mistake("A prompt needs exactly one of user and role.");
       return {

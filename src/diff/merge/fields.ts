@@ -18,7 +18,7 @@ const SETS = /^(labels|tags|data\.advanced\.notRequiredJoins|data\.nestedNodeChi
 const NAMED_LISTS = /^coa\.(input|output)_spec$/;
 const RELEASES = /^coa\.(schema|version)$/;
 /** Objects whose parts make sense only together. */
-const WHOLE = /^data\.(approver|customFunction)$/;
+const WHOLE = /^data\.(approver|customFunction|values\.set_owner\.user)$/;
 
 export function mergeField(values: Three<unknown>, path: JsonPath, judge: FieldConflicts): unknown {
   const side = undisputed(values);
