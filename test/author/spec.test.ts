@@ -165,7 +165,7 @@ test("the shipped JSON Schema is current, takes specs and refuses mistakes", asy
 });
 
 test("an owner with a type has a short form", () => {
-  const calls = { set_owner: { user: { type: "role", value: "Responders" } } };
+  const calls = { set_owner: { user: { type: "role", value: "Responders" }, _internal: ["container"] } };
   const { playbook, python } = built(
     JSON.stringify({ start: "own", blocks: { own: { type: "api", calls, next: "end" } } }),
   );
