@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { adopt } from "../src/compile/adopt.ts";
 import { compile } from "../src/compile/compile.ts";
-import { describeDifference } from "../src/compile/differences.ts";
+import { describeDifference } from "../src/compile/describe-drift.ts";
 import { findDrift } from "../src/compile/drift.ts";
 import { compileLikeSaved } from "../src/compile/editor-state.ts";
 import { savedKeyOrder } from "../src/compile/key-order.ts";

@@ -3,17 +3,10 @@ import { hunksBetween } from "../platform/hunks.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { type Compiled, compile } from "./compile.ts";
-import { type Difference, differencesBetween } from "./differences.ts";
-import type { Drift } from "./drift.ts";
-import {
-  GLOBAL_CODE_END,
-  GLOBAL_CODE_START,
-  HTML_ENTITIES,
-  headerText,
-  IMPORTS,
-  USER_CODE_END,
-  USER_CODE_START,
-} from "./function-text.ts";
+import type { Difference } from "./differences.ts";
+import { type Drift, findDrift } from "./drift.ts";
+import { cutAtMarkers, descriptionOf, headerText, IMPORTS } from "./function-text.ts";
+import { THE_CUSTOM_CODE } from "./meaning/compare-sections.ts";
 
 export const ADOPTED_AS = {
   markers: "between the Custom Code markers",
@@ -35,17 +28,14 @@ export interface Adopted {
   adoptions: Adoption[];
 }
 
-export function adopt(original: Playbook, python: string, { differences, compiled: { state } }: Drift): Adopted {
+export function adopt(original: Playbook, python: string, { differences }: Drift): Adopted {
   const playbook = structuredClone(original);
   const placed = differences.map((difference) => place(difference, playbook));
   if (!placed.includes(undefined)) {
-    const compiled = compile(playbook, state);
+    const after = findDrift(playbook, python);
     // The header and extra code have moved to the global section; any other difference means that an edit was lost.
-    const isKept = ({ kind, section }: Difference) =>
-      kind === "extra" || kind === "moved" || section?.role === "header";
-    if (differencesBetween(compiled.sections, normalisePython(python)).every(isKept)) {
-      return { compiled, adoptions: placed.flatMap((adoptions) => adoptions ?? []) };
-    }
+    if (after.differences.every(({ kind, section }) => kind === "extra" || section?.role === "header"))
+      return { compiled: after.compiled, adoptions: placed.flatMap((adoptions) => adoptions ?? []) };
   }
   const whole = structuredClone(original);
   whole.coa.data.customCode = normalisePython(python);
@@ -53,8 +43,8 @@ export function adopt(original: Playbook, python: string, { differences, compile
 }
 
 /** Undefined when the graph has no place for this edit. */
-function place({ kind, name, section, saved }: Difference, playbook: Playbook): Adoption[] | undefined {
-  if (kind === "moved") return [];
+function place(difference: Difference, playbook: Playbook): Adoption[] | undefined {
+  const { kind, name, section, saved } = difference;
   if (kind === "extra") {
     // Global code runs before the blocks are defined, so a statement that may use one has to stay where it is.
     const blocks = Object.values(playbook.coa.data.nodes);
@@ -67,31 +57,27 @@ function place({ kind, name, section, saved }: Difference, playbook: Playbook): 
   if (section.role === "header") return placeHeader(saved, playbook);
   const block = playbook.coa.data.nodes[section.block?.id ?? ""];
   if (!block) return undefined;
-  if (section.role === "block") return [{ name, as: placeFunction(saved.trimEnd(), section.text.trimEnd(), block) }];
+  if (section.role === "block") return [{ name, as: placeFunction(difference, block) }];
   if (section.role !== "join") return undefined;
   block.joinCustomCode = saved.trimEnd();
   return [{ name, as: "join" }];
 }
 
-function placeFunction(saved: string, generated: string, block: Block): Adoption["as"] {
-  const ours = cut(generated, USER_CODE_START, USER_CODE_END);
-  const theirs = cut(saved, USER_CODE_START, USER_CODE_END);
-  if (!block.customCode && ours && theirs?.inside && ours.before === theirs.before && ours.after === theirs.after) {
-    block.userCode = theirs.inside;
+function placeFunction({ saved, causes = [] }: Difference, block: Block): Adoption["as"] {
+  const inside = cutAtMarkers(saved, "Custom Code")?.inside;
+  if (!block.customCode && inside !== undefined && causes.every(({ subject }) => subject === THE_CUSTOM_CODE)) {
+    block.userCode = inside;
     return "markers";
   }
-  block.customCode = saved;
+  block.customCode = saved.trimEnd();
   return "block";
 }
 
 function placeHeader(saved: string, playbook: Playbook): Adoption[] | undefined {
   const { data } = playbook.coa;
   const adoptions: Adoption[] = [];
-  const globalCode = cut(saved, GLOBAL_CODE_START, GLOBAL_CODE_END)?.inside;
-  if (
-    globalCode !== undefined &&
-    globalCode !== cut(headerText(playbook), GLOBAL_CODE_START, GLOBAL_CODE_END)?.inside
-  ) {
+  const globalCode = cutAtMarkers(saved, "Global Custom Code")?.inside;
+  if (globalCode !== undefined && globalCode !== cutAtMarkers(headerText(playbook), "Global Custom Code")?.inside) {
     data.globalCustomCode = globalCode;
     adoptions.push({ name: "", as: "global" });
   }
@@ -99,10 +85,7 @@ function placeHeader(saved: string, playbook: Playbook): Adoption[] | undefined 
   const docstring = /^"""\n([\s\S]*?)\n"""\n/;
   const [savedText, ourText] = [saved, headerText(playbook)].map((header) => docstring.exec(header)?.[1]);
   if (savedText !== undefined && savedText !== ourText) {
-    data.description = Object.entries(HTML_ENTITIES).reduceRight(
-      (text, [plain, entity]) => text.replaceAll(entity, plain),
-      savedText.replaceAll("\\n", "\n"),
-    );
+    data.description = descriptionOf(savedText.replaceAll("\\n", "\n"));
     adoptions.push({ name: "", as: "description" });
   }
 
@@ -124,15 +107,4 @@ function placeHeader(saved: string, playbook: Playbook): Adoption[] | undefined 
 function addGlobalCode({ coa: { data } }: Playbook, name: string, code: string): Adoption {
   data.globalCustomCode = `${data.globalCustomCode?.trimEnd() ?? ""}\n${code}\n`;
   return { name, as: "global" };
-}
-
-function cut(
-  text: string,
-  opening: string,
-  closing: string,
-): { before: string; inside: string; after: string } | undefined {
-  const start = text.indexOf(opening);
-  const end = text.lastIndexOf(closing);
-  if (start < 0 || end < start + opening.length) return undefined;
-  return { before: text.slice(0, start), inside: text.slice(start + opening.length, end), after: text.slice(end) };
 }

@@ -2,11 +2,11 @@
 // editor's would not, or where we do not know what it writes.
 
 import { isPythonName } from "../languages/python/names.ts";
-import { isKnownType } from "../playbook/block-types/index.ts";
 import { approverName } from "../playbook/block-types/prompt.ts";
 import { calleeOf, functionName, isAction } from "../playbook/blocks.ts";
-import type { Block, Playbook } from "../playbook/schema.ts";
-import type { Compiled } from "./compile.ts";
+import type { Block } from "../playbook/schema.ts";
+import { unreadFieldsOf } from "../playbook/shape.ts";
+import type { Compiled, Section } from "./compile.ts";
 import { generatedVariables } from "./function-text.ts";
 import { quote } from "./python-text.ts";
 
@@ -18,23 +18,31 @@ export interface Blocker {
 /** Every generated function depends on these, so a `def` of the same name breaks them all. */
 const RESERVED_NAMES = new Set(["phantom", "json", "container", "datetime", "timedelta"]);
 
-/** The blocks whose code we cannot predict. */
-export function unsupportedIn({ coa: { data } }: Playbook): Blocker[] {
-  const blockers: Blocker[] = [];
-  for (const block of data.customCode ? [] : Object.values(data.nodes)) {
-    const what = !isKnownType(block.type) && `the block type ${quote(block.type)}`;
-    if (what && !block.customCode)
-      blockers.push({
-        block,
-        message: `soarctl does not know the editor's code for ${what}; save this playbook in the editor`,
-      });
-  }
-  return blockers;
+/** Why we cannot write a function. */
+export function whyUnknown({ block, role }: Section): string {
+  const fields = block ? unreadFieldsOf(block).join(", ") : "";
+  const what =
+    role === "join"
+      ? "a join after a block of an unknown type"
+      : fields
+        ? `this shape of ${fields}`
+        : `the block type ${quote(String(block?.type))}`;
+  return `soarctl does not know the editor's code for ${what}`;
+}
+
+/** The functions that we cannot write, and have no saved text for. */
+export function unsupportedIn({ sections }: Compiled): Blocker[] {
+  return sections.flatMap((section) => {
+    const { block, role, text, isUnknown } = section;
+    const isNeeded = isUnknown && text === "" && (role === "block" || role === "join");
+    return block && isNeeded ? { block, message: `${whyUnknown(section)}; make this change in the editor` } : [];
+  });
 }
 
 export function unsafeTextIn({ sections }: Compiled): Blocker[] {
-  return sections.flatMap(({ role, block, text }) => {
-    if (role !== "block" || !block) return [];
+  return sections.flatMap(({ role, block, text, generated }) => {
+    // Kept text is not ours to judge.
+    if (role !== "block" || !block || text !== generated) return [];
     const messages = block.customCode ? badNames(block, "") : [...badNames(block, text), ...escapingText(block)];
     return messages.map((message) => ({ block, message }));
   });

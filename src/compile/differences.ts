@@ -1,13 +1,15 @@
 // Where a saved `.py` differs from the graph's, function by function.
+
 import { splitAtFunctions, topLevelStatements } from "../languages/python/outline.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
-import { lineAt, shorten } from "../platform/text.ts";
+import { lineAt } from "../platform/text.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import type { Section } from "./compile.ts";
+import type { Mismatch } from "./meaning/mismatches.ts";
 
 export interface Difference {
   /** `extra` is only in the Python, `missing` only in the graph. */
-  kind: "changed" | "extra" | "missing" | "moved";
+  kind: "changed" | "extra" | "missing";
   /** The function's name; empty for the header, and for code outside any function. */
   name: string;
   /** What the graph gives there. Absent for extra code. */
@@ -18,14 +20,20 @@ export interface Difference {
   line: number;
   /** From the graph's code to the Python's, numbered as in the Python. */
   hunks: Hunk[];
+  /** What differs in a changed function, once its meaning has been compared. */
+  causes?: Mismatch[];
+  /** Only words for people differ: a description, a comment or a docstring. */
+  isWording?: boolean;
 }
 
 export function differencesBetween(sections: Section[], python: string): Difference[] {
   // Two blocks can share a name, so each name has a queue.
   const unmatched = new Map<string, Section[]>();
   for (const section of sections) unmatched.set(section.name, [...(unmatched.get(section.name) ?? []), section]);
+  // The functions of blocks that the graph no longer has would otherwise pass for custom code of the block above them.
+  const removed = loggedNames(python);
+  for (const name of loggedNames(sections.map(({ text }) => text).join(""))) removed.delete(name);
   const differences: Difference[] = [];
-  const matched: Section[] = [];
   let line = 1;
   const add = (kind: Difference["kind"], name: string, saved: string, section?: Section) => {
     const hunks = hunksBetween(normalisePython(section?.text ?? ""), normalisePython(saved));
@@ -34,9 +42,11 @@ export function differencesBetween(sections: Section[], python: string): Differe
     differences.push({ kind, name, section, saved, line: firstChange, hunks });
   };
 
-  for (const { name, text } of splitAtFunctions(python, (name) => name !== "" && unmatched.has(name))) {
+  for (const { name, text } of splitAtFunctions(
+    python,
+    (name) => name !== "" && (unmatched.has(name) || removed.has(name)),
+  )) {
     const section = unmatched.get(name)?.shift();
-    if (section) matched.push(section);
     const isSame = section !== undefined && isSameCode(section, text);
     const [own = "", ...extras] = isSame || !section ? [text] : withoutExtras(text, section);
     if (!section) add("extra", name, own);
@@ -49,17 +59,12 @@ export function differencesBetween(sections: Section[], python: string): Differe
   }
   line = 1;
   for (const section of [...unmatched.values()].flat()) add("missing", section.name, "", section);
-  const moved = differences.length === 0 && matched.find((section, at) => section !== sections[at]);
-  if (moved)
-    differences.push({
-      kind: "moved",
-      name: moved.name,
-      section: moved,
-      saved: "",
-      line: lineAt(python, python.indexOf(`def ${moved.name}(`)),
-      hunks: [],
-    });
   return differences;
+}
+
+/** Each generated function starts by logging its name. */
+function loggedNames(python: string): Set<string> {
+  return new Set(python.match(/(?<=phantom\.debug\(["'])\w+(?=\(\) called)/g));
 }
 
 /** Blank lines after a function do not count. Nor do spaces at line ends, which editors strip, unless a string could hold them. */
@@ -87,55 +92,4 @@ function withoutExtras(saved: string, { role, text }: Section): string[] {
   const marker = statements.findLastIndex((statement) => statement.includes("## Custom Code End"));
   const end = Math.max(own, marker + 1);
   return [statements.slice(0, end).join(""), ...statements.slice(end)];
-}
-
-const WORD = /"""(?:[^"\\]|\\.)*"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+(?:\[\d+\])?|\s+|./g;
-const MAX_QUOTED = 3;
-
-/** Says what differs, quoting the values, and what the editor's next save does about it. */
-export function describeDifference({ kind, name, hunks }: Difference, { withValues = true } = {}): string {
-  if (kind === "missing") return `the Python lacks the function ${name}; the editor's next save would add it`;
-  if (kind === "moved") return `the function ${name} is out of order; the editor's next save would move it back`;
-  if (kind === "extra") {
-    const what = name
-      ? `the function ${name}`
-      : withValues
-        ? `\`${shorten(hunks[0]?.lines[0]?.slice(1) ?? "", 80)}\``
-        : "some code";
-    return `${what} is only in the Python; the editor's next save would drop it`;
-  }
-  const changes = withValues
-    ? hunks.flatMap(({ lines }) => describeLines(lines))
-    : ["the files differ here (not quoted, since they hold a secret)"];
-  const more = changes.length > MAX_QUOTED ? ` (and ${changes.length - MAX_QUOTED} more)` : "";
-  return `${changes.slice(0, MAX_QUOTED).join(", and ")}${more}; the editor's next save would follow the graph`;
-}
-
-function describeLines(lines: string[]): string[] {
-  const side = (mark: string) =>
-    lines.filter((line) => line[0] === mark && line.length > 1).map((line) => line.slice(1));
-  const [graph, python] = [side("-"), side("+")];
-  if (graph.length + python.length === 0) return ["the blank lines differ"];
-  return Array.from({ length: Math.max(graph.length, python.length) }, (_, at) => {
-    const [ours, theirs] = differingWords(graph[at] ?? "", python[at] ?? "");
-    if (ours && theirs) return `the graph has \`${ours}\` but the Python has \`${theirs}\``;
-    if (ours || theirs) return `only the ${ours ? "graph" : "Python"} has \`${ours || theirs}\``;
-    return "the spacing differs";
-  });
-}
-
-/** What remains of two lines without the words that they start and end with in common. */
-function differingWords(a: string, b: string): string[] {
-  const [left, right] = [a.match(WORD) ?? [], b.match(WORD) ?? []] as [string[], string[]];
-  while (left.length > 0 && left.at(-1) === right.at(-1)) {
-    left.pop();
-    right.pop();
-  }
-  let start = 0;
-  while (start < left.length && left[start] === right[start]) start += 1;
-  const [ours = "", theirs = ""] = [left, right].map((words) => words.slice(start).join("").trim());
-  // Inside a long string, start just before the first character that differs.
-  let shared = 0;
-  while (shared < ours.length && ours[shared] === theirs[shared]) shared += 1;
-  return [ours, theirs].map((text) => shorten(shared > 60 ? `…${text.slice(shared - 30)}` : text, 120));
 }

@@ -15,7 +15,7 @@ export const IMPORTS = "import phantom.rules as phantom\nimport json\nfrom datet
 
 const CALLBACK_PARAMETERS =
   "action=None, success=None, container=None, results=None, handle=None, filtered_artifacts=None, filtered_results=None, custom_function=None";
-export const HTML_ENTITIES: Record<string, string> = {
+const HTML_ENTITIES: Record<string, string> = {
   "&": "&amp;",
   "<": "&lt;",
   ">": "&gt;",
@@ -69,4 +69,42 @@ export function customFunctionText(code: string): string {
 /** The variables that generated code assigns at the top level of its function, in order. */
 export function generatedVariables(text: string): string[] {
   return text.split(USER_CODE_START, 1)[0]?.match(/(?<=^ {4})\w+(?= = )/gm) ?? [];
+}
+
+/** The text around and between the markers with a title. Their frames may be drawn in any way. */
+export function cutAtMarkers(text: string, title: "Custom Code" | "Global Custom Code") {
+  const frame = String.raw`(?:[ \t]*#[#=*\- ]*\n)?`;
+  const markers = (word: string) => [
+    ...text.matchAll(new RegExp(String.raw`^${frame}([ \t]*)#+ *${title} ${word}[# ]*\n${frame}`, "gim")),
+  ];
+  const [start, end] = [markers("Start")[0], markers("End").at(-1)];
+  if (!start || !end || end.index < start.index + start[0].length) return undefined;
+  return {
+    before: text.slice(0, start.index),
+    inside: text.slice(start.index + start[0].length, end.index),
+    after: text.slice(end.index + end[0].length),
+    margin: start[1] as string,
+  };
+}
+
+const BANNER = new RegExp(`^ {4}${RULE}\\n((?: {4}#(?: [^\\n]*)?\\n)+) {4}${RULE}\\n`, "m");
+
+/** The description that a function's framed comment holds, and the function without it. */
+export function bannerIn(text: string): { words: string; rest: string } {
+  const lines = BANNER.exec(text)?.[1] ?? "";
+  return {
+    words: lines
+      .replace(/^ {4}#/gm, "")
+      .replace(/\s+/g, " ")
+      .trim(),
+    rest: text.replace(BANNER, ""),
+  };
+}
+
+/** The playbook's description, from the value of its docstring. */
+export function descriptionOf(docstring: string): string {
+  return Object.entries(HTML_ENTITIES).reduceRight(
+    (text, [plain, entity]) => text.replaceAll(entity, plain),
+    docstring,
+  );
 }

@@ -3,7 +3,6 @@
 import { splitAtFunctions } from "../languages/python/outline.ts";
 import { callsCustomFunction, functionName, identifier, isAction } from "../playbook/blocks.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
-import { USER_CODE_END } from "./function-text.ts";
 
 /** For each block id, the keys of its dictionary in their saved order. */
 export type KeyOrder = ReadonlyMap<string, readonly string[]>;
@@ -18,8 +17,8 @@ export function orderKeys(keys: string[], saved: readonly string[] = []): string
   return keys.sort((a, b) => place(a) - place(b) || a.length - b.length || (a < b ? -1 : 1));
 }
 
-const DICTIONARY = /(?:parameters\.append\(|inputs = )\{\n((?: {8}.*\n)*)/;
-const ENTRY = /^ +"(.*?)": /gm;
+const DICTIONARY = /(?:\.append\(|inputs = )\{\n((?: {8}.*\n)*)/;
+const ENTRY = /^ +["'](.*?)["']: /gm;
 const API_CALL = /^ {4}phantom\.(\w+)\(/gm;
 
 export function savedKeyOrder(playbook: Playbook, python: string): KeyOrder {
@@ -42,7 +41,7 @@ function keysIn(text: string, block: Block): string[] {
   if (isAction(block) || block.type === "playbook" || callsCustomFunction(block)) {
     return matches(DICTIONARY.exec(text)?.[1] ?? "", ENTRY);
   }
-  return block.type === "utility" ? matches(text.slice(text.lastIndexOf(USER_CODE_END)), API_CALL) : [];
+  return block.type === "utility" ? matches(text.slice(text.lastIndexOf("Custom Code End") + 1), API_CALL) : [];
 }
 
 /** The order of a custom function's form, which a block has until the playbook is next reloaded. */

@@ -1,13 +1,13 @@
 // Turns a block's datapaths into the lines that fetch them and the expressions that stand for them.
 
-import { identifier, withPythonNames } from "../playbook/blocks.ts";
+import { identifier } from "../playbook/blocks.ts";
 import type { Scalar } from "../playbook/checks.ts";
 import { artifactSelector, type Datapath, parseDatapath } from "../playbook/datapath.ts";
 import { outputVariable } from "../playbook/generated-names.ts";
 import type { BlockContext } from "./context.ts";
 import { call, literal, type Paragraph, quote } from "./python-text.ts";
 import { loadResult } from "./run-data.ts";
-import { columnName, portOf, type Rows, rowNames } from "./variables.ts";
+import { columnName, type Rows, rowNames, rowSourceOf } from "./variables.ts";
 
 /** One `collect2` call: the datapaths of one source, which come back as aligned rows. */
 export interface Collection extends Rows {
@@ -133,8 +133,8 @@ export class Reads {
   }
 
   private collect(datapath: Datapath): { collection: Collection; index: number } {
-    const { kind, block, filter, text } = withPythonNames(datapath);
-    const source = `${kind}:${block}:${filter?.block}:${filter?.condition}:${portOf(datapath)}`;
+    const { kind, block, filter, text } = datapath;
+    const source = rowSourceOf(datapath);
     let collection = this.collectionsBySource.get(source);
     if (!collection) {
       const family = `${kind}:${!block}:${!filter}`;

@@ -1,6 +1,6 @@
 // The names that the editor gives to collected rows and to the columns cut from them. Custom code depends on them.
-import { identifier } from "../playbook/blocks.ts";
-import { type Datapath, firstKey } from "../playbook/datapath.ts";
+import { identifier, withPythonNames } from "../playbook/blocks.ts";
+import { type Datapath, firstKey, withPath } from "../playbook/datapath.ts";
 import type { Dialect } from "../playbook/versions/dialect.ts";
 
 /** A list and the variable that loops over it. */
@@ -14,6 +14,11 @@ export function portOf({ kind, path, filter }: Datapath): string {
   if (kind === "artifact" && !path.startsWith("*")) return firstKey(path);
   if (kind === "playbook_input" || kind === "playbook_output") return firstKey(path);
   return kind === "custom_function_result" && !filter ? path.slice(0, Math.max(0, path.indexOf(".*"))) : "";
+}
+
+/** Datapaths with the same source are collected together, and share a loop. */
+export function rowSourceOf(datapath: Datapath): string {
+  return withPath(withPythonNames(datapath), portOf(datapath));
 }
 
 const eventWord = ({ enterpriseSecurity }: Dialect) => (enterpriseSecurity ? "notable" : "container");

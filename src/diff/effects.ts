@@ -50,7 +50,13 @@ export function ignoredChanges(before: Playbook | undefined, after: Playbook): C
 
 /** Whether the code has nothing to do to follow the canvas, as when the canvas was brought in line with it. */
 function agrees(was: TakenOver, own: TakenOver): boolean {
-  const sectionOf = ({ role, name, block, drawn }: TakenOver): Section => ({ role, name, block, text: drawn });
+  const sectionOf = ({ role, name, block, drawn }: TakenOver): Section => ({
+    role,
+    name,
+    block,
+    text: drawn,
+    generated: drawn,
+  });
   try {
     return followFunction(sectionOf(was), sectionOf(own), own.text) === own.text;
   } catch (error) {

@@ -9,7 +9,7 @@ import {
   type FieldClass,
   settingsOf,
 } from "../playbook/field-classes.ts";
-import type { JsonPath } from "../playbook/json.ts";
+import { type JsonPath, UNREAD } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
 import { wordAdded } from "./added.ts";
@@ -113,6 +113,8 @@ function fieldChanges(
   return differences.map((difference) => {
     const { path } = difference;
     const change = { kind: "field", ...subject, ...difference } as const;
+    if (path.includes(UNREAD))
+      return { ...change, impact: "behaviour", message: "a field whose shape soarctl does not know changed" };
     if (classAt(path) === "noise") return { ...change, impact: "noise", message: "rewritten by the editor" };
     essences ??= playbooks.map(essenceOf);
     const [before, after] = essences.map((essence) => valueAt(essence, path));

@@ -32,12 +32,7 @@ export function diffPython(before: Saved, after: Saved, graphChanges: Change[]):
   if (changesBehaviour ? isOrdinarySave(before, after, graphChanges) : !isRewritten) return [];
 
   const [old, now] = [sideOf(before), sideOf(after)];
-  if (
-    isRewritten &&
-    now.drift.status === "clean" &&
-    old.drift.status === "unknown" &&
-    old.drift.differences.length === 0
-  )
+  if (isRewritten && now.drift.status === "clean" && old.drift.doubt === "classic")
     return [pythonChange("", "the Python is now generated from the graph, and was not before")];
   if (changesBehaviour) return [...editedFunctions(old, now), ...staleFunctions(old, now)];
   return underTheSameBehaviour(old, now, graphChanges);
@@ -75,7 +70,7 @@ function underTheSameBehaviour(old: Side, now: Side, graphChanges: Change[]): Ch
   const visible = graphChanges.filter(({ kind, impact }) => kind === "renumbered" || impact === "notes");
   const { playbook, python, state } = old.drift.compiled;
   const predicted = compile(visible.length > 0 ? applyChanges(playbook, visible) : playbook, {
-    dialect: state.dialect,
+    ...state,
     keyOrder: now.drift.compiled.state.keyOrder,
   });
   const edits = editedFunctions(
@@ -98,7 +93,7 @@ function editedFunctions(old: Side, now: Side): Change[] {
   const reworded = changed.filter(
     (name) => withoutSpacing(old.saved.get(name)) !== withoutSpacing(now.saved.get(name)),
   );
-  const areClean = old.drift.status === "clean" && now.drift.status === "clean";
+  const areClean = [old, now].every(({ drift }) => drift.status === "clean");
   const isOnlySpacing = areClean && reworded.length === 0;
 
   const causeOf = (name: string) => {
@@ -122,7 +117,7 @@ function staleFunctions(old: Side, now: Side): Change[] {
   const known = new Set(old.drift.differences.map(({ name }) => name));
   const isStale = (name: string) => !known.has(name) && old.saved.get(name) === now.saved.get(name);
   return (now.drift.status === "drift" ? now.drift.differences : [])
-    .filter(({ kind, name }) => kind !== "moved" && isStale(name))
+    .filter(({ name }) => isStale(name))
     .map(({ name, section }) =>
       pythonChange(name, `${placeName(name)} did not follow, so the old code still runs`, section?.block),
     );

@@ -1,8 +1,10 @@
 import { NO_REPOSITORIES, type Repositories } from "../analysis/callees.ts";
 import { type Code, savedCode } from "../analysis/code.ts";
+import { isUnderstood } from "../playbook/shape.ts";
 import { type Location, locate } from "./locate.ts";
 import { BUILT_IN } from "./presets.ts";
 import type { Files, Finding, Report, RuleSet, Severity, Subject } from "./rule.ts";
+import { SEVERITIES } from "./rule.ts";
 import { type Secret, secretsIn, secretsInJson, withoutSecrets } from "./secrets.ts";
 import { subjectOf } from "./subject.ts";
 import { waiversIn, waives } from "./waivers.ts";
@@ -49,17 +51,18 @@ function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: C
   const rated: RatedReport[] = [];
   const ruleNames = () => [...BUILT_IN, ...rules.map(([rule]) => rule)].map(({ name }) => name);
   const written = code.filter(({ snippets }) => snippets.length > 0);
-  // Once the whole file is custom code, its blocks are only a picture.
+  // Once the whole file is custom code, its blocks are only a picture. Nor can a block that we cannot read be judged.
   const hasBlocks = !subject?.playbook.coa.data.customCode;
   for (const entry of rules) {
     const { name, check, checkCode, checkFiles, options: usual = {} } = entry[0];
     const options = entry[2] ?? usual;
-    const add = (report: Report) =>
-      rated.push({ rule: name, severity: report.uncertain && entry[1] === "error" ? "warning" : entry[1], report });
+    const add = (report: Report) => rated.push({ rule: name, severity: capped(entry[1], report), report });
     try {
       if (checkFiles) for (const report of checkFiles(files, code, ruleNames)) add(report);
       if (checkCode) for (const module of written) for (const report of checkCode(module, options)) add(report);
-      if (check && subject) for (const report of check(subject, options)) if (hasBlocks || !report.block) add(report);
+      if (check && subject)
+        for (const report of check(subject, options))
+          if (!report.block || (hasBlocks && (isUnderstood(report.block) || name === "drift"))) add(report);
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       const message = `the rule ${name} failed (${cause}); correct it if it is your team's, and otherwise report this as a bug`;
@@ -67,6 +70,10 @@ function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: C
     }
   }
   return rated;
+}
+
+function capped(severity: Severity, { uncertain, atMost = uncertain ? "warning" : severity }: Report): Severity {
+  return SEVERITIES.indexOf(atMost) > SEVERITIES.indexOf(severity) ? atMost : severity;
 }
 
 function findingOf(

@@ -20,6 +20,8 @@ export interface Report {
   at?: Place;
   /** It rests on something that we could not confirm, so it is at most a warning. */
   uncertain?: boolean;
+  /** It matters less than the rule's other findings. */
+  atMost?: Severity;
   fix?: Fix;
 }
 

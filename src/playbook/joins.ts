@@ -1,3 +1,4 @@
+import { isKnownType } from "./block-types/index.ts";
 import { functionName, isAsynchronous } from "./blocks.ts";
 import { generatedName } from "./generated-names.ts";
 import type { Graph } from "./graph.ts";
@@ -52,7 +53,8 @@ export class Joins {
     for (let next = pending.pop(); next; next = pending.pop()) {
       if (seen.has(next)) continue;
       seen.add(next);
-      const waitable = isAsynchronous(next) || (this.habits.joinsWaitForCode && next.type === "code");
+      const waitable =
+        isAsynchronous(next) || !isKnownType(next.type) || (this.habits.joinsWaitForCode && next.type === "code");
       const known = waitable ? [next] : this.ancestors.get(next);
       if (known) for (const ancestor of known) found.add(ancestor);
       else for (const previous of this.lastIdFirst(next)) pending.push(previous);

@@ -1,6 +1,16 @@
 // JSON as SOAR writes it: Python's `json.dumps(indent=4, sort_keys=True)`.
+import { isObject } from "../platform/json.ts";
 
 export type JsonPath = readonly (string | number)[];
+
+/** Under this key, an object in memory holds those of its fields whose shape we do not know. They are written back in place. */
+export const UNREAD = "unread fields";
+
+export function withUnreadFields<Value>(value: Value): Value {
+  if (!isObject(value) || !isObject(value[UNREAD])) return value;
+  const { [UNREAD]: unread, ...rest } = value;
+  return { ...(unread as object), ...rest } as Value;
+}
 
 /** `original` is the text that the value came from. Numbers that JavaScript cannot tell apart, such as 20 and 20.0, keep its spelling. */
 export function soarJson(value: unknown, original?: string): string {
@@ -18,7 +28,7 @@ export function soarJson(value: unknown, original?: string): string {
     const [open, close] = Array.isArray(item) ? "[]" : "{}";
     const members = Array.isArray(item)
       ? item.map(member)
-      : Object.entries(item)
+      : Object.entries(withUnreadFields(item))
           .filter(([, child]) => child !== undefined)
           .sort(([a], [b]) => (a < b ? -1 : 1))
           .map(([key, child]) => `${asciiString(key)}: ${member(child, key)}`);

@@ -5,7 +5,7 @@ import { LIMITS } from "../platform/limits.ts";
 import { lineAt } from "../platform/text.ts";
 import { jsonLines } from "./json.ts";
 import type { Playbook } from "./schema.ts";
-import { shapeFault } from "./shape.ts";
+import { setOddFieldsAside, shapeFault } from "./shape.ts";
 
 export type Parsed =
   | { kind: "playbook"; playbook: Playbook }
@@ -20,12 +20,21 @@ export function parseDocument(text: string, file: string): Parsed {
   const { data } = document.coa;
   if (isObject(data) && !("nodes" in data) && ("joint" in data || typeof document.coa.schema === "number"))
     return { kind: "classic", document };
-  const fault = shapeFault(document);
+  let fault = shapeFault(document);
+  if (fault) {
+    setOddFieldsAside(document);
+    fault = shapeFault(document);
+  }
   if (fault) {
     const where = `${file}:${jsonLines(text, [fault.path])[0]}: ${fault.path.join(".")}`;
     throw new InputError(`${where}: expected ${fault.expected}. Correct it, or restore the file from git or SOAR.`);
   }
   return { kind: "playbook", playbook: document as Playbook };
+}
+
+/** For JSON that we have just written. */
+export function playbookFrom(json: string): Playbook {
+  return (parseDocument(json, "the result") as Parsed & { kind: "playbook" }).playbook;
 }
 
 export function parseJson(text: string, file: string): unknown {

@@ -3,7 +3,7 @@ import type { ACTION_TYPES } from "./block-types/action.ts";
 import type { BLOCK_TYPES, BlockType } from "./block-types/index.ts";
 import { amount, type Checked, flag, list, number, record, string, tableOf, text, texts } from "./checks.ts";
 
-const node = record({
+export const NODE = record({
   id: string,
   type: string,
   x: number,
@@ -40,7 +40,7 @@ export const DOCUMENT = record({
     input_spec: list(record(port)),
     output_spec: list(record({ ...port, datapaths: texts, deduplicate: flag })),
     data: record({
-      nodes: tableOf(node),
+      nodes: tableOf(NODE),
       edges: list(edge),
       description: text,
       notes: text,
@@ -52,7 +52,7 @@ export const DOCUMENT = record({
 });
 
 type BlockByType = {
-  [Type in BlockType]: Omit<Checked<typeof node>, "type" | "data"> & {
+  [Type in BlockType]: Omit<Checked<typeof NODE>, "type" | "data"> & {
     type: Type;
     data: Checked<(typeof BLOCK_TYPES)[Type]["shape"]>;
   };

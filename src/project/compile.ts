@@ -1,7 +1,10 @@
 // Compiles a playbook and saves the pair, unless that would lose work.
+
 import { join } from "node:path";
-import { type Drift, findDrift } from "../compile/drift.ts";
+import { compile } from "../compile/compile.ts";
+import { type Drift, findDrift, isSafeToChange } from "../compile/drift.ts";
 import { compileLikeSaved } from "../compile/editor-state.ts";
+import { forced } from "../compile/kept.ts";
 import { sealedPair, whyNotWritable } from "../compile/pair.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
 import { isInterference } from "../platform/redo.ts";
@@ -10,7 +13,7 @@ import { isKnownSchema, NEWEST_SCHEMA } from "../playbook/versions/releases.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
-import { reasonToKeepOutput, reasonToKeepPython } from "./overwrite.ts";
+import { reasonToDoubtCompiler, reasonToKeepOutput, reasonToKeepPython } from "./overwrite.ts";
 import { outputTime } from "./own-output.ts";
 import { type OutputClaims, pathsOf, savePair, type WriteOptions } from "./write.ts";
 
@@ -42,12 +45,16 @@ export function compileAndSave(
   if (loaded.kind !== "playbook") return refused("the .json is missing, so there is no graph to compile");
   const { playbook, python, pair } = loaded;
   const drift = python === undefined ? undefined : findDrift(playbook, python);
-  const compiled = drift?.compiled ?? compileLikeSaved(playbook, undefined);
+  const fitted = drift?.compiled ?? compileLikeSaved(playbook, undefined);
+  const compiled = force && fitted.state.kept ? compile(playbook, forced(fitted)) : fitted;
   const blocker = whyNotWritable(compiled);
   if (blocker) return refused(blocker);
 
-  // A pair that differs only by line ends or JSON layout is left as it is.
-  const isCurrent = drift?.status === "clean" && playbook.coa.data.hash === sealOf(compiled.python);
+  // A pair that differs only by line ends, JSON layout or its editor's style is left as it is.
+  const isCurrent =
+    drift?.status === "clean"
+      ? playbook.coa.data.hash === sealOf(compiled.python)
+      : drift?.seal === "holds" && isSafeToChange(drift);
   if (out === undefined && isCurrent) return { status: "unchanged" };
   if (out === undefined && pair.origin !== "disk") return refused("it is not a pair of files on disk; add --out DIR");
 
@@ -55,9 +62,8 @@ export function compileAndSave(
   const target = out === undefined ? loaded : pathsOf(join(out, pair.stem));
   const isInPlace = pair.origin === "disk" && workspace.locate(target.jsonPath) === workspace.locate(loaded.jsonPath);
   const reasonToKeep = () =>
-    isInPlace
-      ? python && reasonToKeepPython(playbook, python, drift)
-      : reasonToKeepOutput(target, text, loaded, workspace);
+    (isInPlace ? drift && reasonToKeepPython(drift) : reasonToKeepOutput(target, text, loaded, workspace)) ??
+    (drift && reasonToDoubtCompiler(loaded, drift, workspace));
   const reason = claim(target.jsonPath, loaded.jsonPath) || (!force && reasonToKeep());
   if (reason) return refused(reason);
 

@@ -1,10 +1,10 @@
 // Drift of a saved pair, and adopting its hand edits.
 import { type Adoption, adopt } from "../compile/adopt.ts";
-import { describeDifference } from "../compile/differences.ts";
+import { describeDifferences } from "../compile/describe-drift.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
 import { sealedPair, whyNotWritable } from "../compile/pair.ts";
 import type { Hunk } from "../platform/hunks.ts";
-import { type SealState, sealState } from "../playbook/seal.ts";
+import type { SealState } from "../playbook/seal.ts";
 import type { SourceContext } from "../sources/context.ts";
 import type { LoadedPlaybook, LoadedPython } from "../sources/load.ts";
 import { savePair } from "./write.ts";
@@ -41,15 +41,14 @@ export function checkDrift(
     return { status: "drift", reason: "the .py is missing; `soarctl compile` writes it" };
   }
   const drift = findDrift(playbook, python);
-  const { status, reason } = drift;
+  const { status, reason, seal } = drift;
   if (status === "clean") return { status, reason, differences: [] };
-  const seal = sealState(playbook, python);
-  const differences = drift.differences.map((difference) => ({
+  const differences = describeDifferences(drift.differences).map((difference) => ({
     block: difference.section?.block?.data.functionName ?? null,
     function: difference.name,
     file: loaded.pythonPath,
     line: difference.line,
-    message: describeDifference(difference),
+    message: difference.message,
     hunks: difference.hunks,
   }));
   if (!adopts || status !== "drift") return { status, reason, seal, differences };
@@ -62,7 +61,8 @@ export function checkDrift(
   if (refusal) return { status, reason: `nothing was adopted: ${refusal}`, seal, differences };
   savePair(loaded, sealedPair(adopted.compiled, loaded.json), context.workspace);
   return {
-    status: "clean",
+    // Other functions may still be in a style that is not ours.
+    status: adopted.compiled.state.kept ? "unknown" : "clean",
     reason: "the edits are now part of the graph",
     differences: [],
     adopted: adopted.adoptions,

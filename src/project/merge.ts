@@ -1,9 +1,11 @@
 // Merges three saved versions of a playbook, and says what came of it.
+
 import { posix } from "node:path";
 import { type Choices, type Conflict, SIDES, type Three } from "../diff/merge/conflict.ts";
 import { type Merged, type MergeSide, mergePairs } from "../diff/merge/merge.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
+import { playbookFrom } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
@@ -33,7 +35,7 @@ async function newErrors({ text }: Merged, sides: Three<MergeSide>): Promise<str
   const { findingsFor } = await import("./findings.ts");
   const errorsIn = async (playbook: Playbook) =>
     (await findingsFor({ playbook })).filter(({ severity }) => severity === "error");
-  const errors = await errorsIn(JSON.parse(text.json));
+  const errors = await errorsIn(playbookFrom(text.json));
   if (errors.length === 0) return [];
   const known = [...(await errorsIn(sides.ours.playbook)), ...(await errorsIn(sides.theirs.playbook))];
   return errors

@@ -24,10 +24,10 @@ import { Project } from "./project.ts";
 const NEEDS_PLAYBOOK = new Set(["unknown-block", "undeclared-input", "dead-end"]);
 
 export function pythonOf(envelope: Envelope, { remark }: SourceContext): string {
-  const clip = playbookIn(envelope);
-  for (const { block, message } of unsupportedIn(clip)) remark(`${block.data.functionName}: ${message}.`);
-  return compile(clip)
-    .sections.flatMap(({ block, text }) => (block ? text : []))
+  const compiled = compile(playbookIn(envelope));
+  for (const { block, message } of unsupportedIn(compiled)) remark(`${block.data.functionName}: ${message}.`);
+  return compiled.sections
+    .flatMap(({ block, text }) => (block ? text : []))
     .join("")
     .trimEnd();
 }

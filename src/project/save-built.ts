@@ -1,9 +1,11 @@
 // `new` may replace its own output, but not a playbook that has been edited or saved since. To tell them apart without
 // adding a field to SOAR's format, the microseconds of `create_time` are a checksum of everything else.
+
 import type { PairText } from "../compile/pair.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { soarJson } from "../playbook/json.ts";
+import { playbookFrom } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { pairOnDisk } from "../sources/disk.ts";
@@ -26,7 +28,7 @@ export function saveBuilt(
   force: boolean,
   workspace: Workspace,
 ): string | undefined {
-  const playbook: Playbook = JSON.parse(json);
+  const playbook = playbookFrom(json);
   const content = contentOf(playbook, python);
   if (!force && pairHoldsOther(target, { json, python }, workspace)) {
     const existing = existingAt(target, workspace);

@@ -1,8 +1,10 @@
 // Whether some files hold a change, however it got there: they do if merging it into them would add nothing.
+
 import { diff3Merge } from "node-diff3";
 import { diffVersions } from "../diff/diff.ts";
 import { mergePairs } from "../diff/merge/merge.ts";
 import { soarJson } from "../playbook/json.ts";
+import { playbookFrom } from "../playbook/parse.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { fingerprintOf, type PlaybookOrFunction } from "../sources/playbook-or-function.ts";
 
@@ -19,7 +21,8 @@ export function holdingOf(ours: PlaybookOrFunction, base: PlaybookOrFunction, th
     return merged.some(({ conflict }) => conflict) ? "reworked" : "all";
   }
   const { text, settled } = mergePairs({ base, ours, theirs }, new Map([["*", "ours"]]));
-  if (diffVersions(ours, { ...ours, ...text, playbook: JSON.parse(text.json) }).changes.length > 0) return "lacks some";
+  if (diffVersions(ours, { ...ours, ...text, playbook: playbookFrom(text.json) }).changes.length > 0)
+    return "lacks some";
   // A merge lets our position win without a word.
   const isMovedByBoth = Object.entries(theirs.playbook.coa.data.nodes).some(([id, block]) => {
     const places = [block, base.playbook.coa.data.nodes[id], ours.playbook.coa.data.nodes[id]];

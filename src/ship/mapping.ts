@@ -2,8 +2,8 @@
 
 import { join } from "node:path";
 import * as z from "zod";
-import { findDrift } from "../compile/drift.ts";
-import { compileLikeSaved } from "../compile/editor-state.ts";
+import { compile } from "../compile/compile.ts";
+import { findDrift, isSafeToChange } from "../compile/drift.ts";
 import { sealedPair } from "../compile/pair.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
@@ -79,9 +79,9 @@ export function mapped(item: PlaybookOrFunction, rename: Rename): PlaybookOrFunc
   isTouched ||= renameInCode(item.python, rename) !== item.python;
   if (!isTouched) return item;
   const drift = findDrift(item.playbook, item.python);
-  if (drift.status !== "clean")
+  if (!isSafeToChange(drift))
     throw new InputError(`${item.jsonPath}: cannot be mapped until its Python matches its graph: ${drift.reason}.`);
-  return { ...item, playbook, ...sealedPair(compileLikeSaved(playbook, item.python), item.json) };
+  return { ...item, playbook, ...sealedPair(compile(playbook, drift.compiled.state), item.json) };
 }
 
 /** With the id of each child's repository as `ids` has it. */

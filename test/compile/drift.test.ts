@@ -99,14 +99,17 @@ test("an edited join becomes the join's custom code", () => {
 });
 
 test("a converted playbook is unknown, with the reason", () => {
-  expect(findDrift(mail, fixture("classic/Close_Duplicates.py"))).toMatchObject({
+  const converted = { ...mail, coa: { ...mail.coa, data: { ...mail.coa.data, origin: { playbook_id: 7 } } } };
+  expect(findDrift(converted, fixture("classic/Close_Duplicates.py"))).toMatchObject({
     status: "unknown",
     reason: expect.stringContaining("classic editor"),
   });
 });
 
-test("a newer schema is clean when it matches", () => {
+test("a newer schema may add to a call, but not change a value", () => {
   const newer = { ...mail, coa: { ...mail.coa, schema: "5.0.40" } };
-  expect(findDrift(newer, compile(newer).python).status).toBe("clean");
-  expect(findDrift(newer, compile(newer).python.replace("smtp", "relay")).status).toBe("unknown");
+  const { python } = compile(newer);
+  expect(findDrift(newer, python).status).toBe("clean");
+  expect(findDrift(newer, python.replace("assets=", "priority=3, assets=")).status).toBe("unknown");
+  expect(findDrift(newer, python.replace("smtp", "relay")).status).toBe("drift");
 });

@@ -48,7 +48,9 @@ function expectHandled(graph: any, other = base.playbook) {
 }
 
 test("any graph that loads can be compared, drawn and merged", () => {
-  const loadable = damaged(base.playbook).filter((graph) => !!unlessRefused(() => load(JSON.stringify(graph))));
+  const loadable = damaged(base.playbook)
+    .map((graph) => unlessRefused(() => load(JSON.stringify(graph))))
+    .filter(Boolean);
   fc.assert(fc.property(loadable, loadable, expectHandled), RUNS);
 });
 

@@ -11,7 +11,7 @@ test("names the block, quotes both values and shows the hunk", () => {
       .findIndex((text) => text.includes("edr_test")) + 1;
   expect(code).toBe(1);
   expect(stdout).toContain(
-    `drift.py:${line}: isolate_host: the graph has \`"edr_prod"\` but the Python has \`"edr_test"\``,
+    `drift.py:${line}: isolate_host: for the asset, the graph has \`"edr_prod"\` but the Python has \`"edr_test"\``,
   );
   expect(stdout).toMatch(/\+ {4}phantom.act.*edr_test/);
 });

@@ -1,6 +1,7 @@
 // The editor's clipboard text: base64 of a JSON envelope.
 import { InputError } from "../../platform/errors.ts";
 import { decodeText } from "../../platform/text.ts";
+import { withUnreadFields } from "../../playbook/json.ts";
 import { parseJson } from "../../playbook/parse.ts";
 import { assertEnvelope, type Envelope } from "./envelope.ts";
 
@@ -8,7 +9,7 @@ const COPY_AGAIN = "Select blocks in SOAR's editor, copy them, and give the whol
 
 /** JSON's escapes keep the payload ASCII, so it does not matter how the editor decodes the bytes. */
 export function encodePayload(envelope: Envelope): string {
-  const json = JSON.stringify(envelope).replace(
+  const json = JSON.stringify(envelope, (_, value) => withUnreadFields(value)).replace(
     /[^ -~]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

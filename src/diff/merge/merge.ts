@@ -1,7 +1,9 @@
 // The three-way merge of pairs: the graphs first, then the Python that goes with the result.
-import { compile, type EditorState } from "../../compile/compile.ts";
-import { type Drift, findDrift } from "../../compile/drift.ts";
+
+import { compile, type EditorState, type KeptFunction } from "../../compile/compile.ts";
+import { type Drift, findDrift, isSafeToChange } from "../../compile/drift.ts";
 import { compileLikeSaved } from "../../compile/editor-state.ts";
+import { notesOnStyle } from "../../compile/kept.ts";
 import { type PairText, sealedPair, whyNotWritable } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Playbook } from "../../playbook/schema.ts";
@@ -43,8 +45,11 @@ function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: Conf
   );
   const compiled = compile(merged.playbook, mergedState(merged, sides, drifts));
   const refusal = whyNotWritable(compiled);
-  const drifted = SIDES.filter((side) => drifts[side] && drifts[side].status !== "clean");
-  const recompiled = () => sealedPair(compiled, sides.ours.json);
+  const drifted = SIDES.filter((side) => drifts[side] && !isSafeToChange(drifts[side]));
+  const recompiled = () => {
+    merged.remarks.push(...notesOnStyle(compiled));
+    return sealedPair(compiled, sides.ours.json);
+  };
   if (drifted.length === 0 && !refusal) return recompiled();
 
   const kept = (side: Side): PairText => {
@@ -93,10 +98,19 @@ function mergedState(
     }),
   );
 
+  // Each function keeps the style of the side that changed it.
+  const styles = eachOf(states, ({ kept = new Map() }, version) => {
+    const idOf = (id = "") => identities[version].get(id)?.id;
+    return new Map<string, KeptFunction>([...kept].map(([key, one]) => [key, { ...one, blockId: idOf(one.blockId) }]));
+  });
+  const kept = new Map([...styles.theirs, ...styles.ours]);
+  for (const [key, theirs] of styles.theirs)
+    if (styles.ours.get(key)?.text === styles.base.get(key)?.text) kept.set(key, theirs);
+
   const [onlyWriter, otherWriter] = SIDES.filter((side) => sides[side].playbook.coa.schema === playbook.coa.schema);
-  if (onlyWriter && !otherWriter) return { keyOrder, dialect: states[onlyWriter].dialect };
+  if (onlyWriter && !otherWriter) return { keyOrder, kept, dialect: states[onlyWriter].dialect };
   const dialect = dialectOf(playbook);
   for (const habit of Object.keys(dialect) as (keyof Dialect)[])
     dialect[habit] = pick(eachOf(states, (state) => state.dialect[habit]));
-  return { keyOrder, dialect };
+  return { keyOrder, kept, dialect };
 }

@@ -20,6 +20,11 @@ export class Node {
     return this.source.slice(this.from, this.to);
   }
 
+  /** What stands before it on its line. */
+  get lead(): string {
+    return this.source.slice(this.from === 0 ? 0 : this.source.lastIndexOf("\n", this.from - 1) + 1, this.from);
+  }
+
   child(type: string): Node | undefined {
     return this.children.find((child) => child.type === type);
   }
@@ -33,12 +38,12 @@ export function parsePython(code: string): [root: Node, ...descendants: Node[]] 
   let open: Node | undefined;
   parser.parse(code).iterate({
     enter({ name, from, to }) {
-      if (name === "Comment") return false;
       const node = new Node(name, from, to, open, code);
+      nodes.push(node);
+      if (name === "Comment") return false;
       const previous = open?.children.at(-1);
       if (previous) previous.next = node;
       open?.children.push(node);
-      nodes.push(node);
       open = node;
     },
     leave() {

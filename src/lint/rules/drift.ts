@@ -1,23 +1,23 @@
-import { describeDifference } from "../../compile/differences.ts";
-import { sealState } from "../../playbook/seal.ts";
+import { describeDifferences } from "../../compile/describe-drift.ts";
 import type { Rule } from "../rule.ts";
 
 export const drift: Rule = {
   name: "drift",
   summary: "The Python is not what the graph gives.",
   why: "SOAR runs the Python, reviewers read the graph, and the editor's next save silently replaces the Python with the graph's.",
-  *check({ drift, playbook, python = "" }) {
+  *check({ drift }) {
     if (drift?.status !== "drift") return;
     const remedy =
-      sealState(playbook, python) === "holds"
-        ? "run `soarctl compile`"
+      drift.seal === "holds"
+        ? "if the graph was edited, run `soarctl compile`"
         : "keep the Python with `soarctl drift --adopt`, or the graph with `soarctl compile --force`";
-    for (const difference of drift.differences) {
+    for (const { message, messageWithoutValues, section, line, isWording } of describeDifferences(drift.differences)) {
       yield {
-        message: `${describeDifference(difference)}; ${remedy}`,
-        messageWithoutValues: `${describeDifference(difference, { withValues: false })}; ${remedy}`,
-        block: difference.section?.block,
-        at: { pythonLine: difference.line },
+        message: `${message}; ${remedy}`,
+        messageWithoutValues: `${messageWithoutValues}; ${remedy}`,
+        block: section?.block,
+        at: { pythonLine: line },
+        atMost: isWording ? "warning" : undefined,
       };
     }
   },

@@ -4,6 +4,7 @@ import { hunkLines, type Style } from "../../platform/terminal.ts";
 import { eachPlaybook } from "../../project/batch.ts";
 import { type CompileResult, compileAndSave, loadDespiteBrokenPython } from "../../project/compile.ts";
 import { outputClaims } from "../../project/write.ts";
+import { concealSecretsIn } from "../../sources/conceal.ts";
 import { loadPair } from "../../sources/load.ts";
 import { batchExitCode, batchText, paths, refusedLine } from "../batch.ts";
 
@@ -31,7 +32,11 @@ export default defineOperation({
     return eachPlaybook(
       options.paths,
       context,
-      (loaded) => compileAndSave(loaded, options, claim, context),
+      (loaded) => {
+        const result = compileAndSave(loaded, options, claim, context);
+        if (result.status === "written" && result.changes.length > 0) concealSecretsIn([loaded], context);
+        return result;
+      },
       options.force ? loadDespiteBrokenPython : loadPair,
     );
   },
