@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Side } from "../../diff/merge/conflict.ts";
 import { defineOperation } from "../../gate/operation.ts";
-import { InputError } from "../../platform/errors.ts";
+import { describeError, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type MergeResult, mergeThree } from "../../project/merge.ts";
@@ -58,7 +58,15 @@ export default defineOperation({
         "Name three playbooks, BASE OURS THEIRS, and --out FILE.json; or, during a git merge, give only --resolve.",
       );
     if (out !== undefined && !/\.json$/i.test(out)) throw new InputError(`${out}: the output must be a .json file.`);
-    return { playbooks: [await mergeThree({ base, ours, theirs }, choices, options, context)] };
+    const entry = await mergeThree({ base, ours, theirs }, choices, options, context);
+    if (out !== undefined && entry.status === "merged" && [ours, theirs].some((side) => side.startsWith("soar:"))) {
+      const { recordMerge } = await import("../../ship/record-merge.ts");
+      // The merge is written, and must not be reported as failed.
+      await recordMerge({ base, ours, theirs }, out, context).catch((error) =>
+        context.remark(`The merge was not recorded, so a push may need --force: ${describeError(error)}`),
+      );
+    }
+    return { playbooks: [entry] };
   },
   text: (batch, style) =>
     batch.playbooks.length === 0

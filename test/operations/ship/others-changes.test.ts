@@ -294,3 +294,19 @@ test("a revision that cannot be fetched is not taken for none, and --force still
   expect(await ci.run("push", "--yes")).toBe("refused");
   expect(await ci.run("push", "--yes", "--force")).toBe("pushed");
 });
+
+test("a merge that settles a conflict against the instance is pushed, unless it is thrown away", async () => {
+  const { instance, me, git } = await start();
+  me.edit("one", "mine");
+  me.commit();
+  instance.edit("one", "theirs");
+  instance.edit("two", "theirs");
+  expect(await me.run("push")).toBe("refused");
+  const merge = [...me.advisedMerge(), "--take", "ours"];
+  await me.run(...merge);
+  git("checkout", "--", ".");
+  expect(await me.run("push")).toBe("refused");
+  await me.run(...merge);
+  expect(await me.run("push")).toBe("pushed");
+  expect(instance.values()).toMatchObject({ one: "mine", two: "theirs" });
+});
