@@ -54,7 +54,7 @@ for (const { path, code, map } of chunks) {
 await build({
   ...shared,
   entryPoints: ["src/run/python/process.ts"],
-  outfile: join(outdir, "python-process.cjs"),
+  outfile: join(outdir, "python-process.js"),
   bundle: true,
   loader: { ".py": "text" },
 });

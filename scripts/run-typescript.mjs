@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { build } from "esbuild";
 
 const [folder, name, ...args] = process.argv.slice(2);
-const outfile = `node_modules/.cache/soarctl/${folder}-${name}.mjs`;
+const outfile = `node_modules/.cache/soarctl-${folder}-${name}.mjs`;
 await build({
   entryPoints: [`${folder}/${name}.ts`],
   outfile,

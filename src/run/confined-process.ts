@@ -9,7 +9,7 @@ import { RUN_LIMITS } from "./limits.ts";
 import { cachedSnapshot } from "./snapshot-cache.ts";
 
 export function startConfinedProcess(): ChildProcessWithoutNullStreams {
-  const script = realpathSync(join(builtFolder(), "python-process.cjs"));
+  const script = realpathSync(join(builtFolder(), "python-process.js"));
   const pyodide = dirname(createRequire(script).resolve("pyodide/package.json"));
   const snapshot = cachedSnapshot();
   const readable = [script, pyodide, ...(snapshot ? [snapshot] : [])];
@@ -19,7 +19,10 @@ export function startConfinedProcess(): ChildProcessWithoutNullStreams {
     "--disallow-code-generation-from-strings",
     "--no-warnings",
     `--max-old-space-size=${RUN_LIMITS.memoryBytes / MEBIBYTE}`,
+    "--min-semi-space-size=16",
+    // A short run ends before checking all of Python, or optimising much of it, would pay.
     "--wasm-lazy-validation",
+    "--wasm-tiering-budget=30000000",
   ];
   return spawn(process.execPath, [...flags, ...readable], { env: { TZ: "UTC" }, windowsHide: true });
 }

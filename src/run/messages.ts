@@ -32,4 +32,8 @@ export type Question =
 
 export type FromProcess =
   /** It comes first, with a snapshot in base64 if a new one had to be made. */
-  { ready: { snapshot?: string } } | Question | { result: RunResult } | { bug: string };
+  | { ready: { snapshot?: string } }
+  | Question
+  /** `isLast` after a time limit, which may have cut this conversation short too. */
+  | { result: RunResult; isLast?: boolean }
+  | { bug: string };

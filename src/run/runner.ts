@@ -115,9 +115,13 @@ export class Runner {
       this.close(new Error(`Python did not start: ${complaints}`));
       return;
     }
-    this.stop();
     const cause = /memory/i.test(complaints) ? "passed the memory limit" : "ended the process that ran it";
     this.sent.shift()?.resolve(notRun(`The run ${cause}.`));
+    this.restart();
+  }
+
+  private restart(): void {
+    this.stop();
     this.waiting.unshift(...this.sent.splice(0));
     this.sendJobs();
   }
@@ -128,7 +132,8 @@ export class Runner {
     const message: FromProcess = JSON.parse(line);
     if ("result" in message) {
       this.sent.shift()?.resolve(message.result);
-      this.sendJobs();
+      if (message.isLast) this.restart();
+      else this.sendJobs();
       this.watch();
     } else if ("ready" in message) {
       if (message.ready.snapshot && !this.isReady) cacheSnapshot(Buffer.from(message.ready.snapshot, "base64"));

@@ -33,9 +33,14 @@ const httpMock = fields({
 
 const artifact = z.looseObject({ id: id.optional(), cef: mapping.optional(), tags: z.array(z.string()).optional() });
 
+function haveOwnIds(artifacts: { id?: number }[]): boolean {
+  const ids = artifacts.flatMap(({ id }) => id ?? []);
+  return new Set(ids).size === ids.length;
+}
+
 export const scenario = fields({
   container: z.looseObject({ id: id.optional(), tags: z.array(z.string()).optional() }).optional(),
-  artifacts: z.array(artifact).optional(),
+  artifacts: z.array(artifact).refine(haveOwnIds, "Two artifacts have the same id.").optional(),
   inputs: mapping.optional().describe("A playbook's inputs, or a function's arguments."),
   lists: z.record(z.string(), z.array(z.array(cell))).optional(),
   finding: mapping.optional().describe("The Enterprise Security finding that `finding:` reads."),

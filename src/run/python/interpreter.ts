@@ -8,8 +8,8 @@ import { RUN_LIMITS } from "../limits.ts";
 import { seededRandom } from "../soar/queue.ts";
 import { CannotRun } from "../soar/stops.ts";
 import { SHIM } from "./shim.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { type Host, type Imports, type Memory, System, type Table } from "./system.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type Host, type Imports, System, type Table } from "./system.ts";
 
 interface FileNode {
   contents?: { length: number } | null;
@@ -35,6 +35,8 @@ type Exports = Record<
 
 const PAGE = 65_536;
 const INITIAL_BYTES = 32 * 2 ** 20;
+/** Emscripten links every export that it is shown, and there are thousands. It needs these. */
+const GLUE_EXPORTS = ["__wasm_call_ctors", "__wasm_apply_data_relocs", "malloc", "emscripten_builtin_memalign"];
 const SHIM_FOLDER = "/lib/soar";
 const PACKAGES_FOLDER = "/lib/python3.13/site-packages";
 const FOLDERS = ["/tmp", "/vault", "/opt/phantom/vault/tmp", PACKAGES_FOLDER];
@@ -65,7 +67,7 @@ export class Pyodide {
   }
 }
 
-const NO_HOST: Host = { answer: () => undefined, print: () => {}, now: () => 0, random: seededRandom(0) };
+export const NO_HOST: Host = { answer: () => undefined, print: () => {}, now: () => 0, random: seededRandom(0) };
 
 export class Interpreter {
   private fileBytes = 0;
@@ -75,7 +77,6 @@ export class Interpreter {
   private constructor(
     private readonly emscripten: Emscripten,
     private readonly exports: Exports,
-    private readonly memory: Memory,
     private readonly system: System,
   ) {
     this.openFiles = this.countOpenFiles();
@@ -97,12 +98,15 @@ export class Interpreter {
       instantiateWasm(imports: { env: Imports }, receive: (instance: unknown, module: unknown) => void) {
         system.confine(imports.env, imports.env.__indirect_function_table as unknown as Table);
         const sentinel = { create_sentinel: () => null, is_sentinel: () => 0 };
-        const instance = new realm.WebAssembly.Instance(module, { ...imports, sentinel });
+        // Only graphics functions have their addresses taken, and making each callable is slow.
+        const nowhere = new realm.WebAssembly.Global({ value: "i32", mutable: true });
+        const addresses = new Proxy({}, { get: () => nowhere });
+        const instance = new realm.WebAssembly.Instance(module, { ...imports, sentinel, "GOT.func": addresses });
         exports = instance.exports;
-        receive(instance, module);
+        receive({ exports: Object.fromEntries(GLUE_EXPORTS.map((name) => [name, instance.exports[name]])) }, module);
       },
     });
-    const interpreter = new Interpreter(emscripten, exports as Exports, memory, system);
+    const interpreter = new Interpreter(emscripten, exports as Exports, system);
     for (const folder of FOLDERS) emscripten.FS.mkdirTree(folder);
     interpreter.put("/lib/python313.zip", Buffer.from(library));
     for (const [path, text] of Object.entries(SHIM)) interpreter.put(`${SHIM_FOLDER}/${path}`, Buffer.from(text));
@@ -126,21 +130,16 @@ export class Interpreter {
     if (!this.execute("import _code, _engine; _engine.prepare()"))
       throw new Error(`Python did not start: ${output.slice(-1000)}`);
     this.system.isSpoilt = false;
-    const bytes = new Uint8Array(this.memory.buffer);
-    // The stack lies between the static data and the heap, and holds nothing between calls.
-    const heapStart = this.exports.emscripten_stack_get_base();
-    return {
-      data: bytes.slice(0, this.exports.emscripten_stack_get_end()),
-      heapStart,
-      heap: bytes.slice(heapStart, this.exports.sbrk(0)),
-    };
+    return takeSnapshot(this.system.bytes, {
+      dataEnd: this.exports.emscripten_stack_get_end(),
+      heapStart: this.exports.emscripten_stack_get_base(),
+      heapEnd: this.exports.sbrk(0),
+    });
   }
 
   /** Runs a statement on the snapshot's memory. If it throws, the interpreter is spoilt. */
-  run(statement: string, { data, heapStart, heap }: Snapshot, host: Host): boolean {
-    const bytes = new Uint8Array(this.memory.buffer);
-    bytes.set(data);
-    bytes.set(heap, heapStart);
+  run(statement: string, snapshot: Snapshot, host: Host): boolean {
+    for (const { address, bytes } of snapshot) this.system.bytes.set(bytes, address);
     this.system.host = host;
     this.isRunning = true;
     const succeeded = this.execute(statement);
@@ -150,7 +149,7 @@ export class Interpreter {
 
   /** Whether a run has left something that putting the memory back does not undo. */
   get isSpoilt(): boolean {
-    const hasGrown = this.memory.buffer.byteLength > 8 * INITIAL_BYTES;
+    const hasGrown = this.system.bytes.length > 8 * INITIAL_BYTES;
     return this.isRunning || this.system.isSpoilt || hasGrown || this.countOpenFiles() !== this.openFiles;
   }
 

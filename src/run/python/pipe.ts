@@ -7,7 +7,7 @@ const NEWLINE = 10;
 
 export class Pipe {
   private unread = Buffer.alloc(0);
-  /** Jobs that came while an answer was awaited. */
+  /** Jobs that have been read and not started. */
   readonly jobs: Job[] = [];
 
   send(message: FromProcess): void {
@@ -15,8 +15,15 @@ export class Pipe {
     for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
   }
 
-  nextJob(): Job {
-    return this.jobs.shift() ?? (this.receive() as { job: Job }).job;
+  /** The next job, which stays in `jobs`. */
+  awaitJob(): Job {
+    this.jobs[0] ??= (this.receive() as { job: Job }).job;
+    return this.jobs[0];
+  }
+
+  /** The next job, if it can be had without waiting. */
+  jobAtHand(): Job | undefined {
+    return this.jobs.length > 0 || this.unread.includes(NEWLINE) ? this.awaitJob() : undefined;
   }
 
   ask(question: Question): unknown {

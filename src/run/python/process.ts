@@ -1,17 +1,16 @@
 // The confined process. It runs one job after another, each on a fresh copy of Python's memory.
 import { readFileSync } from "node:fs";
-import { createContext, Script } from "node:vm";
 import { crc32 } from "node:zlib";
-import { count } from "../../platform/text.ts";
 import type { Job } from "../messages.ts";
 import type { Answer } from "../scenario.ts";
 import { Simulation } from "../soar/simulation.ts";
 import { CannotRun } from "../soar/stops.ts";
 import { Conversation } from "./conversation.ts";
-import { Interpreter, Pyodide } from "./interpreter.ts";
+import { Interpreter, NO_HOST, Pyodide } from "./interpreter.ts";
 import { Pipe } from "./pipe.ts";
 import { Bytecode, Programs, type Source } from "./programs.ts";
 import { packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.ts";
+import { OutOfTime, withTimeLimit } from "./time-limit.ts";
 
 const [, ownFile = "", pyodideFolder = "", snapshotFile] = process.argv;
 const pipe = new Pipe();
@@ -29,60 +28,51 @@ async function serve(): Promise<never> {
   const { packages } = pipe.receive() as { packages: Record<string, string> };
   interpreter.install(packages);
   for (;;) {
-    const job = pipe.nextJob();
-    for (const source of [...bytecode.due.splice(0), undefined]) {
-      if (interpreter.isSpoilt) interpreter = (await Interpreter.start(pyodide)).install(packages);
-      if (source) precompile(source, interpreter, snapshot, job.seconds);
-    }
-    pipe.send(run(job, interpreter, snapshot));
+    const { seconds } = pipe.awaitJob();
+    if (interpreter.isSpoilt) interpreter = (await Interpreter.start(pyodide)).install(packages);
+    const source = bytecode.due.pop();
+    // What cannot be compiled here is compiled again by its run, which reports why not.
+    if (source) withTimeLimit(seconds, () => precompile(source, interpreter, snapshot));
+    else runJobs(seconds, interpreter, snapshot);
   }
 }
 
-function precompile(source: Source, interpreter: Interpreter, snapshot: Snapshot, seconds: number): void {
+function precompile(source: Source, interpreter: Interpreter, snapshot: Snapshot): false {
   let hasSource = false;
   const answer = (said: Buffer) => {
     if (hasSource) return void bytecode.keep(source, Uint8Array.from(said));
     hasSource = true;
     return Buffer.from(JSON.stringify([source.file, source.python]));
   };
-  // What cannot be compiled here is compiled again by its run, which reports why not.
-  stopOf(seconds, () =>
-    interpreter.run("_code.precompile()", snapshot, { answer, print() {}, now: () => 0, random: () => 0 }),
-  );
+  interpreter.run("_code.precompile()", snapshot, { ...NO_HOST, answer });
+  return false;
 }
 
-function run({ program, scenario, seconds, countsLines, asks }: Job, interpreter: Interpreter, snapshot: Snapshot) {
-  const simulation = new Simulation(programs.receive(program), scenario, {
+/** Runs the next job, and those behind it that can share its time limit. */
+function runJobs(seconds: number, interpreter: Interpreter, snapshot: Snapshot): void {
+  let running: Simulation | undefined;
+  const stop = withTimeLimit(seconds, () => {
+    const job = pipe.jobs.shift() as Job;
+    running = simulationOf(job, interpreter);
+    const conversation = new Conversation(running, programs, bytecode);
+    interpreter.run(`_engine.run(${job.countsLines ? "True" : "False"})`, snapshot, conversation);
+    if (!conversation.isOver) throw new CannotRun("The code broke the Python that runs it.");
+    const result = running.result();
+    running = undefined;
+    pipe.send({ result });
+    return !interpreter.isSpoilt && bytecode.due.length === 0 && pipe.jobAtHand()?.seconds === seconds;
+  });
+  // With no run in hand, a result may be half written, so the runner has to start afresh.
+  if (stop && !running) process.exit(1);
+  if (running) pipe.send({ result: running.result(stop), isLast: stop instanceof OutOfTime });
+}
+
+function simulationOf({ program, scenario, asks }: Job, interpreter: Interpreter): Simulation {
+  return new Simulation(programs.receive(program), scenario, {
     callee: (caller, kind, reference) => programs.callee(caller, kind, reference),
     answer: (action) => (asks ? (pipe.ask({ action }) as Answer | undefined) : undefined),
     writeFile: (path, content) => interpreter.writeFile(path, content),
   });
-  const conversation = new Conversation(simulation, programs, bytecode);
-  const stop = stopOf(seconds, () => {
-    interpreter.run(`_engine.run(${countsLines ? "True" : "False"})`, snapshot, conversation);
-    if (!conversation.isOver) throw new CannotRun("The code broke the Python that runs it.");
-  });
-  return { result: simulation.result(stop) };
-}
-
-/** Only a script can be given a time limit that also stops WebAssembly. */
-const timer = { context: createContext({}), script: new Script("work()") };
-
-/** Does some work, and says what stopped it, if anything. */
-function stopOf(seconds: number, work: () => void): CannotRun | undefined {
-  try {
-    timer.context.work = work;
-    timer.script.runInContext(timer.context, { timeout: Math.ceil(seconds * 1000) });
-    return undefined;
-  } catch (error) {
-    if (error instanceof CannotRun) return error;
-    const { name, message, code } = Object(error);
-    if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT")
-      return new CannotRun(`The run passed the time limit of ${count(seconds, "second")}.`);
-    if (name === "RangeError" && /call stack/.test(message))
-      return new CannotRun("The code or its data nests too deeply.");
-    return new CannotRun(`The simulation stopped: ${message}. If the code does nothing odd, this is a bug in soarctl.`);
-  }
 }
 
 serve().catch((error) => pipe.send({ bug: String(error?.stack ?? error?.message ?? error) }));

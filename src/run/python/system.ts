@@ -2,7 +2,7 @@
 // those named here work on files in memory, a simulated clock and seeded random numbers, and every other one ends the run.
 import { mebibytes } from "../../platform/limits.ts";
 import { RUN_LIMITS } from "../limits.ts";
-import { CannotRun } from "../soar/stops.ts";
+import { CannotRun, mayNot } from "../soar/stops.ts";
 
 /** What a run provides in place of an operating system. */
 export interface Host {
@@ -35,13 +35,22 @@ const IGNORED = words(`_PyEM_InitTrampoline_js _PyEM_GetCountArgsPtr _Py_CheckEm
   _Py_emscripten_runtime __hiwire_deduplicate_new`);
 
 const REFUSALS: [imports: RegExp, what: string][] = [
-  [/sock|addrinfo|nameinfo|lookup_name|getproto/, "use the network. Use `requests`, which `http` mocks answer"],
+  [
+    /sock|accept|bind|connect|listen|peer|recv|send|addrinfo|nameinfo|lookup_name|getproto/,
+    "use the network. Use `requests`, which `http` mocks answer",
+  ],
   [/system|pipe/, "start a program"],
   [/^ffi_|dlopen|dlsym/, "call native code"],
   [/exit|abort/, "end its process"],
-  [/^__syscall_|itimer|mmap|sighandler/, "use the operating system"],
+  [/itimer|mmap|sighandler/, "use the operating system"],
 ];
 
+/** Libraries try these as they load, and cope if they fail. */
+const ABSENT = words(`__syscall_poll __syscall__newselect __syscall_fchownat __syscall_fchown32 __syscall_mknodat
+  __syscall_fallocate`);
+
+const NOTHING = Buffer.alloc(0);
+const ENOSYS = 52;
 const CHANNEL = 1000;
 const STANDARD_STREAMS = 3;
 const WRITING_FLAGS = 0o3103;
@@ -51,7 +60,8 @@ const F_SETFD = 2;
 export class System {
   /** The files in memory are no longer as they were, so this interpreter cannot serve another run. */
   isSpoilt = false;
-  private answer: Uint8Array = new Uint8Array();
+  private answer: Uint8Array = NOTHING;
+  private whole: Buffer = NOTHING;
 
   constructor(
     private readonly memory: Memory,
@@ -82,6 +92,7 @@ export class System {
       ...Object.fromEntries(HARMLESS.map((name) => [name, real[name] as Import])),
       ...Object.fromEntries(CHANGING_FILES.map((name) => [name, spoiling(name)])),
       ...Object.fromEntries(IGNORED.map((name) => [name, () => 0])),
+      ...Object.fromEntries(ABSENT.map((name) => [name, () => -ENOSYS])),
       __syscall_openat: spoiling("__syscall_openat", ([, , flags = 0]) => (flags & WRITING_FLAGS) !== 0),
       __syscall_fcntl64: spoiling("__syscall_fcntl64", ([, command]) => command !== F_GETFD && command !== F_SETFD),
       fd_close: spoiling("fd_close", ([fd = 0]) => fd < STANDARD_STREAMS),
@@ -94,12 +105,12 @@ export class System {
       emscripten_date_now: () => this.host.now(),
       emscripten_get_now: () => this.host.now(),
       clock_time_get: (_clock, _precision, result) => {
-        this.view().setBigInt64(result, BigInt(Math.round(this.host.now() * 1000)) * 1000n, true);
+        this.bytes.writeBigInt64LE(BigInt(Math.round(this.host.now() * 1000)) * 1000n, result);
         return 0;
       },
       random_get: (start, length) => {
-        const bytes = Buffer.from(this.memory.buffer, start, length);
-        for (let at = 0; at < length; at += 1) bytes[at] = this.host.random() * 256;
+        const bytes = this.bytes.subarray(start, start + length);
+        for (let at = 0; at < bytes.length; at += 1) bytes[at] = this.host.random() * 256;
         return 0;
       },
       emscripten_resize_heap: (size) => {
@@ -114,18 +125,20 @@ export class System {
     };
   }
 
-  private view(): DataView {
-    return new DataView(this.memory.buffer);
+  /** All of the memory. A view is emptied when the memory grows. */
+  get bytes(): Buffer {
+    if (this.whole.length === 0) this.whole = Buffer.from(this.memory.buffer);
+    return this.whole;
   }
 
   private bytesAt(vector: number): Buffer {
-    const view = this.view();
-    return Buffer.from(view.buffer, view.getUint32(vector, true), view.getUint32(vector + 4, true));
+    const start = this.bytes.readUInt32LE(vector);
+    return this.bytes.subarray(start, start + this.bytes.readUInt32LE(vector + 4));
   }
 
   private write(fd: number, vectors: number, count: number, done: number): number {
     if (fd === CHANNEL) {
-      this.answer = this.host.answer(this.bytesAt(vectors)) ?? new Uint8Array();
+      this.answer = this.host.answer(this.bytesAt(vectors)) ?? NOTHING;
       return this.report(done, this.answer.length);
     }
     const bytes = Buffer.concat(Array.from({ length: count }, (_, at) => this.bytesAt(vectors + 8 * at)));
@@ -137,19 +150,18 @@ export class System {
     const target = this.bytesAt(vector);
     const answer = this.answer.subarray(0, target.length);
     target.set(answer);
-    this.answer = new Uint8Array();
+    this.answer = NOTHING;
     return this.report(done, answer.length);
   }
 
   private report(pointer: number, size: number): number {
-    this.view().setUint32(pointer, size, true);
+    this.bytes.writeUInt32LE(size, pointer);
     return 0;
   }
 }
 
 function refuse(name: string): never {
-  const what = REFUSALS.find(([imports]) => imports.test(name))?.[1] ?? "reach JavaScript";
-  throw new CannotRun(`Code that runs offline may not ${what}.`);
+  throw mayNot(REFUSALS.find(([imports]) => imports.test(name))?.[1] ?? "reach JavaScript");
 }
 
 export function outOfMemory(): CannotRun {

@@ -34,10 +34,10 @@ export function startPlaybook(run: PlaybookRun, onEnd?: () => void): void {
     }
     run.onIdle = end;
     run.block = "";
-    run.python({ do: "finish", program, run: run.id, container: run.container, summary: summaryOf(run) });
+    run.python({ do: "finish", program, run: run.id, container: run.containerArgument, summary: summaryOf(run) });
   };
   const functions = Object.keys(program.functions);
-  run.python({ do: "start", program, run: run.id, container: run.container, functions });
+  run.python({ do: "start", program, run: run.id, container: run.containerArgument, functions });
 }
 
 function jsonTexts(values: JsonObject): string[] {
@@ -119,7 +119,7 @@ export function complete(
   const { kind, id, what, name } = launched;
   const action = kind === "action" ? { action_run_id: id, action: what, action_name: what, name } : null;
   const custom_function = kind === "function" ? { custom_function_run_id: id, name } : null;
-  callBack(run, call.callback, [action, status === "success", run.container, results, call.handle], {
+  callBack(run, call.callback, [action, status === "success", run.containerArgument, results, call.handle], {
     filtered_artifacts: null,
     filtered_results: null,
     custom_function,

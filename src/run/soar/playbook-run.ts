@@ -6,6 +6,7 @@ import { decidesFlow, GUESSES, type GuessId } from "./guesses.ts";
 import type { Instance } from "./instance.ts";
 import { addOnce } from "./journal.ts";
 import type { Row } from "./records.ts";
+import { withDatabaseTimes } from "./time.ts";
 
 /** An action, prompt, function or child that a block started. */
 export interface Launch {
@@ -101,6 +102,11 @@ export class PlaybookRun {
     return this.instance.records.containers.get(this.start.containerId) as Row;
   }
 
+  /** What a playbook's functions are given as `container`. */
+  get containerArgument(): JsonObject {
+    return withDatabaseTimes(this.container);
+  }
+
   get status(): Status {
     return this.failure === undefined ? "success" : "failed";
   }
@@ -113,7 +119,7 @@ export class PlaybookRun {
     const { journal, queue, started } = this.instance;
     const type = Object.hasOwn(this.code.functions, this.block) ? this.code.functions[this.block]?.type : undefined;
     const at = (queue.now - started) / 1000;
-    journal.open({ ...this.place, kind, type, depth: this.depth, at, events: [] }, this);
+    journal.open({ playbook: this.code.name, block: this.block, kind, type, depth: this.depth, at, events: [] }, this);
   }
 
   note(event: Event): void {

@@ -1,7 +1,7 @@
 // JSON as Python reads and writes it: `1.0` stays a float, a long integer keeps its digits, and NaN is a number.
 import { ExactNumber } from "./values.ts";
 
-const MAY_BE_INEXACT = /\d(?:\.0|\d{15}|e\+\d+)(?:[,\]}]|$)|NaN|Infinity/;
+const MAY_BE_INEXACT = /(?:\.0|\d{16}|e\+\d+|NaN|Infinity)(?:[,\]}]|$)/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.e+-]*|Infinity)|NaN/g;
 /** A noncharacter, which no text is meant to hold. */
 const MARK = "\ufdd0";

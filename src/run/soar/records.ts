@@ -7,7 +7,15 @@ import { dictOf, isDict, str } from "./values.ts";
 
 export const BASE_URL = "https://soar.example";
 export const REST_URL = "https://127.0.0.1/rest/";
-export const USER = { id: 1, username: "admin", first_name: "", last_name: "", email: "admin@soar.example" };
+export const USER = {
+  id: 1,
+  username: "admin",
+  type: "normal",
+  is_active: true,
+  first_name: "",
+  last_name: "",
+  email: "admin@soar.example",
+};
 
 export type Row = JsonObject & { id: number };
 
@@ -134,7 +142,9 @@ export class Records {
   }
 
   addTask(container: number, fields: JsonObject): Row {
-    const defaults = { description: "", status: 0, owner: null, role: null, phase: null, notes: [], suggestions: {} };
+    const order = this.tasks.of(container).length + 1;
+    const people = { owner: null, role: null };
+    const defaults = { description: "", status: 0, phase: 1, order, notes: [], is_note_required: false, ...people };
     return this.tasks.add({ ...defaults, ...fields, container });
   }
 

@@ -15,7 +15,7 @@ export interface RestReply {
 
 const NOT_KEPT =
   `action_run app app_run approval asset cef cef_metadata container_status custom_function evidence indicator
-  indicator_artifact indicator_by_value indicator_common_container playbook role scm severity workbook_phase
+  indicator_artifact indicator_by_value indicator_common_container playbook role severity workbook_phase
   workbook_phase_template workbook_task_template workbook_template workflow_phase workflow_template`.split(/\s+/);
 
 const NOT_FOUND = { status: 404, json: { failed: true, message: "Requested item not found" } };
@@ -77,6 +77,7 @@ const PARTS_OF_CONTAINER = new Map([
 
 function rowsOf(run: PlaybookRun, type: string): JsonObject[] | undefined {
   if (type === "ph_user") return [USER];
+  if (type === "scm") return ["local", "community"].map((name, at) => ({ id: at + 1, name }));
   return type === "playbook_run" ? run.instance.playbookRuns : tableOf(run, type)?.all();
 }
 

@@ -8,7 +8,7 @@ import { callApi } from "./api/index.ts";
 import { Instance, type Surroundings } from "./instance.ts";
 import { startPlaybook } from "./lifecycle.ts";
 import { type Instruction, PlaybookRun, type Turn } from "./playbook-run.ts";
-import { CannotRun } from "./stops.ts";
+import { CannotRun, mayNot, missingModule } from "./stops.ts";
 
 /** An exception that nothing caught, with its frames from the outermost in. */
 export interface Raised {
@@ -126,7 +126,7 @@ export class Simulation {
   }
 
   private exceptionOf({ run, instruction: { program } }: Turn, raised: Raised): Exception {
-    const { type, message, missingModule } = raised;
+    const { type, message } = raised;
     const frames = raised.frames.filter(([file]) => file === program.file);
     this.runIn(frames.findLast(([, , name]) => Object.hasOwn(program.functions, name))?.[2] ?? "");
     const line = frames.at(-1)?.[1] ?? null;
@@ -135,10 +135,9 @@ export class Simulation {
     this.instance.journal.exception ??= exception;
     this.instance.journal.addLog(`error: ${type}: ${message}`);
     run.note({ event: "exception", ...exception });
-    if (missingModule)
-      throw new CannotRun(
-        `The module ${missingModule} is not here. If it is pure Python, put it in the folder that the setting run.packages names.`,
-      );
+    if (raised.missingModule) throw missingModule(raised.missingModule);
+    if (type === "OSError" && message.includes("emscripten does not support processes"))
+      throw mayNot("start a program");
     return exception;
   }
 }

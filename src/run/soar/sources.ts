@@ -6,6 +6,7 @@ import type { Launch, PlaybookRun } from "./playbook-run.ts";
 import { jsonOrText } from "./python-json.ts";
 import { type Row, USER } from "./records.ts";
 import { walk } from "./rows.ts";
+import { withDatabaseTimes } from "./time.ts";
 import { dictOf, isDict, isNone, listOf, str } from "./values.ts";
 
 /** The arguments of a reading call that narrow what it sees. */
@@ -70,7 +71,7 @@ export function recordsOf(run: PlaybookRun, datapath: RunDatapath, view: View): 
     case "artifact":
       return labelled(datapath, block ? artifactsBehind(run, resultsOf(run, datapath, view)) : inView(run, view));
     case "container":
-      return [records.containers.get(view.container) ?? run.container];
+      return [withDatabaseTimes(records.containers.get(view.container) ?? run.container)];
     case "finding":
       run.assume("one-finding");
       return [scenario.finding ?? {}];

@@ -20,3 +20,13 @@ export class CannotRun extends Error {
     super(message);
   }
 }
+
+export function missingModule(name: string): CannotRun {
+  return new CannotRun(
+    `The module ${name} is not here. If it is pure Python, put it in the folder that the setting run.packages names.`,
+  );
+}
+
+export function mayNot(what: string): CannotRun {
+  return new CannotRun(`Code that runs offline may not ${what}.`);
+}

@@ -25,20 +25,21 @@ def _encode_other(value: object) -> object:
     raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
 
 
-# Bound now, so that a playbook that patches `json` or `os` breaks only itself.
-_encode = json.JSONEncoder(separators=(",", ":"), default=_encode_other).encode
-_decode: Callable[[str], tuple[Any, int]] = json.JSONDecoder().raw_decode
+# The C halves of `json`: `dumps` and `loads` take several times as long, and a playbook may patch them.
+_c_json: Any = __import__("_json")
+_encode = _c_json.make_encoder(None, _encode_other, _c_json.encode_basestring_ascii, None, ":", ",", False, False, True)
+_decode = _c_json.make_scanner(json.JSONDecoder())
 _read, _write = os.read, os.write
 
 
 def ask_bytes(*question: object) -> bytes:
-    size = _write(CHANNEL, _encode(question).encode())
+    size = _write(CHANNEL, "".join(_encode(question, 0)).encode())
     return _read(CHANNEL, size) if size else b""
 
 
 def ask(*question: object) -> Any:
     answer = ask_bytes(*question)
-    return _decode(answer.decode())[0] if answer else None
+    return _decode(answer.decode(), 0)[0] if answer else None
 
 
 def call(name: str, /, *args: object, **kwargs: object) -> Any:

@@ -39,5 +39,5 @@ def _source_to_code(_loader: object, data: bytes, path: str) -> CodeType:
 
 
 def use_kept_bytecode() -> None:
-    vars(zipimport)["_compile_source"] = _module_code
-    type.__setattr__(SourceFileLoader, "source_to_code", _source_to_code)
+    zipimport._compile_source = _module_code  # pyright: ignore[reportAttributeAccessIssue]
+    SourceFileLoader.source_to_code = _source_to_code  # pyright: ignore[reportAttributeAccessIssue]

@@ -1,5 +1,6 @@
 """Takes the turns that the simulated SOAR hands out: a playbook's start, a callback, its end, or a custom function."""
 
+import gc
 import io
 import json
 import sys
@@ -9,9 +10,11 @@ from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any
 
+import _absent
 import _bridge
 import _code
 from _bridge import ask, call
+from phantom import rules
 
 TOOL = sys.monitoring.COVERAGE_ID
 EVENTS = sys.monitoring.events
@@ -104,7 +107,7 @@ def _take(turn: Json, counts_lines: bool) -> object:
         modules[turn["run"]] = _load(turn["program"], turn["functions"], counts_lines)
         _defined(modules[turn["run"]], "on_start")(turn["container"])
     elif turn["do"] == "callback":
-        callback = _bridge.callbacks[turn["callback"]]
+        callback = _bridge.callbacks[int(turn["callback"])]
         callback(*turn["positional"], **_accepted(callback, turn["optional"], len(turn["positional"])))
     elif turn["do"] == "function":
         returned = _defined(_load(turn["program"], [], counts_lines), turn["name"])(**turn["arguments"])
@@ -167,14 +170,24 @@ def _sleep(seconds: float) -> None:
 
 def prepare() -> None:
     """Runs once, before the interpreter's memory is saved. What it imports, no run has to."""
-    for name in ("base64", "hashlib", "ipaddress", "math", "phantom.rules", "random", "string", "_strptime"):
+    for name in ("base64", "hashlib", "ipaddress", "math", "random", "string", "_strptime"):
         __import__(name)
     _code.use_kept_bytecode()
     # Packages arrive after this, and must not be taken for absent.
     sys.path_importer_cache.pop(SITE_PACKAGES, None)
+    # They come before the stand-ins, but for `requests`, which is loaded already.
+    sys.path.append(sys.path.pop(0))
+    sys.meta_path.append(_absent.Finder())  # pyright: ignore[reportArgumentType]
     warnings.simplefilter("ignore")
     sys.stdout = sys.stderr = log
     time.sleep = _sleep
     sys.monitoring.use_tool_id(TOOL, "soarctl")
     sys.monitoring.register_callback(TOOL, EVENTS.PY_START, _on_start)
     sys.monitoring.register_callback(TOOL, EVENTS.LINE, _on_line)
+    # Python tunes a function once it has been called a few times, and nothing answers these calls yet.
+    for _ in range(100):
+        rules.debug("")
+        rules.collect2(container={})
+    # Otherwise each run's first collection would go through all that is here now.
+    gc.collect()
+    gc.freeze()

@@ -11,6 +11,7 @@ import {
 } from "../changes.ts";
 import type { PlaybookRun } from "../playbook-run.ts";
 import type { Row } from "../records.ts";
+import { withDatabaseTimes } from "../time.ts";
 import { dictOf, isDict, isNone, listOf, str, textOf, withoutNones } from "../values.ts";
 import { type Api, ok, onContainer, refused, takes } from "./call.ts";
 
@@ -50,9 +51,10 @@ function onPin(parameters: string, change: (pin: Row, args: JsonObject, run: Pla
 }
 
 export const CONTAINERS: Api = {
-  get_container: takes("container_id", (args, run) =>
-    run.instance.records.containers.get(args.container_id ?? args.container),
-  ),
+  get_container: takes("container_id", (args, run) => {
+    const container = run.instance.records.containers.get(args.container_id ?? args.container);
+    return container && withDatabaseTimes(container);
+  }),
   get_current_container_id_: takes("", (_args, run) => run.start.containerId),
   get_raw_data: onContainer("", ({ data }) => JSON.stringify(data)),
   create_container: takes("name label container_type template", ({ name, label, container_type }, run) =>

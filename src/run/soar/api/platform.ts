@@ -1,7 +1,10 @@
 // Logging, and what a playbook can ask about itself and its instance.
 import { addressOf, isInNetwork, networkOf } from "../addresses.ts";
+import { renderTemplate } from "../django-template.ts";
 import { BASE_URL, REST_URL, USER } from "../records.ts";
-import { str } from "../values.ts";
+import { missingModule } from "../stops.ts";
+import { utcOffset } from "../time.ts";
+import { dictOf, str } from "../values.ts";
 import { type Api, takes } from "./call.ts";
 
 const noAssets = takes("action tags types", (_args, run) => {
@@ -12,6 +15,11 @@ const noAssets = takes("action tags types", (_args, run) => {
 export const PLATFORM: Api = {
   _log: takes("level text", ({ level, text }, run) => run.log(level === "error" ? "error" : "debug", str(text))),
   _sleep: takes("seconds", ({ seconds }, run) => run.instance.queue.wait(Number(seconds) * 1000)),
+  _utc_offset: takes("zone seconds", ({ zone, seconds }) => utcOffset(str(zone), Number(seconds) * 1000)),
+  _missing_module: takes("name", ({ name }) => {
+    throw missingModule(str(name));
+  }),
+  render_template: takes("template context", ({ template, context }) => renderTemplate(str(template), dictOf(context))),
 
   get_playbook_info: takes("", (_args, { id, code, start, instance }) => [
     {

@@ -38,7 +38,7 @@ function ask(args: JsonObject, run: PlaybookRun): number | undefined {
   ];
   if (isExternal) {
     launched.results = resultsWith({ status: "pending", message: "" });
-    callBack(run, args.dispatch_callback, [], { container: run.container });
+    callBack(run, args.dispatch_callback, [], { container: run.containerArgument });
   }
 
   const mock = run.instance.mocks.take("prompt", [launched.name, run.block], { message, to });

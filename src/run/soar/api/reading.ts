@@ -104,7 +104,10 @@ const addressesIn = (field: string) =>
 export const READING: Api = {
   collect2: takes("container action_results action_name datapath filter_artifacts tags scope limit", (args, run) =>
     collect(run, args.datapath, {
-      ...args,
+      container: args.container,
+      scope: args.scope,
+      limit: args.limit,
+      tags: args.tags,
       results: args.action_results,
       actionName: args.action_name,
       artifactIds: args.filter_artifacts,
