@@ -156,6 +156,8 @@ function inStrings(code: PythonFacts, blocks: Names, functions: Names): Replacem
       : [],
   );
   const namingBlocks = new Set([...blockArguments(code), ...recorded]);
+  const references = [...namingBlocks, ...code.calls.flatMap(({ keywords }) => keywords.get("datapath") ?? [])];
+  const isInReference = ({ from, to }: Node) => references.some((outer) => outer.from <= from && to <= outer.to);
   const exact = new Map(
     [...functions].flatMap(([old, now]) => [
       [calledKey(old), calledKey(now)] as const,
@@ -163,6 +165,10 @@ function inStrings(code: PythonFacts, blocks: Names, functions: Names): Replacem
     ]),
   );
   return code.strings.flatMap(({ node, from, to, text }) => {
+    // The rest of a key or datapath may be put together at run time, as in `"score:" + name`.
+    const [, start = ""] = /^(\w+):(?:$|[{%])/.exec(text) ?? [];
+    if (blocks.has(start) && isInReference(node))
+      return { from, to: from + start.length, text: blocks.get(start) as string };
     // A result is stored under the block's name, alone or with a suffix: `:OUTPUT`, `:condition_1`, `__as_list`.
     const [, head = "", suffix = ""] = /^(\w+?)((?:__as_list|(?:__inputs)?:\w.*)?)$/s.exec(text) ?? [];
     const isKey = blocks.has(head) && (namingBlocks.has(node) || /^:\w+$|^__as_list$/.test(suffix));
