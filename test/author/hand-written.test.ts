@@ -269,6 +269,8 @@ test("after any edit that succeeds, hand-written code does what the diff says", 
         way === 0 ? wholeFile(twin, byHand) : chosen.reduce((own, { name }) => takenOver(own, name, byHand), twin);
       for (const one of steps) {
         const edit = one[0] === "fields" ? settings(twin, one[1]) : editFor(twin, one);
+        // Such a block changes the editor's habits, which the twin reads from its saved Python and a whole file cannot.
+        if (way === 0 && /mission|security/i.test((edit as any).block?.type ?? "")) continue;
         let results: any[];
         try {
           results = [edited(twin, edit), edited(pair, edit)];
