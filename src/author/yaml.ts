@@ -20,6 +20,8 @@ import { Mistakes, mistakeText } from "./mistakes.ts";
 
 export interface Typed {
   value: unknown;
+  /** The line of the value at a path, or of its nearest ancestor that exists. */
+  lineOf(path: JsonPath): number;
   /** Runs work on the value, and reports its mistakes by file and line. */
   byLine<Result>(work: () => Result): Result;
 }
@@ -72,7 +74,6 @@ export function readTyped(text: string, file: string): Typed {
     },
   });
 
-  // The line of the value at a path, or of its nearest ancestor that exists.
   const lineOf = (path: JsonPath) => {
     let node: unknown = document.contents;
     let offset = 0;
@@ -98,7 +99,7 @@ export function readTyped(text: string, file: string): Typed {
   };
   try {
     // An alias shares its value, which edits in place must not; the copy also refuses one that holds itself.
-    return { value: JSON.parse(JSON.stringify(document.toJS())), byLine };
+    return { value: JSON.parse(JSON.stringify(document.toJS())), lineOf, byLine };
   } catch (error) {
     throw invalid(
       0,

@@ -38,14 +38,17 @@ export function addOperation(program: Command, operation: Operation): void {
     ];
     const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
-    const { gate, frontend } = shellOf({ showSecrets: staysOnScreen(input), ...command.opts() });
-    const outcome = await gate.call(operation, input, { ...frontend, nameField });
-    process.exitCode = outcome.exitCode;
-    print(
-      command.getOptionValue("json")
-        ? printable(JSON.stringify(outcome.result, null, 2))
-        : outcome.text(await stdoutStyle()),
-    );
+    const call = async () => {
+      const { gate, frontend } = shellOf({ showSecrets: staysOnScreen(input), ...command.opts() });
+      const outcome = await gate.call(operation, input, { ...frontend, nameField });
+      process.exitCode = outcome.exitCode;
+      print(
+        command.getOptionValue("json")
+          ? printable(JSON.stringify(outcome.result, null, 2))
+          : outcome.text(await stdoutStyle()),
+      );
+    };
+    await (input.watch ? (await import("./watch.ts")).repeatOnChange(input.paths ?? [], call) : call());
   });
 }
 

@@ -10,11 +10,13 @@ import { RUN_COMMANDS } from "./run/index.ts";
 import { SENTINELONE_COMMANDS } from "./sentinelone/index.ts";
 import { SHIP_COMMANDS } from "./ship/index.ts";
 import { SOAR_COMMANDS } from "./soar/index.ts";
+import { TEST_COMMANDS } from "./test/index.ts";
 
 const TABLES: CommandTable[] = [
   LINT_COMMANDS,
   PLAYBOOK_COMMANDS,
   RUN_COMMANDS,
+  TEST_COMMANDS,
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
   SOAR_COMMANDS,

@@ -166,6 +166,11 @@ function isStill(path: string, version: Version): boolean {
   return now && version ? now.every((part, at) => part === version[at]) : now === version;
 }
 
+/** A path as reports for machines spell it. */
+export function slashed(path: string): string {
+  return path.replaceAll(sep, "/").replace(/^\.\//, "");
+}
+
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);

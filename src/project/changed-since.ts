@@ -10,7 +10,19 @@ import type { Target } from "./project.ts";
 /** The pairs that changed since a revision, and what calls something that did. A changed config bears on all. */
 export function pairsChangedSince(revision: string, targets: Map<Pair, Target>, workspace: Workspace) {
   const [first] = targets.values();
-  const root = repositoryRoot(first && isFolder(first.settings.folder) ? first.settings.folder : workspace.root);
+  const folder = first && isFolder(first.settings.folder) ? first.settings.folder : workspace.root;
+  const { names, hasChanged } = changesSince(revision, folder, workspace);
+  const isChanged = ([pair, { path, settings }]: [Pair, Target]) =>
+    [pair.path, path, `${withoutExtension(path)}.py`, settings.configFile].some(hasChanged) ||
+    (pair.named && !pair.python);
+  const unchanged = new Set([...targets].filter((entry) => !isChanged(entry)).map(([pair]) => pair));
+  const callers = new Set(callersOf(names, [...unchanged]));
+  return [...targets.keys()].filter((pair) => !unchanged.has(pair) || callers.has(pair));
+}
+
+/** In the repository that holds a folder: the names of the pairs that changed, and a test for any file. */
+export function changesSince(revision: string, within: string, workspace: Workspace) {
+  const root = repositoryRoot(within);
   const changed = new Set(changedSince(root, forkPoint(root, revision)).map((path) => path.normalize()));
   const names = new Set([...changed].filter(isHalf).map((path) => posix.basename(withoutExtension(path))));
   const hasChanged = (path: string | undefined) => {
@@ -23,11 +35,5 @@ export function pairsChangedSince(revision: string, targets: Map<Pair, Target>, 
         .normalize(),
     );
   };
-
-  const isChanged = ([pair, { path, settings }]: [Pair, Target]) =>
-    [pair.path, path, `${withoutExtension(path)}.py`, settings.configFile].some(hasChanged) ||
-    (pair.named && !pair.python);
-  const unchanged = new Set([...targets].filter((entry) => !isChanged(entry)).map(([pair]) => pair));
-  const callers = new Set(callersOf(names, [...unchanged]));
-  return [...targets.keys()].filter((pair) => !unchanged.has(pair) || callers.has(pair));
+  return { names, hasChanged };
 }

@@ -39,7 +39,7 @@ export function strayNames(program: Program, scenario: Scenario, { unused_mocks,
 
 const known = new WeakMap<Program, Names>();
 
-function namesBelow(top: Program): Names {
+export function namesBelow(top: Program): Names {
   const names = known.get(top) ?? { calls: new Set(), blocks: new Set() };
   if (known.has(top)) return names;
   const programs = new Set([top]);

@@ -1,4 +1,4 @@
-// JUnit XML, with one test case for each playbook.
+// JUnit XML.
 import { PLAIN } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import type { Result } from "./results.ts";
@@ -8,21 +8,54 @@ import { findingLine } from "./terminal.ts";
 const escaped = (text: string) =>
   text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 
+export interface JunitCase {
+  classname: string;
+  name: string;
+  file: string;
+  /** Absent if it passed. */
+  problem?: { kind: "failure" | "error"; message: string };
+  text: string;
+}
+
+/** One test case for each playbook. */
 export function junit(results: Result[]): string {
-  const cases = results.map(({ path, fails, findings }) => {
-    const lines = escaped(findings.map((finding) => findingLine(finding, PLAIN)).join("\n"));
-    const body = fails
-      ? `<failure message="${count(findings.length, "finding")}">${lines}</failure>`
-      : lines && `<system-out>${lines}</system-out>`;
-    return `    <testcase classname="soarctl check" name="${escaped(path)}" file="${escaped(path)}">${body}</testcase>`;
-  });
-  const totals = `name="soarctl check" tests="${results.length}" failures="${results.filter(({ fails }) => fails).length}" errors="0"`;
+  const name = "soarctl check";
+  const cases = results.map(
+    ({ path, fails, findings }): JunitCase => ({
+      classname: name,
+      name: path,
+      file: path,
+      problem: fails ? { kind: "failure", message: count(findings.length, "finding") } : undefined,
+      text: findings.map((finding) => findingLine(finding, PLAIN)).join("\n"),
+    }),
+  );
+  return junitXml(name, [{ name, cases }]);
+}
+
+export function junitXml(name: string, suites: { name: string; cases: JunitCase[] }[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${totals}>`,
-    `  <testsuite ${totals}>`,
-    ...cases,
-    "  </testsuite>",
+    `<testsuites ${totals(
+      name,
+      suites.flatMap(({ cases }) => cases),
+    )}>`,
+    ...suites.flatMap(({ name, cases }) => [
+      `  <testsuite ${totals(name, cases)}>`,
+      ...cases.map(caseXml),
+      "  </testsuite>",
+    ]),
     "</testsuites>",
   ].join("\n");
+}
+
+function totals(name: string, cases: JunitCase[]): string {
+  const having = (kind: string) => cases.filter(({ problem }) => problem?.kind === kind).length;
+  return `name="${escaped(name)}" tests="${cases.length}" failures="${having("failure")}" errors="${having("error")}"`;
+}
+
+function caseXml({ classname, name, file, problem, text }: JunitCase): string {
+  const body = problem
+    ? `<${problem.kind} message="${escaped(problem.message)}">${escaped(text)}</${problem.kind}>`
+    : text && `<system-out>${escaped(text)}</system-out>`;
+  return `    <testcase classname="${escaped(classname)}" name="${escaped(name)}" file="${escaped(file)}">${body}</testcase>`;
 }

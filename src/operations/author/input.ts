@@ -30,7 +30,7 @@ export async function textOf(
 
 /** Text is read as YAML, which JSON is too. */
 export async function typedOf(given: unknown, field: string, context: Context): Promise<Typed> {
-  if (typeof given !== "string") return { value: given, byLine: (work) => work() };
+  if (typeof given !== "string") return { value: given, lineOf: () => 1, byLine: (work) => work() };
   const [{ readTyped }, { text, source }] = await Promise.all([
     import("../../author/yaml.ts"),
     textOf(given, field, context),

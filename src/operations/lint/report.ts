@@ -1,5 +1,4 @@
 // The result of `check`, in each format.
-import { sep } from "node:path";
 import { github } from "../../lint/formats/github.ts";
 import { gitlab } from "../../lint/formats/gitlab.ts";
 import { junit } from "../../lint/formats/junit.ts";
@@ -9,6 +8,7 @@ import { findingLines } from "../../lint/formats/terminal.ts";
 import { type Finding, SEVERITIES } from "../../lint/rule.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
+import { slashed } from "../../platform/workspace.ts";
 import type { Batch, Entry } from "../../project/batch.ts";
 import type { CheckResult } from "../../project/check.ts";
 import { batchText } from "../batch.ts";
@@ -40,7 +40,6 @@ function terminalText(batch: Batch<CheckResult>, style: Style): string {
 }
 
 function resultOf(entry: Entry<CheckResult>): Result {
-  const slashed = (path: string) => path.replaceAll(sep, "/").replace(/^\.\//, "");
   const findings: Finding[] =
     entry.status === "error"
       ? [{ rule: "unreadable", severity: "error", message: entry.message, file: entry.path, line: 1, block: null }]

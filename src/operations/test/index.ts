@@ -1,0 +1,3 @@
+import type { CommandTable } from "../command-table.ts";
+
+export const TEST_COMMANDS: CommandTable = { test: () => import("./test.ts") };

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { type Context, defineOperation } from "../../gate/operation.ts";
+import { InputError } from "../../platform/errors.ts";
+import { RUN_LIMITS } from "../../run/limits.ts";
+import { Runner } from "../../run/runner.ts";
+import { batchExitCode } from "../batch.ts";
+import { FORMATS, reportText } from "./report.ts";
+
+const input = z.object({
+  paths: z
+    .array(z.string())
+    .default([])
+    .describe("Test files, folders, or playbooks whose tests to run. Default: the current folder."),
+  name: z.string().optional().describe("Only the tests with this in their name."),
+  since: z.string().optional().describe("Only the tests of what changed since this git revision, and of its callers."),
+  order: z.boolean().optional().describe("Also replay parallel results in other orders."),
+  coverage: z.boolean().optional().describe("Show the blocks, branches and lines of custom code that no test reaches."),
+  min_coverage: z
+    .number()
+    .min(0)
+    .max(100)
+    .optional()
+    .describe("Fail a playbook whose blocks, branches or lines are covered less than this percentage."),
+  lcov: z.string().optional().describe("Write the coverage to this file, as lcov."),
+  format: z.enum(FORMATS).default("text").describe("How to print the results."),
+  shard: z.string().optional().describe("Only this share of the tests, such as 2/5."),
+  watch: z.boolean().optional().describe("Run again whenever a file changes."),
+  timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit of a test, in seconds."),
+});
+
+export default defineOperation({
+  name: "playbook_test",
+  description:
+    "Run the *.test.yaml files of playbooks and custom functions, offline. A file is {version: 1, playbook: PATH, tests: [{name, given, expect}]}; `given` is playbook_run's scenario, and `expect` has `ran`, `not_run` or fields of its result.",
+  toolset: "playbook",
+  effect: "run-code",
+  byDefault: false,
+  input,
+  shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout"],
+  command: {
+    words: "test",
+    positionals: ["paths"],
+    examples: ["fixtures/playbooks --coverage", "--since origin/main --format github", "--name timeout --watch"],
+  },
+
+  run: (options, context) =>
+    withRunner(context, async (runner) => {
+      const { lcov: lcovFile, min_coverage: minCoverage } = options;
+      const lines = options.coverage || lcovFile !== undefined || minCoverage !== undefined;
+      const suites = await chosenSuites(options, lines, context);
+      const { runSuites } = await import("../../testing/run-suites.ts");
+      const how = { seconds: options.timeout, otherOrders: options.order, lines, minCoverage };
+      const { playbooks, lcov } = await runSuites(suites, runner, context, how);
+      if (lcovFile !== undefined) context.workspace.write([{ path: lcovFile, content: lcov }]);
+      return { playbooks };
+    }),
+  text: ({ playbooks }, style, options) => reportText(playbooks, options, style),
+  exitCode: (result) => batchExitCode(result, ["fail"]),
+});
+
+async function withRunner<Result>(context: Context, work: (runner: Runner) => Promise<Result>): Promise<Result> {
+  // Python starts while the files are read.
+  const runner = new Runner();
+  const cancel = () => runner.close(context.signal?.reason);
+  context.signal?.addEventListener("abort", cancel);
+  try {
+    runner.usePackages((await context.runSettings()).packages);
+    return await work(runner);
+  } finally {
+    context.signal?.removeEventListener("abort", cancel);
+    runner.close();
+  }
+}
+
+async function chosenSuites(
+  { paths, since, name, shard }: z.output<typeof input>,
+  needsWholeSuites: boolean,
+  { workspace }: Context,
+) {
+  const { findSuites, inShard, withName } = await import("../../testing/select.ts");
+  let suites = findSuites(paths, workspace);
+  if (suites.length === 0)
+    throw new InputError(
+      `No test found for ${paths.join(", ") || "the current folder"}. A test file is named NAME.test.yaml.`,
+    );
+  if (name !== undefined) suites = withName(name, suites);
+  if (since !== undefined)
+    suites = await (await import("../../testing/changed.ts")).suitesChangedSince(since, suites, workspace);
+  return shard === undefined ? suites : inShard(shard, suites, needsWholeSuites);
+}

@@ -1,0 +1,36 @@
+// The tests that a change can bear on.
+import { dirname, posix } from "node:path";
+import type { Workspace } from "../platform/workspace.ts";
+import { callersOf } from "../project/calls.ts";
+import { changesSince } from "../project/changed-since.ts";
+import { Project } from "../project/project.ts";
+import { searchFolder } from "../sources/disk.ts";
+import { type Pair, withoutExtension } from "../sources/pair.ts";
+import { homeOf, pairKey, type Suite } from "./select.ts";
+
+/** Those whose file, playbook or config changed, or anything that the playbook calls, at any depth. */
+export async function suitesChangedSince(revision: string, suites: Suite[], workspace: Workspace): Promise<Suite[]> {
+  const home = homeOf(suites[0]?.path ?? ".", workspace);
+  const { names, hasChanged } = changesSince(revision, workspace.locate(home), workspace);
+  const pairs = names.size > 0 ? searchFolder(home, workspace).pairs : [];
+  const callers = new Set(callersAtAnyDepth(names, pairs).map(({ path }) => pairKey(path, workspace)));
+  const project = new Project(workspace);
+  const changed: Suite[] = [];
+  for (const suite of suites) {
+    const { path, files, failures } = suite;
+    const stem = withoutExtension(path);
+    const { configFile } = await project.settingsOf(dirname(path));
+    const isChanged = [...files, path, `${stem}.json`, `${stem}.py`, configFile].some(hasChanged);
+    // A file that cannot be read may have lost its playbook to this very change.
+    if (isChanged || failures.length > 0 || callers.has(pairKey(path, workspace))) changed.push(suite);
+  }
+  return changed;
+}
+
+function callersAtAnyDepth(names: Set<string>, pairs: Pair[]): Pair[] {
+  const direct = new Set(callersOf(names, pairs));
+  if (direct.size === 0) return [];
+  const theirNames = new Set([...direct].map(({ stem }) => posix.basename(stem).normalize()));
+  const others = pairs.filter((pair) => !direct.has(pair));
+  return [...direct, ...callersAtAnyDepth(theirNames, others)];
+}
