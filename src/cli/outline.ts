@@ -16,7 +16,7 @@ export const JOBS: { title: string; commands: Record<string, string> }[] = [
     title: "Run and test",
     commands: {
       run: "Run a playbook offline, and show what each block did.",
-      test: "Run the tests of playbooks offline, and measure what they cover.",
+      test: "Run tests offline, and measure what they cover.",
     },
   },
   {
