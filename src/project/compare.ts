@@ -1,8 +1,7 @@
 // What `diff` and `layout-only` share: which versions to compare, and comparing each couple.
 import type { Diff } from "../diff/diff.ts";
 import { InputError } from "../platform/errors.ts";
-import { concealSecretsIn } from "../sources/conceal.ts";
-import type { Concealer, SourceContext } from "../sources/context.ts";
+import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
 import type { Pair, SourceFile } from "../sources/pair.ts";
@@ -22,7 +21,7 @@ const SAME: Omit<Compared, "path"> = { status: "same", changes: [], isClassic: f
 /** One entry for each playbook, and for each custom function that changed. A bad file never stops the others. */
 export async function compareEach<Result>(
   versions: Versions,
-  context: SourceContext & Concealer,
+  context: SourceContext,
   resultOf: (compared: Compared) => Promise<Result | { status: "classic" }>,
   countsAsSame?: Equality,
 ): Promise<Batch<Result>> {
@@ -31,7 +30,7 @@ export async function compareEach<Result>(
   for (const match of matches) {
     const pair = (match[1] ?? match[0]) as Pair;
     try {
-      const compared = await compare(match, context, countsAsSame);
+      const compared = await compare(match, countsAsSame);
       if (compared) playbooks.push({ ...pathAndName(pair), ...(await resultOf({ ...compared, path: pair.path })) });
     } catch (error) {
       playbooks.push({ ...pathAndName(pair), ...failureOf(error, pair.path) });
@@ -46,7 +45,7 @@ export async function compareEach<Result>(
 
 async function matchVersions(
   { before, after, since, staged }: Versions,
-  context: SourceContext & Concealer,
+  context: SourceContext,
 ): Promise<BeforeAndAfter[]> {
   const ways = [before !== undefined || after !== undefined, since !== undefined || staged].filter(Boolean);
   if (ways.length !== 1 || (before === undefined) !== (after === undefined))
@@ -94,7 +93,6 @@ async function withRenames(matches: BeforeAndAfter[]): Promise<BeforeAndAfter[]>
 
 async function compare(
   [earlier, later, isRenamed]: BeforeAndAfter,
-  context: SourceContext & Concealer,
   countsAsSame?: Equality,
 ): Promise<Omit<Compared, "path"> | undefined> {
   const match = [earlier, later];
@@ -112,7 +110,6 @@ async function compare(
     return loaded;
   });
   if (!isRenamed && countsAsSame?.(before, after)) return SAME;
-  concealSecretsIn([before, after], context);
   const { diffVersions, fileRenamed } = await import("../diff/diff.ts");
   const diff = diffVersions(before, after);
   if (after && !before) diff.changes = (await import("../diff/contents.ts")).contentsOf(after);

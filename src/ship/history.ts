@@ -8,10 +8,9 @@ import { instanceNameOf } from "../sources/instance.ts";
 import { loadPair } from "../sources/load.ts";
 import { fingerprintOf, type PlaybookOrFunction, withBothHalves } from "../sources/playbook-or-function.ts";
 import { type Checkout, pathInGit } from "./checkout.ts";
-import { mapped } from "./mapping.ts";
+import { MAP_FILE, mapped } from "./mapping.ts";
 import type { Sync } from "./sync.ts";
 
-const MAP_FILE = "soarctl.map.yaml";
 /** The instance mostly holds one of the last few versions, so these are read for all playbooks together. */
 const READ_AHEAD = 3;
 /** Older ones are read for one playbook and the next few, up to about this many. */

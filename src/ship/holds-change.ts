@@ -6,7 +6,7 @@ import { mergePairs } from "../diff/merge/merge.ts";
 import { soarJson } from "../playbook/json.ts";
 import { playbookFrom } from "../playbook/parse.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import { fingerprintOf, type PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import { fingerprintOf, type PlaybookOrFunction, STAMPS } from "../sources/playbook-or-function.ts";
 
 /** `reworked` means that some of it was changed again, and none is as it was before. */
 export type Holding = "all" | "reworked" | "lacks some";
@@ -32,7 +32,6 @@ export function holdingOf(ours: PlaybookOrFunction, base: PlaybookOrFunction, th
 }
 
 function linesOf(item: PlaybookOrFunction): string[] {
-  const stamps = { create_time: undefined, custom_function_id: undefined, platform_version: undefined };
-  const fields = { ...(item.kind === "playbook" ? item.playbook : item.document), ...stamps };
+  const fields = { ...(item.kind === "playbook" ? item.playbook : item.document), ...STAMPS };
   return `${soarJson(fields)}\n${normalisePython(item.python)}`.split("\n");
 }

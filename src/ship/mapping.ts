@@ -22,7 +22,7 @@ import { folderAbove } from "../sources/disk.ts";
 import type { InstanceName } from "../sources/instance.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
 
-const MAP_FILE = "soarctl.map.yaml";
+export const MAP_FILE = "soarctl.map.yaml";
 
 // A name is written into custom code as it is, between quotes.
 const name = z.string().regex(/^[^"'\\\p{Cc}]+$/u, "a name cannot be empty, or hold quotes or backslashes");

@@ -47,7 +47,7 @@ export async function pull(sync: Sync, options: PullOptions, context: InstanceCo
       return errorEntry(comparison, problemOf(error));
     }
   });
-  sync.record.save(String(sync.repository.name));
+  await sync.record.save(String(sync.repository.name));
   return entries;
 }
 

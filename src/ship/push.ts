@@ -22,7 +22,7 @@ export async function push(sync: Sync, steps: PushStep[], context: InstanceConte
     entries.push(flaw ? { ...outcome, ...flaw, exitCode: ExitCode.outside } : outcome);
     context.progress(entries.length, steps.length, "Importing");
   }
-  sync.record.save(String(sync.repository.name));
+  await sync.record.save(String(sync.repository.name));
   if (entries.some(({ status }) => status === "pending"))
     context.remark("The push stopped early, and what is pending was not sent. It is safe to run it again.");
   return entries;

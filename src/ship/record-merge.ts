@@ -25,5 +25,5 @@ export async function recordMerge(references: Three<string>, out: string, contex
     return;
   // As if it had been pulled, and then edited.
   recordAgreement(sync, { ...comparison, local: onInstance, outgoing: onInstance, taken: { from: base, to } });
-  sync.record.save(String(sync.repository.name));
+  await sync.record.save(String(sync.repository.name));
 }

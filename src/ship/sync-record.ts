@@ -1,12 +1,12 @@
 // What a folder and each instance held when they last agreed. It belongs to one working copy, so git ignores it.
 
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { readText } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import type { FileContent } from "../platform/files.ts";
+import { redoing } from "../platform/redo.ts";
+import { decodeText } from "../platform/text.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { saveFiles } from "../project/write.ts";
 
@@ -65,12 +65,15 @@ export class SyncRecord {
   }
 
   /** Reads the file again, so that a sync with another instance meanwhile is kept. */
-  save(repository: string): void {
+  /** Read anew, so that the entries of another sync that ran meanwhile stay. */
+  async save(repository: string): Promise<void> {
     if (this.fresh.size === 0) return;
-    const record = this.read();
-    const own = record.instances[this.url] ?? { repository, synced: {} };
-    record.instances[this.url] = { ...own, synced: { ...own.synced, ...Object.fromEntries(this.fresh) } };
-    this.write({ path: join(this.folder, SYNC_FILE), content: `${JSON.stringify(record, null, 2)}\n` });
+    await redoing(() => {
+      const record = this.read();
+      const own = record.instances[this.url] ?? { repository, synced: {} };
+      record.instances[this.url] = { ...own, synced: { ...own.synced, ...Object.fromEntries(this.fresh) } };
+      this.write({ path: join(this.folder, SYNC_FILE), content: `${JSON.stringify(record, null, 2)}\n` });
+    });
     this.fresh.clear();
   }
 
@@ -92,8 +95,8 @@ export class SyncRecord {
 
   private read(): z.output<typeof recordFile> {
     const path = join(this.folder, SYNC_FILE);
-    if (!existsSync(this.workspace.locate(path))) return { version: VERSION, instances: {} };
-    const text = readText(this.workspace.locate(path));
+    if (!this.workspace.exists(path)) return { version: VERSION, instances: {} };
+    const text = decodeText(this.workspace.read(path), path);
     try {
       return recordFile.parse(JSON.parse(text));
     } catch {

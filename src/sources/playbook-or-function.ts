@@ -51,7 +51,7 @@ export function archiveOf(item: PlaybookOrFunction): Buffer {
 }
 
 /** Each save stamps these anew. */
-const STAMPS = { create_time: undefined, custom_function_id: undefined, platform_version: undefined };
+export const STAMPS = { create_time: undefined, custom_function_id: undefined, platform_version: undefined };
 
 const fingerprints = new WeakMap<PlaybookOrFunction, string>();
 

@@ -45,7 +45,7 @@ export default defineOperation({
     if (format === "text" && input.out !== undefined)
       throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: Compared[] = [];
-    const batch = await compareEach<DiffResult>(input, { ...context, conceal: () => 0 }, async (each) => {
+    const batch = await compareEach<DiffResult>(input, context, async (each) => {
       concealChanged(each, context);
       if (format !== "text" && each.status !== "same") compared.push(each);
       return { status: each.isClassic ? "classic" : each.status, changes: reportedChanges(each.changes) };

@@ -7,6 +7,7 @@ import { shorten } from "../../platform/text.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type Compared, compareEach, type Versions } from "../../project/compare.ts";
 import { batchExitCode, batchText } from "../batch.ts";
+import { concealChanged } from "./conceal.ts";
 import { VERSIONS } from "./versions.ts";
 
 const REASONS_SHOWN = 10;
@@ -28,7 +29,11 @@ export default defineOperation({
 });
 
 export function checkLayouts(versions: Versions, context: Context): Promise<Batch<LayoutResult>> {
-  return compareEach<LayoutResult>(versions, context, layoutResult, isOnlyMoved);
+  const resultOf = (compared: Compared) => {
+    concealChanged(compared, context);
+    return layoutResult(compared);
+  };
+  return compareEach<LayoutResult>(versions, context, resultOf, isOnlyMoved);
 }
 
 async function layoutResult(compared: Compared): Promise<LayoutResult | { status: "classic" }> {
