@@ -89,9 +89,9 @@ export function takenOverIn(playbook: Playbook, state: Partial<EditorState>): Ta
 }
 
 /** A generated function without the custom code between its markers, and that code with the markers. */
-export function withoutUserCode(drawn: string): [rest: string, marked: string] {
+export function withoutUserCode(drawn: string, standIn = ""): [rest: string, marked: string] {
   const [from, end] = [drawn.indexOf(USER_CODE_START), drawn.lastIndexOf(USER_CODE_END)];
   if (from < 0 || end < from) return [drawn, ""];
   const to = end + USER_CODE_END.length;
-  return [drawn.slice(0, from) + drawn.slice(to), drawn.slice(from, to)];
+  return [drawn.slice(0, from) + standIn + drawn.slice(to), drawn.slice(from, to)];
 }

@@ -4,7 +4,7 @@ import { mismatchesIn } from "../analysis/mismatches.ts";
 import { bodyOf, boundNames, isAlike, outerNames } from "../analysis/statements.ts";
 import { type Canvas, withoutUserCode } from "../analysis/taken-over.ts";
 import type { Section } from "../compile/compile.ts";
-import { generatedVariables } from "../compile/function-text.ts";
+import { generatedVariables, USER_CODE_START } from "../compile/function-text.ts";
 import { isPythonName } from "../languages/python/names.ts";
 import { firstCodeOffset, topLevelStatements } from "../languages/python/outline.ts";
 import { readPython } from "../languages/python/read.ts";
@@ -95,14 +95,19 @@ function withoutClashes(renamed: Map<string, string>, generated: string): Map<st
   return names;
 }
 
+/** The tree has no comments, so a statement stands for the markers. What the canvas puts above them then stays above. */
+const ANCHOR = "    phantom.custom_code_starts()\n";
+
 /** For a function that was taken over. */
 export function followFunction(old: Section, now: Section, code: string, notes: string[] = []): string {
   if (old.text === now.text) return code;
-  const [[was, oldCode], [is, newCode]] = [withoutUserCode(old.text), withoutUserCode(now.text)];
+  const isMarked = [old.text, now.text, code].every((text) => text.split(USER_CODE_START).length === 2);
+  const anchor = isMarked ? ANCHOR : "";
+  const [[was, oldCode], [is, newCode]] = [withoutUserCode(old.text, anchor), withoutUserCode(now.text, anchor)];
   if (old.role === "block" && old.block && now.block && isMoved(conditionPlaces(old.block, now.block)))
     throw new CannotFollow("its conditions would change places, and it may rely on their numbers");
-  const ownVariables = followVariables(was, is, code, notes, was);
-  const text = carried(followVariables(was, is, was, [], was), is, ownVariables);
+  const ownVariables = followVariables(was, is, code.replace(USER_CODE_START, `${anchor}$&`), notes, was);
+  const text = carried(followVariables(was, is, was, [], was), is, ownVariables).replace(anchor, "");
   const isBlank = (marked: string) => firstCodeOffset(marked) < 0;
   if (oldCode === newCode || (isBlank(oldCode) && isBlank(newCode)) || (newCode && text.includes(newCode))) return text;
   const [head, tail, more] = oldCode ? text.split(oldCode) : [];

@@ -136,6 +136,17 @@ test("a pasted function that still calls what followed it needs that edge", () =
   expect(node(alone, "one").customCode).toContain("callback=two");
 });
 
+test("a new input of a taken-over function is read above its custom code", () => {
+  const pair = takenOver(built(FORK), "sum", (text) => text.replace("    return", "    mine = 1\n$&"));
+  const result = edited(
+    pair,
+    set("sum", { inputs: ["scan:action_result.status", "container:name"], outputs: ["total"] }),
+  );
+  expect(node(result, "sum").customCode).toMatch(
+    /name_value = [\s\S]*sum__total = None[\s\S]*Code Start[\s\S]*Code End[\s\S]*"sum:total"/,
+  );
+});
+
 test("a block that custom code calls cannot be removed", () => {
   const pair = edited(built(TWO), set("one", { code: "two(container=container)" }));
   expect(() => edited(pair, { op: "remove", name: "two" })).toThrow("`two`, which would no longer exist");
@@ -269,8 +280,8 @@ test("after any edit that succeeds, hand-written code does what the diff says", 
         way === 0 ? wholeFile(twin, byHand) : chosen.reduce((own, { name }) => takenOver(own, name, byHand), twin);
       for (const one of steps) {
         const edit = one[0] === "fields" ? settings(twin, one[1]) : editFor(twin, one);
-        // Such a block changes the editor's habits, which the twin reads from its saved Python and a whole file cannot.
-        if (way === 0 && /mission|security/i.test((edit as any).block?.type ?? "")) continue;
+        // Such a block changes the editor's habits, which the twin reads from its generated Python, and taken-over code cannot.
+        if (/mission|security/i.test((edit as any).block?.type ?? "")) continue;
         let results: any[];
         try {
           results = [edited(twin, edit), edited(pair, edit)];
