@@ -17,6 +17,7 @@ export interface Job {
   countsLines: boolean;
   /** Whether to ask about actions that no mock answers. */
   asks: boolean;
+  history?: boolean;
 }
 
 export type ToProcess =

@@ -2,6 +2,7 @@
 import type { Mistake } from "../author/mistakes.ts";
 import type { JsonObject } from "../platform/json.ts";
 import type { GuessId } from "./soar/guesses.ts";
+import type { History } from "./soar/history.ts";
 
 export type Status = "success" | "failed";
 
@@ -41,6 +42,8 @@ export interface RunResult {
   trace: Step[];
   /** One entry for each file that ran, this one first. */
   coverage: Coverage[];
+  /** With the option `history`, unless the run ended its process. */
+  history?: History;
 }
 
 export interface Place {

@@ -17,6 +17,8 @@ export interface RunOptions {
   seconds?: number;
   /** Record which lines ran, in `coverage`. */
   lines?: boolean;
+  /** Give what SOAR would have on record, in `history`. */
+  history?: boolean;
   /** Answers an action that no mock does. Undefined leaves it unmocked. */
   answer?(question: ActionQuestion): Answer | undefined | Promise<Answer | undefined>;
 }
@@ -164,8 +166,10 @@ export class Runner {
     if (this.programs.length === 0) this.send({ packages: this.packages ?? {} });
     for (const pending of this.waiting.splice(0, JOBS_AHEAD - this.sent.length)) {
       const { program, scenario, options } = pending;
-      const { seconds = RUN_LIMITS.seconds, lines = false, answer } = options;
-      this.send({ job: { program: this.asSent(program), scenario, seconds, countsLines: lines, asks: !!answer } });
+      const { seconds = RUN_LIMITS.seconds, lines = false, history, answer } = options;
+      this.send({
+        job: { program: this.asSent(program), scenario, seconds, countsLines: lines, asks: !!answer, history },
+      });
       if (this.sent.push(pending) === 1) this.watch();
     }
   }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { Job } from "../messages.ts";
 import type { Answer } from "../scenario.ts";
+import type { Surroundings } from "../soar/instance.ts";
 import { Simulation } from "../soar/simulation.ts";
 import { CannotRun } from "../soar/stops.ts";
 import { Conversation } from "./conversation.ts";
@@ -67,12 +68,13 @@ function runJobs(seconds: number, interpreter: Interpreter, snapshot: Snapshot):
   if (running) pipe.send({ result: running.result(stop), isLast: stop instanceof OutOfTime });
 }
 
-function simulationOf({ program, scenario, asks }: Job, interpreter: Interpreter): Simulation {
-  return new Simulation(programs.receive(program), scenario, {
+function simulationOf({ program, scenario, asks, history }: Job, interpreter: Interpreter): Simulation {
+  const surroundings: Surroundings = {
     callee: (caller, kind, reference) => programs.callee(caller, kind, reference),
     answer: (action) => (asks ? (pipe.ask({ action }) as Answer | undefined) : undefined),
     writeFile: (path, content) => interpreter.writeFile(path, content),
-  });
+  };
+  return new Simulation(programs.receive(program), scenario, surroundings, history);
 }
 
 serve().catch((error) => pipe.send({ bug: String(error?.stack ?? error?.message ?? error) }));

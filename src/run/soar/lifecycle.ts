@@ -117,6 +117,7 @@ export function complete(
 ): void {
   Object.assign(launched, { status, results });
   const { kind, id, what, name } = launched;
+  run.entries.push({ kind, id, what, name, status, results });
   const action = kind === "action" ? { action_run_id: id, action: what, action_name: what, name } : null;
   const custom_function = kind === "function" ? { custom_function_run_id: id, name } : null;
   callBack(run, call.callback, [action, status === "success", run.containerArgument, results, call.handle], {

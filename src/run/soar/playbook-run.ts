@@ -3,6 +3,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import type { BlockFunction, Code } from "../program.ts";
 import type { Event, Exception, Place, Stall, Status, Step, Unmocked } from "../result.ts";
 import { decidesFlow, GUESSES, type GuessId } from "./guesses.ts";
+import type { Entry, RunHistory } from "./history.ts";
 import type { Instance } from "./instance.ts";
 import { addOnce } from "./journal.ts";
 import type { Row } from "./records.ts";
@@ -64,6 +65,8 @@ export class PlaybookRun {
   readonly formats = new Map<string, unknown>();
   readonly matches = new Map<string, Matches>();
   readonly launches: Launch[] = [];
+  readonly entries: Entry[] = [];
+  private readonly children: [block: string, run: PlaybookRun][] = [];
   /** The joins that have been reached and have not opened since, with what they last waited for. */
   readonly closedJoins = new Map<string, string[]>();
   /** How many conditions each block has tested since it was last entered. */
@@ -92,6 +95,23 @@ export class PlaybookRun {
   ) {
     this.id = instance.nextId("playbook_run");
     this.depth = start.parent ? start.parent.depth + 1 : 0;
+    start.parent?.children.push([start.parent.block, this]);
+  }
+
+  get history(): RunHistory {
+    const { code, start, outputs, failure, entries } = this;
+    const children = this.children.map(([name, child]) => ({ ...child.history, name }));
+    const saved = Object.fromEntries(this.runData);
+    return {
+      file: code.file,
+      container: start.containerId,
+      inputs: start.inputs,
+      outputs,
+      failure,
+      entries,
+      saved,
+      children,
+    };
   }
 
   get place(): Place {
@@ -134,6 +154,7 @@ export class PlaybookRun {
 
   log(level: "debug" | "error", text: string): void {
     this.instance.journal.addLog(level === "error" ? `error: ${text}` : text);
+    this.entries.push({ kind: "log", level, text });
     // The trace has a step for each block, and needs no line that says the same.
     if (!/^\w+\(\) called$/.test(text)) this.note({ event: "log", level, text });
   }

@@ -5,6 +5,7 @@ import type { Exception, RunResult } from "../result.ts";
 import type { Scenario } from "../scenario.ts";
 import { runFunction } from "./api/callees.ts";
 import { callApi } from "./api/index.ts";
+import { tracebackOf } from "./history.ts";
 import { Instance, type Surroundings } from "./instance.ts";
 import { startPlaybook } from "./lifecycle.ts";
 import { type Instruction, PlaybookRun, type Turn } from "./playbook-run.ts";
@@ -24,7 +25,12 @@ export class Simulation {
   private readonly top: PlaybookRun;
   private turn?: Turn;
 
-  constructor(code: Code, scenario: Scenario, surroundings: Surroundings) {
+  constructor(
+    code: Code,
+    scenario: Scenario,
+    surroundings: Surroundings,
+    private readonly givesHistory = false,
+  ) {
     this.instance = new Instance(scenario, surroundings);
     const { inputs = {}, scope = "new" } = scenario;
     const top = new PlaybookRun(
@@ -112,6 +118,14 @@ export class Simulation {
       parallel: queue.wasParallel,
       trace: journal.trace,
       coverage: [...journal.coverage.values()],
+      ...(this.givesHistory && {
+        history: {
+          run: top.history,
+          artifacts: records.artifacts.all(),
+          notes: records.notes.all(),
+          comments: records.comments.all(),
+        },
+      }),
     };
   }
 
@@ -134,6 +148,7 @@ export class Simulation {
     const exception = { type, message, block: run.block || null, line, file: program.file, source };
     this.instance.journal.exception ??= exception;
     this.instance.journal.addLog(`error: ${type}: ${message}`);
+    run.entries.push({ kind: "log", level: "error", text: tracebackOf(program, frames, `${type}: ${message}`) });
     run.note({ event: "exception", ...exception });
     if (raised.missingModule) throw missingModule(raised.missingModule);
     if (type === "OSError" && message.includes("emscripten does not support processes"))
