@@ -54,7 +54,7 @@ function badNames(block: Block, text: string): string[] {
   if (!isPythonName(name) || RESERVED_NAMES.has(name)) {
     messages.push(`${quote(block.data.functionName)} cannot name a function in a playbook's Python; rename the block`);
   }
-  const variable = generatedVariables(text).find((declared) => /^\d/.test(declared));
+  const variable = /\n {4}\d/.test(text) && generatedVariables(text).find((declared) => /^\d/.test(declared));
   if (variable)
     messages.push(
       `the editor would declare ${variable}, but a Python name cannot start with a digit; rename what it is named after`,

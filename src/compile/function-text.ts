@@ -68,7 +68,8 @@ export function customFunctionText(code: string): string {
 
 /** The variables that generated code assigns at the top level of its function, in order. */
 export function generatedVariables(text: string): string[] {
-  return text.split(USER_CODE_START, 1)[0]?.match(/(?<=^ {4})\w+(?= = )/gm) ?? [];
+  const [generated = ""] = text.split(USER_CODE_START, 1);
+  return Array.from(generated.matchAll(/\n {4}(\w+) = /g), ([, name]) => name as string);
 }
 
 /** The text around and between the markers with a title. Their frames may be drawn in any way. */

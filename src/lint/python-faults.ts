@@ -48,7 +48,11 @@ function checkTogether(snippets: Snippet[]): SnippetFault[] {
 }
 
 /** What generated code binds, line by line: parameters, assignments and the variables of loops. Too few only cost time. */
-const BOUND = /(?<=^def .*)\b\w+(?==None|\):|, summary)|(?<=^ +(?:for )?)\w+(?= = | in )/gm;
+function namesBoundIn(generated: string): string[] {
+  return [...generated.matchAll(/^def \w+\((.*)|^ +(?:for )?(\w+)(?: = | in )/gm)].flatMap(
+    ([, parameters, variable]) => variable ?? parameters?.match(/\b\w+(?==None|\):|, summary)/g) ?? [],
+  );
+}
 
 /** The snippets with stubs for the generated code that they use. It is a fraction of the text, and more often seen before. */
 function outlineOf(snippets: Snippet[], defined: Set<string>): string {
@@ -57,7 +61,7 @@ function outlineOf(snippets: Snippet[], defined: Set<string>): string {
     const words = new Set(text.match(/\w+/g));
     for (const word of words) if (defined.has(word)) used.add(`${word} = `);
     if (before === "" || !block) return `${text}\n`;
-    const bound = [...new Set(before.match(BOUND))].filter((name) => words.has(name));
+    const bound = [...new Set(namesBoundIn(before))].filter((name) => words.has(name));
     return `def _(${bound}):\n    pass\n${text}\n    pass\n`;
   });
   return `${[...used].join("")}0\n${functions.join("")}`;

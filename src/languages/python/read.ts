@@ -67,9 +67,11 @@ export function readPython(code: string, canMatter: RegExp | boolean = true): Py
 
 /** Whether code reads or assigns a variable. */
 export function usesName(code: string, name: string): boolean {
+  if (!code.includes(name)) return false;
   // A line that starts by assigning it is the usual case, and proof enough unless a string can span lines.
   const isPlainlyAssigned = new RegExp(`^[ \\t]*${name} += `, "m").test(code) && !/"""|'''|\\\n/.test(code);
-  return isPlainlyAssigned || readPython(code, code.includes(name)).names.some((one) => one.name === name);
+  const outsideComments = new RegExp(`^(?![ \\t]*#[^{\\n]*$).*?(?<![\\w.])${name}\\b`, "m");
+  return isPlainlyAssigned || readPython(code, outsideComments).names.some((one) => one.name === name);
 }
 
 function factsOf(nodes: Node[]): PythonFacts {
