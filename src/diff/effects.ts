@@ -70,7 +70,7 @@ interface Saved {
   python: string;
 }
 
-const hasSeveralCalls = (block: Block) =>
+export const hasSeveralCalls = (block: Block) =>
   block.type === "utility" &&
   !block.customCode &&
   !callsCustomFunction(block) &&

@@ -112,16 +112,27 @@ blocks:
   expect(await messages("on_start", (text) => text.replace("    ok(", "    return\n$&"))).toContain("never calls `ok`");
 });
 
+const calls = (...names: string[]) =>
+  built(
+    `{start: r, blocks: {r: {type: api, calls: {${names.map((name) => `${name}: {${name === "comment" ? "comment" : "list_name"}: hosts}`)}}, next: end}}}`,
+  );
+
 test("the order of a block's platform calls is behaviour", () => {
-  const calls = (...names: string[]) =>
-    built(
-      `{start: r, blocks: {r: {type: api, calls: {${names.map((name) => `${name}: {list_name: hosts}`)}}, next: end}}}`,
-    );
   const diff = diffVersions(calls("remove_list", "add_list"), calls("add_list", "remove_list"));
   expect(diff.status).toBe("behaviour");
   expect(layoutResult(diff).reasons).toEqual([
     "utility `r`: now calls `add_list`, then `remove_list`; it called `remove_list`, then `add_list`",
   ]);
+});
+
+test("a merge keeps one side's order of calls, and two orders are a conflict", () => {
+  const orderIn = ({ python }: any) => python.match(/(\w+_list|comment)(?=\()/g);
+  const [add, remove, comment] = ["add_list", "remove_list", "comment"];
+  for (const pair of eitherWay(calls(remove, add), calls(add, remove), calls(remove, add, comment)))
+    expect([pair.conflicts, orderIn(pair)]).toEqual([[], [add, remove, comment]]);
+  const sides = [calls(remove, add, comment), calls(add, remove, comment), calls(remove, comment, add)] as const;
+  expect(merged(...sides).conflicts).toEqual(["r.calls"]);
+  expect(orderIn(merged(...sides, [["r.calls", "theirs"]]))).toEqual([remove, comment, add]);
 });
 
 describe("a merge of what is referred to by position", () => {

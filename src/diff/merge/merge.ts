@@ -13,6 +13,7 @@ import { diffVersions } from "../diff.ts";
 import { setAt } from "../values.ts";
 import { type Choices, type Conflict, ConflictResolver, eachOf, SIDES, type Side, type Three } from "./conflict.ts";
 import { type MergedGraph, mergeGraphs } from "./graphs.ts";
+import { mergeKeyOrder } from "./key-order.ts";
 import { undisputed } from "./sequences.ts";
 
 export interface MergeSide {
@@ -43,7 +44,7 @@ function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: Conf
   const drifts = eachOf(sides, ({ playbook, python }) =>
     python === undefined ? undefined : findDrift(playbook, python),
   );
-  const compiled = compile(merged.playbook, mergedState(merged, sides, drifts));
+  const compiled = compile(merged.playbook, mergedState(merged, sides, drifts, resolver));
   const refusal = whyNotWritable(compiled);
   const drifted = SIDES.filter((side) => drifts[side] && !isSafeToChange(drifts[side]));
   const recompiled = () => {
@@ -81,6 +82,7 @@ function mergedState(
   { playbook, identities }: MergedGraph,
   sides: Three<MergeSide>,
   drifts: Three<Drift | undefined>,
+  resolver: ConflictResolver,
 ): EditorState {
   const states = eachOf(
     sides,
@@ -92,9 +94,9 @@ function mergedState(
     return new Map([...keyOrder].map(([id, keys]) => [identities[version].get(id)?.id, keys]));
   });
   const keyOrder = new Map(
-    Object.keys(playbook.coa.data.nodes).map((id) => {
-      const keys = eachOf(orders, (order) => order.get(id));
-      return [id, [...new Set([pick(keys), keys.ours, keys.theirs].flatMap((list) => list ?? []))]];
+    Object.values(playbook.coa.data.nodes).map((block) => {
+      const keys = eachOf(orders, (order) => order.get(block.id));
+      return [block.id, mergeKeyOrder(block, keys, resolver)];
     }),
   );
 
