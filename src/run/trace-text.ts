@@ -5,10 +5,19 @@ import { count, shorten } from "../platform/text.ts";
 import type { Compared, Event, Operand, Origin, Reading, Step, Tested } from "./result.ts";
 
 const LINES_SHOWN = 12;
+const LINES_AT_EACH_END = 1000;
 const ORIGINS: Record<Origin, string> = { mock: "mock", supplied: "", real: "", "made-up": "made up" };
 const LOOP_ENDS = { count: "it was the last", condition: "the exit condition holds", time: "the time is up" };
 
+/** A very long trace keeps its start and its end. */
 export function traceLines(trace: Step[], style: Style): string[] {
+  const lines = allLines(trace, style);
+  const hidden = lines.length - 2 * LINES_AT_EACH_END;
+  if (hidden > 1) lines.splice(LINES_AT_EACH_END, hidden, style.dim(`… ${hidden} lines, which --json has …`));
+  return lines;
+}
+
+function allLines(trace: Step[], style: Style): string[] {
   return trace.flatMap((step, at) => {
     const before = trace[at - 1];
     const margin = style.dim("│ ".repeat(step.depth));
@@ -35,6 +44,8 @@ function eventLines(event: Event, style: Style): string[] {
   const origin = (from: Origin) => (ORIGINS[from] ? style.dim(`  (${ORIGINS[from]})`) : "");
   switch (event.event) {
     case "read":
+      // Generated code reads this only to pass it on.
+      if (event.datapath.endsWith(".parameter.context.artifact_id")) return [];
       return [`${style.dim(`read ${event.datapath}:`)} ${valuesText(event)}`];
     case "condition":
       return conditionLines(event, style);

@@ -81,6 +81,11 @@ test.each<[string, string, string, number?]>([
   ["one huge value", `"x" * (2**31 - 1)`, "memory limit"],
   ["endless printing", `while True: print("x" * 10000)`, "output limit"],
   ["endless saving", `while True: phantom.save_data("x" * 2**20, "k")`, "output limit"],
+  [
+    "a huge trace",
+    `phantom.update(container, {"data": "x" * 2**20})\nfor _ in range(70): phantom.collect2(container, datapath=["container:data"])`,
+    "output limit",
+  ],
   ["a huge file", `open("big", "wb").truncate(2**30)`, "for the files that it writes"],
 ])("%s is an error, and the next run is not touched", async (_name, code, words, seconds = 50) => {
   const [stopped, next] = await Promise.all([run(code, {}, { seconds }), run("out(1)")]);

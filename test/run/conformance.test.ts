@@ -72,6 +72,7 @@ test.each<[number | string, string, unknown]>([
 
   ["scalar and absent inputs", `[collect("playbook_input:one"), collect("playbook_input:no")]`, [[["r"]], [[null]]]],
   ["two inputs", `collect("playbook_input:a", "playbook_input:b")`, starting("TypeError")],
+  ["an escaped dot", `[phantom.update(container, {"data": {"a.b": 1}}), collect(r"container:data.a\\.b")][1]`, [[1]]],
   ["limit and ids", "[collect(ID, limit=1), collect(ID, filter_artifacts=[13])]", [[[11]], [[13]]]],
   ["classic filtered artifacts", `collect("filtered-artifact:*.id", filter_artifacts=[12])`, [[12]]],
   ["flat collect", "phantom.collect(container, ID)", [11, 12, 13]],

@@ -159,6 +159,17 @@ phantom.playbook("local/elsewhere", container=container)`;
   });
 });
 
+test("REST tells of a child's run, even a mocked one", async () => {
+  const reading = `get = lambda *parts: phantom.requests.get(phantom.build_phantom_rest_url(*parts)).json()
+record = get("playbook_run", handle)
+out(record["outputs"], get("playbook", record["playbook"])["name"])`;
+  const program = playbookOf(
+    `phantom.playbook("local/child", name="c", callback=done, handle=2)`,
+    block("done", reading),
+  );
+  expect((await run(program, { mocks: { child: { outputs: { n: [1] } } } })).seen).toEqual([['{"n":[1]}'], "child"]);
+});
+
 test("a custom function that raises still calls back, and may not start actions", async () => {
   const calling = (body: string) =>
     run(

@@ -6,14 +6,18 @@ import { show, traceLines } from "../../run/trace-text.ts";
 
 export function runText(run: { name: string } & RunResult, style: Style): string {
   const { name, status, message, outputs } = run;
-  const where = ({ playbook, block }: Place) => (playbook === name ? block : `${playbook}: ${block}`);
+  const where = ({ playbook, block }: Place) => (playbook === name ? block : `${playbook}/${block}`);
   const part = (title: string, rows: string[][]) =>
     rows.length === 0 ? [] : ["", title, ...table(rows).map((line) => `  ${line}`)];
-  const listed = (title: string, entries: (Place & { message: string })[]) =>
-    part(
+  // What holds for several blocks is said once.
+  const listed = (title: string, entries: (Place & { message: string })[]) => {
+    const places = new Map<string, string[]>();
+    for (const entry of entries) places.set(entry.message, [...(places.get(entry.message) ?? []), where(entry)]);
+    return part(
       title,
-      entries.map((entry) => [where(entry), entry.message]),
+      [...places].map(([text, blocks]) => [`${style.name(blocks.join(", "))}: ${text}`]),
     );
+  };
   const named = isObject(outputs)
     ? Object.entries(outputs).map(([key, value]) => [key, show(value, 400)])
     : [[show(outputs, 2000)]];

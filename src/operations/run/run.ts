@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
-import { ExitCode, InputError } from "../../platform/errors.ts";
+import { describeError, ExitCode, exitCodeOf, InputError } from "../../platform/errors.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
 import { notRun, type RunResult } from "../../run/result.ts";
 import { Runner } from "../../run/runner.ts";
@@ -61,16 +61,16 @@ async function runOne(
   const { Programs } = await import("../../project/programs.ts");
   const { readGiven } = await import("../../project/given.ts");
   if (given !== undefined && scenario) throw new InputError("Give a scenario file or a scenario, not both.");
-  let name = path;
+  let label = { path, name: path };
   try {
     const program = await new Programs(context).at(path);
-    name = program.name;
+    label = { path: /\.(json|py)$/i.test(path) ? path : program.file, name: program.name };
     const read = await readGiven(given ?? scenario, context);
     runner.usePackages((await context.runSettings()).packages);
     const result = await runner.run(program, read.scenario, { seconds: timeout });
-    return { path, name, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
+    return { ...label, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { path, name, ...notRun(error.message) };
+    if (exitCodeOf(error) !== ExitCode.badInput) throw error;
+    return { ...label, ...notRun(describeError(error)) };
   }
 }

@@ -1,6 +1,9 @@
 // The confined process's end of the conversation. It blocks, since Python waits in the middle of a call for an answer.
 import { readSync, writeSync } from "node:fs";
+import { mebibytes } from "../../platform/limits.ts";
+import { RUN_LIMITS } from "../limits.ts";
 import type { FromProcess, Job, Question, ToProcess } from "../messages.ts";
+import { notRun } from "../result.ts";
 import { CannotRun } from "../soar/stops.ts";
 
 const NEWLINE = 10;
@@ -11,7 +14,7 @@ export class Pipe {
   readonly jobs: Job[] = [];
 
   send(message: FromProcess): void {
-    const bytes = Buffer.from(`${JSON.stringify(message)}\n`);
+    const bytes = Buffer.from(`${lineOf(message)}\n`);
     for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
   }
 
@@ -51,4 +54,17 @@ export class Pipe {
     this.unread = this.unread.subarray(end + 1);
     return JSON.parse(Buffer.concat(parts).toString());
   }
+}
+
+/** A trace can repeat one large value any number of times, so a result has a limit of its own. */
+function lineOf(message: FromProcess): string {
+  if (!("result" in message)) return JSON.stringify(message);
+  try {
+    const line = JSON.stringify(message);
+    if (line.length <= RUN_LIMITS.outputBytes) return line;
+  } catch {
+    // It is longer than a string can be, or nests too deeply.
+  }
+  const why = `The run passed the output limit of ${mebibytes(RUN_LIMITS.outputBytes)}.`;
+  return JSON.stringify({ ...message, result: notRun(why) });
 }

@@ -1,5 +1,5 @@
 // The datapaths that only classic playbooks and hand-written code use, each read as its nearest modern form.
-import { type Datapath, parseDatapath } from "../../playbook/datapath.ts";
+import { type Datapath, parseDatapath, type Step, stepsOf } from "../../playbook/datapath.ts";
 
 export interface RunDatapath extends Datapath {
   /** It reads the summary of each app run, and not that of each result. */
@@ -25,4 +25,11 @@ export function parseRunDatapath(text: unknown): RunDatapath | undefined {
     as(APP_RUN_SUMMARY, "$1action_result.", { ofAppRun: true }) ??
     as(NO_BLOCK, "$1any:", { block: undefined })
   );
+}
+
+/** As `stepsOf`, but a dot after a backslash is part of its key, as in newer releases. */
+export function runStepsOf(datapath: Datapath): Step[] {
+  if (!datapath.path.includes("\\.")) return stepsOf(datapath);
+  const steps = stepsOf({ ...datapath, path: datapath.path.replaceAll("\\.", "\0") });
+  return steps.map((step) => (typeof step === "string" ? step.replaceAll("\0", ".") : step));
 }

@@ -1,7 +1,7 @@
 // The simulated SOAR of one scenario, which a playbook shares with its children.
 import type { JsonObject } from "../../platform/json.ts";
 import type { Code } from "../program.ts";
-import type { Place } from "../result.ts";
+import type { Place, Status } from "../result.ts";
 import type { Answer, Scenario } from "../scenario.ts";
 import { Journal } from "./journal.ts";
 import { Mocks } from "./mocks.ts";
@@ -25,14 +25,23 @@ export interface Surroundings {
   writeFile(path: string, content: Uint8Array): void;
 }
 
+export interface PlaybookRunRecord {
+  id: number;
+  name: string;
+  container: number;
+  parent?: number;
+  inputs: JsonObject;
+  ended?: { status: Status; outputs: JsonObject };
+}
+
 export class Instance {
   readonly journal = new Journal();
   readonly started: number;
   readonly queue: Queue;
   readonly records: Records;
   readonly mocks: Mocks;
-  /** What `/rest/playbook_run` lists. */
-  readonly playbookRuns: JsonObject[] = [];
+  /** The playbook that was run and its children, mocked ones included. */
+  readonly playbookRuns: PlaybookRunRecord[] = [];
   private lastIds = new Map<string, number>();
 
   constructor(

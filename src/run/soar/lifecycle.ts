@@ -7,23 +7,9 @@ import { PythonError } from "./stops.ts";
 import { dictOf, isNone, textOf } from "./values.ts";
 
 export function startPlaybook(run: PlaybookRun, onEnd?: () => void): void {
-  const { code: program, instance, start } = run;
-  const record = {
-    id: run.id,
-    container: start.containerId,
-    playbook: run.id,
-    parent_run: start.parent?.id ?? null,
-    status: "running",
-    message: "",
-    effective_user: 1,
-    misc: { scope: start.scope ?? "new" },
-    inputs: jsonTexts(start.inputs),
-    outputs: [] as string[],
-  };
-  instance.playbookRuns.push(record);
+  const { code: program } = run;
   const end = () => {
     run.onIdle = undefined;
-    Object.assign(record, { status: run.status, outputs: jsonTexts(dictOf(run.outputs)) });
     onEnd?.();
   };
   // Guess: on-finish.
@@ -38,10 +24,6 @@ export function startPlaybook(run: PlaybookRun, onEnd?: () => void): void {
   };
   const functions = Object.keys(program.functions);
   run.python({ do: "start", program, run: run.id, container: run.containerArgument, functions });
-}
-
-function jsonTexts(values: JsonObject): string[] {
-  return Object.entries(values).map(([name, value]) => JSON.stringify({ [name]: value }));
 }
 
 function joinMessage(run: PlaybookRun, waitingFor: string[]): string {

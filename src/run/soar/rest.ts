@@ -1,6 +1,7 @@
 // The REST routes that playbooks commonly call, on the same records as the `phantom` API.
 import type { JsonObject } from "../../platform/json.ts";
 import { addArtifact, addComment, addContainer, addNote, removeArtifact, updateContainer } from "./changes.ts";
+import type { PlaybookRunRecord } from "./instance.ts";
 import type { PlaybookRun } from "./playbook-run.ts";
 import { cellOf, type Row, type Table, USER } from "./records.ts";
 import { listing } from "./rest-listing.ts";
@@ -78,7 +79,19 @@ const PARTS_OF_CONTAINER = new Map([
 function rowsOf(run: PlaybookRun, type: string): JsonObject[] | undefined {
   if (type === "ph_user") return [USER];
   if (type === "scm") return ["local", "community"].map((name, at) => ({ id: at + 1, name }));
-  return type === "playbook_run" ? run.instance.playbookRuns : tableOf(run, type)?.all();
+  return type === "playbook_run" ? run.instance.playbookRuns.map(asRestRecord) : tableOf(run, type)?.all();
+}
+
+function asRestRecord({ id, container, parent, inputs, ended }: PlaybookRunRecord): JsonObject {
+  const texts = (values: JsonObject = {}) =>
+    Object.entries(values).map(([name, value]) => JSON.stringify({ [name]: value }));
+  const state = {
+    status: ended?.status ?? "running",
+    message: "",
+    inputs: texts(inputs),
+    outputs: texts(ended?.outputs),
+  };
+  return { id, playbook: id, container, parent_run: parent ?? null, effective_user: USER.id, misc: {}, ...state };
 }
 
 function read(
@@ -88,6 +101,9 @@ function read(
   part: string | undefined,
   query: URLSearchParams,
 ): RestReply | undefined {
+  // A playbook has the id of its run. Those that have not run are not known.
+  const ran = type === "playbook" && run.instance.playbookRuns.find((one) => String(one.id) === id);
+  if (ran) return { json: { id: ran.id, name: ran.name } };
   const rows = rowsOf(run, type);
   if (!rows) {
     if (!NOT_KEPT.includes(type)) return undefined;

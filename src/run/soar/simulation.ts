@@ -42,6 +42,7 @@ export class Simulation {
     this.top = top;
     this.instance.journal.coverageOf(code);
     if (code.kind === "playbook") {
+      this.instance.playbookRuns.push({ id: top.id, name: code.name, container: top.container.id, inputs });
       startPlaybook(top);
       return;
     }

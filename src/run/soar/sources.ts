@@ -1,7 +1,7 @@
 // The records that a datapath's source stands for, and the steps that lead on from each.
 import { type JsonObject, objectsIn, valueAt } from "../../platform/json.ts";
-import { artifactSelector, firstKey, type Step, sourceOf, stepsOf } from "../../playbook/datapath.ts";
-import type { RunDatapath } from "./classic-datapath.ts";
+import { artifactSelector, firstKey, type Step, sourceOf } from "../../playbook/datapath.ts";
+import { type RunDatapath, runStepsOf } from "./classic-datapath.ts";
 import type { Launch, PlaybookRun } from "./playbook-run.ts";
 import { jsonOrText } from "./python-json.ts";
 import { type Row, USER } from "./records.ts";
@@ -36,7 +36,7 @@ export function matchesKey(datapath: RunDatapath): string {
 }
 
 export function stepsIn(datapath: RunDatapath, records: unknown[], run: PlaybookRun): Step[] {
-  const steps = stepsOf(datapath);
+  const steps = runStepsOf(datapath);
   switch (datapath.kind) {
     case "artifact":
     case "playbook_input":

@@ -2,6 +2,7 @@
 import type { JsonObject } from "../../../platform/json.ts";
 import type { Code } from "../../program.ts";
 import type { Origin, Status } from "../../result.ts";
+import type { PlaybookRunRecord } from "../instance.ts";
 import { complete, launch, loopDelay, startPlaybook } from "../lifecycle.ts";
 import { type Outcome, PlaybookRun } from "../playbook-run.ts";
 import { launchesOf } from "../sources.ts";
@@ -12,8 +13,10 @@ import { type Api, takes } from "./call.ts";
 
 const MAX_DEPTH = 50;
 
+const nameIn = (reference: string) => reference.slice(reference.lastIndexOf("/") + 1);
+
 function mockNames(run: PlaybookRun, name: string, reference: string): string[] {
-  return [name, run.block, reference, reference.slice(reference.lastIndexOf("/") + 1)];
+  return [name, run.block, reference, nameIn(reference)];
 }
 
 function callPlaybook(args: JsonObject, run: PlaybookRun): number {
@@ -42,8 +45,19 @@ function callPlaybook(args: JsonObject, run: PlaybookRun): number {
   launched.inputs = inputs;
   if (!mock && !child) run.madeUp("playbook", reference, `${reference} is not here, so it succeeded with no outputs.`);
 
+  const record: PlaybookRunRecord = {
+    id: launched.id,
+    name: nameIn(reference),
+    container: start.containerId,
+    parent: run.id,
+    inputs,
+  };
+  instance.playbookRuns.push(record);
+
   const release = waits ? run.hold() : undefined;
   const end = (status: Status, outputs: JsonObject, origin: Origin, message = "") => {
+    record.ended = { status, outputs };
+    launched.status = status;
     if (!release) return;
     run.block = block;
     run.openStep("arrive");
