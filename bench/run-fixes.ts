@@ -20,9 +20,9 @@ interface Fix {
   fault?(run: RunResult): string | undefined;
 }
 
-function json(args: string[], input?: string) {
+function json(args: string[]) {
   const [node, ...rest] = soarctl(...args, "--json");
-  const { stdout, stderr } = spawnSync(node, rest, { cwd: clone, input, encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(node, rest, { cwd: clone, encoding: "utf8" });
   if (!stdout) throw new Error(stderr);
   return JSON.parse(stdout);
 }
@@ -51,7 +51,8 @@ function callerOf(name: string, values: Record<string, string>) {
       inputs: Object.fromEntries(inputs),
       next: "end",
     };
-    json(["new", "-", "--out", folder], JSON.stringify({ name: "Caller", start: "call", blocks: { call } }));
+    const spec = JSON.stringify({ start: "call", blocks: { call } });
+    json(["new", "--spec", spec, "--name", "Caller", "--out", folder]);
     return join(folder, "Caller.json");
   };
 }
@@ -74,7 +75,12 @@ const FIXES: Fix[] = [
     what: "`dispatch_input_playbooks` given ids as text",
     path: inRevision("dispatch_input_playbooks.json"),
     scenario: {
-      inputs: { playbook_tags: ["enrich"], artifact_ids_include: ["12", "34"] },
+      inputs: {
+        playbook_tags: ["enrich"],
+        artifact_ids_include: ["12", "34"],
+        indicator_tags_include: [],
+        indicator_tags_exclude: [],
+      },
       mocks: {
         find_matching_playbooks: {
           data: [{ full_name: "local/enrich", input_spec: [{ name: "ip", contains: ["ip"] }] }],

@@ -1,5 +1,6 @@
 // The scenario that a run is given, from a file or as a value.
 import { checked, type Mistake, Mistakes } from "../author/mistakes.ts";
+import type { Typed } from "../author/yaml.ts";
 import { describeError } from "../platform/errors.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { decodeText } from "../platform/text.ts";
@@ -13,13 +14,8 @@ export interface Given {
 }
 
 export async function readGiven(source: string | JsonObject | undefined, context: SourceContext): Promise<Given> {
-  const { value, byLine } =
-    typeof source === "string"
-      ? (await import("../run/scenario-text.ts")).readScenarioText(
-          decodeText(source === "-" ? await context.readStdin() : context.workspace.read(source), source),
-          source,
-        )
-      : { value: source, byLine: <Result>(work: () => Result) => work() };
+  const { value, byLine }: Pick<Typed, "value" | "byLine"> =
+    typeof source === "string" ? await readFile(source, context) : { value: source, byLine: (work) => work() };
   const describe = (mistakes: Mistake[]) => {
     try {
       return byLine(() => {
@@ -30,4 +26,11 @@ export async function readGiven(source: string | JsonObject | undefined, context
     }
   };
   return { scenario: byLine(() => checked(scenario, value ?? {})), describe };
+}
+
+async function readFile(file: string, context: SourceContext): Promise<Typed> {
+  const { readScenarioText } = await import("../run/scenario-text.ts");
+  const text = decodeText(file === "-" ? await context.readStdin() : context.workspace.read(file), file);
+  // Every key is optional, so an empty file is a scenario too.
+  return readScenarioText(text.trim() === "" ? "{}" : text, file);
 }

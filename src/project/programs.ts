@@ -148,7 +148,7 @@ function codeOf(pair: Pair): Code | undefined {
   if (python === undefined) return undefined;
   const name = posix.basename(pair.stem);
   const functions = blockFunctionsOf(python, loaded?.kind === "playbook" ? new Graph(loaded.playbook) : undefined);
-  if (loaded ? loaded.kind !== "function" : functions.on_start)
+  if (loaded?.kind === "playbook" || loaded?.kind === "classic" || functions.on_start)
     return { kind: "playbook", name, file, python, functions };
   const defined = splitAtFunctions(`\n${python}`, () => true).flatMap((piece) => piece.name || []);
   // A file that was renamed still holds its one function.

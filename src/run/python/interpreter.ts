@@ -59,7 +59,9 @@ export class Pyodide {
   constructor(folder: string) {
     const script = `var read = () => {}, load = read, performance = { now: () => 0 };
       var crypto = { getRandomValues: (bytes) => bytes.forEach((_, at) => (bytes[at] = at * 151)) };
-      Date.now = () => 0;`;
+      Date.now = () => 0;
+      // With this, pyodide would prepare for Python to await JavaScript.
+      delete WebAssembly.Suspending;`;
     new Script(script).runInContext(this.realm);
     new Script(readFileSync(join(folder, "pyodide.asm.js"), "latin1")).runInContext(this.realm);
     this.module = new this.realm.WebAssembly.Module(readFileSync(join(folder, "pyodide.asm.wasm")));

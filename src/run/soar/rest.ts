@@ -3,7 +3,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import { addArtifact, addComment, addContainer, addNote, removeArtifact, updateContainer } from "./changes.ts";
 import type { PlaybookRunRecord } from "./instance.ts";
 import type { PlaybookRun } from "./playbook-run.ts";
-import { cellOf, type Row, type Table, USER } from "./records.ts";
+import { BASE_URL, cellOf, type Row, type Table, USER } from "./records.ts";
 import { listing } from "./rest-listing.ts";
 import { dictOf, listOf, str } from "./values.ts";
 
@@ -18,6 +18,9 @@ const NOT_KEPT =
   `action_run app app_run approval asset cef cef_metadata container_status custom_function evidence indicator
   indicator_artifact indicator_by_value indicator_common_container playbook role severity workbook_phase
   workbook_phase_template workbook_task_template workbook_template workflow_phase workflow_template`.split(/\s+/);
+
+/** The first release whose Python is 3.13. */
+const VERSION = "7.0.0.0";
 
 const NOT_FOUND = { status: 404, json: { failed: true, message: "Requested item not found" } };
 const saved = ({ id }: { id: unknown }) => ({ json: { success: true, id } });
@@ -101,6 +104,8 @@ function read(
   part: string | undefined,
   query: URLSearchParams,
 ): RestReply | undefined {
+  if (type === "system_info") return { json: { base_url: BASE_URL, time_zone: "UTC" } };
+  if (type === "version") return { json: { version: VERSION } };
   // A playbook has the id of its run. Those that have not run are not known.
   const ran = type === "playbook" && run.instance.playbookRuns.find((one) => String(one.id) === id);
   if (ran) return { json: { id: ran.id, name: ran.name } };
