@@ -68,6 +68,8 @@ test.each([
   ["no markers around custom code", / +#+\n +## Custom Code (Start|End)\n +#+\n/g, ""],
   ["no decorators", /@phantom.playbook_block\(\)\n/g, ""],
   ["other quotes in custom code", "min(look_result_message)", "min( look_result_message, )"],
+  ["brackets in custom code", "min(look_result_message)", "(\n        min(look_result_message)\n    )"],
+  ["brackets around a loop's variable", /for (\w+_item) in/, "for (\n        $1\n    ) in"],
   ["an argument by keyword", 'phantom.act("lookup ip", parameters', 'phantom.act(action="lookup ip", parameters'],
   [
     "a row that is skipped early",
@@ -120,6 +122,7 @@ test.each([
   [/action_names=\["look", "other"\]/, 'action_names=["look"]', 'only the graph has `"other" has finished`'],
   ["json.dumps(work__low)", "json.dumps(work__high)", "the graph has `work__low, as the custom code leaves it`"],
   [/look_result_message =/, "messages =", "the graph has `look_result_message, as the custom code leaves it`"],
+  ["min(look_result_message)", "min(look_result_message),", "in the custom code"],
   ["min(look", "max(look", "in the custom code, the graph has `work__low = min("],
   ["    text(container=container)\n", "    return\n    text(container=container)\n", "code that no editor writes"],
   ["def look(action=None, success=None", "def look(success=None, action=None", "the function's parameters"],

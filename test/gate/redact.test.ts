@@ -281,3 +281,9 @@ test("a short secret that was learnt is hidden where it stands alone, and not in
     "threat hunters",
   ]);
 });
+
+test("a secret of one character is hidden under its name, and takes no id with it", () => {
+  const redactor = new Redactor();
+  redactor.learn({ password: "0" });
+  expect(redactor.data({ id: "0", password: "0" })).toEqual({ id: "0", password: "«redacted»" });
+});

@@ -74,7 +74,7 @@ function compareHandWritten(graph: string, python: string): Pick<SectionComparis
 function inLines(subject: string, graph: string, python: string): Mismatch[] {
   return hunksBetween(graph, python, 0).flatMap(({ lines }) => {
     const side = (mark: string) =>
-      lines.filter((line) => line[0] === mark && line.length > 1).map((line) => line.slice(1));
+      lines.filter((line) => line[0] === mark && line.trim() !== mark).map((line) => line.slice(1));
     const [ours, theirs] = [side("-"), side("+")];
     const count = Math.max(ours.length, theirs.length);
     return Array.from({ length: count }, (_, at) => ({ subject, graph: ours[at], python: theirs[at] }));

@@ -150,7 +150,8 @@ class FunctionReader implements Scope {
   }
 
   private loop(node: Node): void {
-    const [, target, keyword, source, body, ...more] = node.children;
+    const [, written, keyword, source, body, ...more] = node.children;
+    const target = written?.type === "ParenthesizedExpression" ? written.children[1] : written;
     if (target?.type !== "VariableName" || keyword?.type !== "in" || !source || !body || more.length > 0)
       throw new Foreign(node);
     this.expressions.passes(source, (item, loops) => {

@@ -16,8 +16,8 @@ export class LearntSecrets {
   private starts?: RegExp;
 
   add(secret: string): void {
-    // Hiding this word everywhere would hide the names, and tell what it is.
-    if (/^password$/i.test(secret)) return;
+    // Hiding one of these everywhere would hide names and ids, and tell what it is.
+    if (/^(password|.{0,2})$/i.test(secret)) return;
     const inMarkup = secret.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
     for (const spelling of [secret, JSON.stringify(secret).slice(1, -1), inMarkup]) this.addSpelling(spelling, secret);
     // A diff quotes single lines, and a header's credential may stand without its scheme.
