@@ -50,6 +50,8 @@ export type Dialect = Record<keyof typeof HABITS, boolean> & {
   enterpriseSecurity: boolean;
 };
 
+const habitsByLevel = new Map<number, Dialect>();
+
 /** Schemas that more than one editor wrote. `versions` are the SOAR releases known to have written each variant. */
 const VARIANTS: { schema: number; versions?: RegExp; habits: Partial<Dialect> }[] = [
   { schema: 8, versions: /^5\.[34]\./, habits: { guardedRunData: false, promptRole: false } },
@@ -64,10 +66,13 @@ const VARIANTS: { schema: number; versions?: RegExp; habits: Partial<Dialect> }[
 ];
 
 function habitsOf(level: number): Dialect {
+  const known = habitsByLevel.get(level);
+  if (known) return known;
   const dialect = { missionControl: false, enterpriseSecurity: false } as Dialect;
   for (const [habit, [first, last = Number.POSITIVE_INFINITY]] of Object.entries<Span>(HABITS)) {
     dialect[habit as keyof typeof HABITS] = level >= first && level <= last;
   }
+  habitsByLevel.set(level, dialect);
   return dialect;
 }
 
