@@ -19,10 +19,9 @@ export function startConfinedProcess(): ChildProcessWithoutNullStreams {
     "--disallow-code-generation-from-strings",
     "--no-warnings",
     `--max-old-space-size=${RUN_LIMITS.memoryBytes / MEBIBYTE}`,
-    "--min-semi-space-size=16",
     // A short run ends before checking all of Python, or optimising much of it, would pay.
     "--wasm-lazy-validation",
-    "--wasm-tiering-budget=30000000",
+    "--wasm-tiering-budget=6000000",
   ];
   return spawn(process.execPath, [...flags, ...readable], { env: { TZ: "UTC" }, windowsHide: true });
 }

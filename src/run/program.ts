@@ -30,14 +30,14 @@ export interface Program extends Code {
   callee(kind: Code["kind"], reference: string): Program | undefined;
 }
 
-const CALLBACK_SIGNATURE = /^def \w+\(\s*action\b[^,]*,\s*success\b/m;
+const BLOCK_SIGNATURE = /^(@phantom\.playbook_block\b|def \w+\(\s*action\b[^,]*,\s*success\b)/m;
 const ELSE_BRANCH = /^ {4}# (?:check|call connected blocks) for 'else' condition (\d+)/m;
 
 /** The Python decides which functions are blocks, so classic and taken-over code need no graph. */
 export function blockFunctionsOf(python: string, graph?: Graph): Code["functions"] {
   const pieces = splitAtFunctions(`\n${python}`, () => true).filter(
     ({ name, text }) =>
-      name === "on_start" || name === "on_finish" || graph?.ownerOf(name) || CALLBACK_SIGNATURE.test(text),
+      name === "on_start" || name === "on_finish" || graph?.ownerOf(name) || BLOCK_SIGNATURE.test(text),
   );
   const names = new Set(pieces.map(({ name }) => name));
   return Object.fromEntries(

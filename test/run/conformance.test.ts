@@ -100,6 +100,14 @@ test.each<[number | string, string, unknown]>([
     "[phantom.save_data([1.0, 2**64 + 1], 'k'), str(phantom.get_data('k'))][1]",
     "[1.0, 18446744073709551617]",
   ],
+  [
+    "notes",
+    `[phantom.add_note(container, kind, title="t")[::2] for kind in ("general", "other")]`,
+    [
+      [true, 1],
+      [false, null],
+    ],
+  ],
   ["a missing list", `phantom.get_list("no")[::2]`, [false, null]],
   ["check_list", `phantom.check_list("cfg", "EU")[::2]`, [true, 1]],
   ["delete_from_list", `[phantom.delete_from_list("cfg", "eu"), phantom.get_list("cfg")[2][0]][1]`, ["region", null]],

@@ -111,6 +111,27 @@ test("a join that waits for an action with no parameters is listed", async () =>
   });
 });
 
+test("a decorated function is a block, whatever it takes, and a helper is not", async () => {
+  const rest = "@phantom.playbook_block()\ndef first(**kwargs):\n    helper()\ndef helper():\n    1 / 0";
+  expect(await run(playbookOf("first()", rest))).toMatchObject({
+    blocks: ["on_start", "first"],
+    exception: { block: "first", line: 8 },
+  });
+});
+
+test("an external prompt hands out its link before it is answered", async () => {
+  const sending = `def send(container=None, **kwargs):\n    out(${collect("ask:action_result.parameter.secure_link")})\n`;
+  const start = `phantom.prompt2(name="ask", message="?", dispatch_callback=send, callback=done)`;
+  const program = playbookOf(
+    start,
+    sending + block("done", `out(${collect("ask:action_result.summary.responses.0")})`),
+  );
+  expect((await run(program, { mocks: { ask: { answers: [5] } } })).seen).toEqual([
+    [[expect.stringMatching(/^https:/)]],
+    [["5"]],
+  ]);
+});
+
 test("old callbacks take five arguments, and get a copy of the handle", async () => {
   const start = `handle = [1]\nphantom.act("x", parameters=[{}], callback=old, handle=handle)\nhandle.append(2)`;
   const old = "def old(action, success, incident, results, handle):\n    out(incident['id'], handle)";

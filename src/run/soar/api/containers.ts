@@ -32,6 +32,8 @@ function setting(field: string) {
   });
 }
 
+const NOTE_TYPES = ["general", "artifact", "task"];
+
 const tagsOf = (tags: unknown) => listOf(tags).map(str);
 
 /** What `get_tasks` and `get_notes` yield. */
@@ -120,7 +122,14 @@ export const CONTAINERS: Api = {
   comment: onContainer("comment", (container, { comment }, run) =>
     textOf(comment) === undefined ? refused(run, "The comment is empty.") : addComment(run, container, comment) && ok(),
   ),
-  add_note: onContainer("note_type note_format", (container, args, run) => ok(addNote(run, container, args).id), null),
+  add_note: onContainer(
+    "note_type note_format",
+    (container, args, run) =>
+      NOTE_TYPES.includes(str(args.note_type ?? "general"))
+        ? ok(addNote(run, container, args).id)
+        : refused(run, `A note's type is one of ${NOTE_TYPES.join(", ")}.`, null),
+    null,
+  ),
   _get_notes: onContainer("artifact_id task_id", ({ id }, args, run) =>
     yielded(
       run.instance.records.notes
