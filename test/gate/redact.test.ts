@@ -22,6 +22,7 @@ test.each([
   `password=ab&${S}`,
   `run --api-key=${S}`,
   `Password: ${S}`,
+  `if password == "${S}":`,
   `password = ${S}`,
   `the password is ${S}.`,
   `Authorization: Bearer ${S}`,

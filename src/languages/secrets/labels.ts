@@ -28,7 +28,7 @@ const QUALIFIER = " \\([\\w .@-]{1,40}\\)| for [\\w.@\\\\'-]{1,60}";
 /** As in `password=`, `"api_key": `, `headers['Cookie'] = `, `token: str = ` and `**Password:** `. */
 const SEPARATOR = new RegExp(
   `(?:(\\\\{0,7}["']\\]?|&quot;)|(\`|\\]|${QUALIFIER})?(?:${EMPHASIS})?)` +
-    `(${PAD}(?:: str =|=>|:=|->|[:=：](?![=:])|%3[AD]))(?:\\*{1,2}(?=\\s)|\\*\\*|__(?=\\s)|</(?:b|strong|em|i|span|label)>)?` +
+    `(${PAD}(?:: str =|[=!]==?|=>|:=|->|[:=：](?![=:])|%3[AD]))(?:\\*{1,2}(?=\\s)|\\*\\*|__(?=\\s)|</(?:b|strong|em|i|span|label)>)?` +
     `(${PAD}(?:<(?:b|strong|em|i|code|span)>)?)`,
   "y",
 );
@@ -63,7 +63,7 @@ export function labelAt(text: string, at: number, isSecret: (name: string) => bo
 
   const [all, quote = "", aside, separator = "", padding = ""] = matchAt(SEPARATOR, text, end) ?? [];
   if (all !== undefined) {
-    const isLoose = (aside !== undefined && /[`\]]/.test(aside)) || separator.includes("->");
+    const isLoose = (aside !== undefined && /[`\]]/.test(aside)) || /->|[=!]=/.test(separator);
     const form = isLoose ? "loose" : quote === "" && !/[=D]/.test(separator) ? "header" : "assignment";
     return { name, form, quote, separator: separator + padding, start, end: end + all.length };
   }
