@@ -1,5 +1,5 @@
 name: soarctl
-description: Check Splunk SOAR playbooks, annotate the findings, and post what a pull request changes.
+description: Check and test Splunk SOAR playbooks, annotate the findings, and post what a pull request changes.
 branding:
   icon: git-pull-request
   color: green
@@ -7,6 +7,9 @@ branding:
 inputs:
   path:
     description: The folder whose playbooks are checked. The diff covers the whole repository.
+    default: .
+  tests:
+    description: The folder whose test files are run, if it holds any. Give '' to run none.
     default: .
   comment:
     description: Post the diff as a comment, which needs `pull-requests` write permission. It is in the job summary either way.
@@ -69,3 +72,14 @@ runs:
       env:
         PLAYBOOKS: ${{ inputs.path }}
       run: node "$GITHUB_ACTION_PATH/bin/soarctl.js" check --format github -- "$PLAYBOOKS"
+
+    - name: Test the playbooks
+      if: ${{ !cancelled() && inputs.tests != '' }}
+      shell: bash
+      env:
+        TESTS: ${{ inputs.tests }}
+      run: |
+        cd "$TESTS"
+        git grep --quiet --ignore-case playbook -- '*.test.yaml' '*.test.yml' || exit 0
+        cd "$OLDPWD"
+        node "$GITHUB_ACTION_PATH/bin/soarctl.js" test --format github -- "$TESTS"

@@ -4,12 +4,14 @@ import { corpusFolder } from "./corpus-files.ts";
 import { printOffline } from "./speed/offline.ts";
 import { printSingleCalls } from "./speed/single-calls.ts";
 import { printTargets } from "./speed/targets.ts";
+import { printTests } from "./speed/tests.ts";
 
 const bench = (...args: string[]) =>
   spawnSync(process.execPath, ["scripts/run-typescript.mjs", "bench", ...args], { stdio: "inherit" });
 
 const PARTS = {
   targets: printTargets,
+  test: printTests,
   gate: () => bench("gate"),
   guard: () => bench("guard"),
   pull: () => bench("pull", corpusFolder()),

@@ -28,14 +28,14 @@ export function baseline(folder: string): CommandLine {
 }
 
 /** The median milliseconds of each command. They take turns, so that a busy moment slows them all. */
-export function race(commands: CommandLine[], rounds: number): number[] {
+export function race(commands: CommandLine[], rounds: number, exitCodes = [0, 1]): number[] {
   const times = commands.map((): number[] => []);
   for (let round = 0; round < rounds; round += 1) {
     for (const [at, [program, ...args]] of commands.entries()) {
       const start = performance.now();
       const { status, stderr } = spawnSync(program, args, { stdio: ["ignore", "ignore", "pipe"] });
       times[at]?.push(performance.now() - start);
-      if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} failed: ${stderr}`);
+      if (!exitCodes.includes(status ?? -1)) throw new Error(`${args.join(" ")} failed: ${stderr}`);
     }
   }
   return times.map((own) => own.sort((a, b) => a - b)[own.length >> 1] as number);

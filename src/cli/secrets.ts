@@ -13,9 +13,11 @@ const QUOTING_CHANGES = [
   "playbook_graph",
   "playbook_layout_only",
   "playbook_merge",
+  "playbook_test",
   "git_driver_merge",
   "hook_commit_msg",
   "hook_layout_only",
+  "hook_test",
 ];
 
 export function quotesChanges({ name }: OperationInfo): boolean {

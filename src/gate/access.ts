@@ -37,7 +37,7 @@ export function mayRead({ name }: OperationInfo, { agentReads = [] }: Permission
   return principal !== "agent" || agentReads.includes(name);
 }
 
-function mayRunCode({ runsCodeOverHttp = false }: Permissions, { channel }: Caller): boolean {
+export function mayRunCode({ runsCodeOverHttp = false }: Permissions, { channel }: Caller): boolean {
   return channel !== "http" || runsCodeOverHttp;
 }
 

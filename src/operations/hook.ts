@@ -47,6 +47,20 @@ const check = defineOperation({
   },
 });
 
+const test = defineOperation({
+  ...HOOK,
+  name: "hook_test",
+  description: "Run the tests that the staged files, and any that are named, can bear on.",
+  effect: "run-code",
+  input: z.object({ files: z.array(z.string()).default([]).describe("The files that the commit changes.") }),
+  command: { words: "hook test", positionals: ["files"], examples: ["", "fixtures/playbooks/Host_Isolation.py"] },
+
+  async run({ files }, context) {
+    const paths = await (await import("../testing/changed.ts")).testFilesForCommit(files, context.workspace);
+    return paths.length > 0 ? delegate(await import("./test/test.ts"), { paths }, context) : PASSED;
+  },
+});
+
 const layoutOnly = defineOperation({
   ...HOOK,
   name: "hook_layout_only",
@@ -94,7 +108,7 @@ const drift = defineOperation({
   },
 });
 
-export default [check, layoutOnly, commitMessage, drift];
+export default [check, test, layoutOnly, commitMessage, drift];
 
 async function delegate(
   module: { default: Operation },

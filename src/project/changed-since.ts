@@ -20,10 +20,21 @@ export function pairsChangedSince(revision: string, targets: Map<Pair, Target>, 
   return [...targets.keys()].filter((pair) => !unchanged.has(pair) || callers.has(pair));
 }
 
-/** In the repository that holds a folder: the names of the pairs that changed, and a test for any file. */
-export function changesSince(revision: string, within: string, workspace: Workspace) {
+export interface Changes {
+  /** Of the pairs that changed. */
+  names: Set<string>;
+  hasChanged(path: string | undefined): boolean;
+}
+
+/** In the repository that holds a folder. */
+export function changesSince(revision: string, within: string, workspace: Workspace): Changes {
   const root = repositoryRoot(within);
-  const changed = new Set(changedSince(root, forkPoint(root, revision)).map((path) => path.normalize()));
+  return changesOf(changedSince(root, forkPoint(root, revision)), root, workspace);
+}
+
+/** `files` are paths from the repository's root, as git gives them. */
+export function changesOf(files: string[], root: string, workspace: Workspace): Changes {
+  const changed = new Set(files.map((path) => path.normalize()));
   const names = new Set([...changed].filter(isHalf).map((path) => posix.basename(withoutExtension(path))));
   const hasChanged = (path: string | undefined) => {
     if (path === undefined) return false;

@@ -8,6 +8,7 @@ import { findOne } from "../soar/find.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { instanceNameOf, type Remote, remotesIn, repoPathOf } from "../sources/instance.ts";
 import { fingerprintOf, type InstanceCopy, type PlaybookOrFunction } from "../sources/playbook-or-function.ts";
+import type { TestResult } from "../testing/run-suites.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
 import { mappingFor } from "./mapping.ts";
 import type { SyncProblem } from "./problem.ts";
@@ -108,6 +109,7 @@ export interface SyncEntry {
   id?: number;
   changes?: ReportedChange[];
   findings?: Finding[];
+  tests?: TestResult[];
   /** The copy of what was replaced. */
   saved?: string;
   exitCode?: ExitCode;

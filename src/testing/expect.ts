@@ -123,7 +123,7 @@ export function strayExpectations(expect: Expectation, program: Program, run: Ru
   return [
     ...ownBlocks.flatMap(([path, name]) => stray(path, name, "block", own)),
     ...anyBlocks.flatMap(([path, name]) => stray(path, name, "block", namesBelow(program).blocks)),
-    ...callers.flatMap(([path, name]) => stray(path, name, `block with ${path[0]} called`, namesBelow(program).calls)),
+    ...callers.flatMap(([path, name]) => stray(path, name, "action or prompt", namesBelow(program).calls)),
   ];
 }
 

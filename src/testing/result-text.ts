@@ -12,11 +12,17 @@ const indented = (lines: string[]) => lines.flatMap((text) => text.split("\n")).
 export function suiteLines(suite: SuiteResult, style: Style): string[] {
   const { path, status, message, tests } = suite;
   const problems = [message, shortfallOf(suite)].flatMap((text) => text ?? []);
-  const notPassed = tests
+  const mark = (status === "pass" ? style.good : style.bad)(status.padEnd(5));
+  return [
+    `${mark} ${path}  ${style.dim(count(tests.length, "test"))}`,
+    ...indented([...problems, ...notPassedLines(tests, style)]),
+  ];
+}
+
+export function notPassedLines(tests: TestResult[], style: Style): string[] {
+  return tests
     .filter((test) => test.failures || test.message)
     .flatMap((test) => [`${style.bad("✗")} ${style.bold(test.name)}`, ...indented(detailLines(test, style))]);
-  const mark = (status === "pass" ? style.good : style.bad)(status.padEnd(5));
-  return [`${mark} ${path}  ${style.dim(count(tests.length, "test"))}`, ...indented([...problems, ...notPassed])];
 }
 
 export function detailLines(test: TestResult, style: Style): string[] {

@@ -40,21 +40,26 @@ export function findSuites(references: string[], workspace: Workspace): Suite[] 
     read.set(key, known);
     return known;
   };
-  const homes = new Map<string, Set<string>>();
-  const chosen = (references.length > 0 ? references : ["."]).flatMap((path) => {
-    if (!existsSync(workspace.locate(path))) throw new InputError(`${path}: no such file or folder. Check the path.`);
-    if (isFolder(workspace.locate(path))) return testFilesIn(path, workspace).map(readOnce);
-    if (!isHalf(path) && !ARCHIVE.test(path)) return readOnce(path);
-    const home = homeOf(path, workspace);
-    homes.set(home, (homes.get(home) ?? new Set<string>()).add(pairKey(path, workspace)));
-    return [];
-  });
-  for (const [home, wanted] of homes) {
+  const inFolder = (folder: string) =>
+    testFilesIn(folder, workspace)
+      .map(readOnce)
+      .filter(({ isForeign }) => !isForeign);
+  const paths = references.length > 0 ? references : ["."];
+  const missing = paths.find((path) => !existsSync(workspace.locate(path)));
+  if (missing !== undefined) throw new InputError(`${missing}: no such file or folder. Check the path.`);
+  const isPlaybook = (path: string) => (isHalf(path) || ARCHIVE.test(path)) && !isFolder(workspace.locate(path));
+  const chosen = paths.flatMap((path) =>
+    isPlaybook(path) ? [] : isFolder(workspace.locate(path)) ? inFolder(path) : readOnce(path),
+  );
+
+  const playbooks = paths.filter(isPlaybook);
+  const wanted = new Set(playbooks.map((path) => pairKey(path, workspace)));
+  const byName = new Map(playbooks.map((path) => [nameOf(path), path]));
+  const homes = new Set([...new Set(playbooks.map(dirname))].map((folder) => homeOf(folder, workspace)));
+  for (const one of [...homes].flatMap(inFolder)) {
     // A file too broken to name its playbook is taken to be for the one that it is named after.
-    const names = new Set([...wanted].map((key) => basename(key)));
-    const isWanted = ({ file, playbook }: ReadFile) =>
-      playbook ? wanted.has(pairKey(playbook, workspace)) : names.has(nameOf(file));
-    chosen.push(...testFilesIn(home, workspace).map(readOnce).filter(isWanted));
+    one.playbook ??= byName.get(nameOf(one.file));
+    if (one.playbook && wanted.has(pairKey(one.playbook, workspace))) chosen.push(one);
   }
   return suitesOf(new Set(chosen), workspace);
 }

@@ -28,8 +28,13 @@ export interface WrittenTest {
   describe(mistakes: Mistake[]): string;
 }
 
-/** `playbook` is a path from the workspace. A file that cannot be read may still say which it is for. */
-export type ReadFile = { file: string; playbook?: string } & ({ tests: WrittenTest[] } | { failure: Failure });
+export type ReadFile = {
+  file: string;
+  /** A path from the workspace. A file that cannot be read may still say which it is for. */
+  playbook?: string;
+  /** Other tools name their files in the same way. */
+  isForeign?: boolean;
+} & ({ tests: WrittenTest[] } | { failure: Failure });
 
 /** Each test is checked as it is run, so that a slip in one stops no other. */
 const outline = testFile.safeExtend({
@@ -42,8 +47,11 @@ export function testFilesIn(folder: string, workspace: Workspace): string[] {
 
 export function readTestFile(file: string, workspace: Workspace): ReadFile {
   let playbook: string | undefined;
+  let isForeign = false;
   try {
-    const typed = readScenarioText(decodeText(workspace.read(file), file), file);
+    const text = decodeText(workspace.read(file), file);
+    isForeign = /^\w+:/m.test(text) && !/playbook|\b(given|expect)["']?:/i.test(text);
+    const typed = readScenarioText(text, file);
     const named = valueAt(typed.value, "playbook");
     playbook = typeof named === "string" && named ? playbookPath(named, file, workspace) : undefined;
     const { given, tests } = typed.byLine(() => checked(outline, typed.value ?? {}));
@@ -53,7 +61,7 @@ export function readTestFile(file: string, workspace: Workspace): ReadFile {
       );
     return { file, playbook, tests: tests.map((test, at) => writtenTest(test, at, given, file, typed)) };
   } catch (error) {
-    return { file, playbook, failure: failureOf(error, file) };
+    return { file, playbook, isForeign, failure: failureOf(error, file) };
   }
 }
 

@@ -16,15 +16,19 @@ function fences(page: string, language: string): string[] {
 test("the tutorial works through an MCP client, with the default tools", async () => {
   const scratch = new Scratch("playbooks");
   const { call } = await connect(scratch.root, ["--workspace", "."]);
-  const [spec, edits] = fences("tutorial.md", "yaml");
-  const [finding, change] = fences("tutorial.md", "text");
+  const [spec, edits, tests] = fences("tutorial.md", "yaml");
+  const [finding, change, passed] = fences("tutorial.md", "text");
   const path = "Phishing_Response.json";
 
   expect((await call("playbook_new", { name: "Phishing_Response", spec })).text).toContain(finding);
   expect(scratch.read("Phishing_Response.py")).toContain(
     'phantom.completed(action_names=["scan_url", "look_up_domain"])',
   );
+  scratch.write("Phishing_Response.test.yaml", tests);
+  const tested = async () => (await call("playbook_test", { paths: ["Phishing_Response.test.yaml"] })).text;
+  expect(await tested()).toContain("✗ stops if the analyst refuses");
   expect((await call("playbook_edit", { path, edits })).text).toContain(change);
+  expect(await tested()).toContain(passed);
   expect((await call("playbook_check", { paths: [path] })).text).toBe("1 playbook: 1 pass");
   expect((await call("playbook_graph", { path })).text).toContain("was approved");
   await call("playbook_pack", { paths: [path] });

@@ -33,6 +33,7 @@ function pullRequest(comments: object[] = []) {
   function step(name: string, overrides: object = {}) {
     const context = {
       "inputs.path": "my playbooks",
+      "inputs.tests": ".",
       "github.event.pull_request.base.sha": base,
       "github.event.pull_request.number": "7",
       ...overrides,
@@ -94,6 +95,17 @@ describe.runIf(hasProgram("jq"))("the GitHub Action", () => {
       status: 1,
       stdout: expect.stringMatching(/^::error file=my playbooks\/Broken\.json,line=\d+,title=dangling-edge::/m),
     });
+  });
+
+  test("annotates a test that fails, and passes where there are no tests", () => {
+    const { repository, step } = pullRequest();
+    repository.replace("my playbooks/Phishing_Triage.py", 'severity="high"', 'severity="low"');
+    expect(step("Test the playbooks")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^::error file=my playbooks\/Phishing_Triage\.test\.yaml,line=\d+,/m),
+    });
+    repository.git("rm", "*.test.yaml");
+    expect(step("Test the playbooks")).toMatchObject({ status: 0, stdout: "" });
   });
 
   test("names the remedy for a shallow checkout", () => {

@@ -12,6 +12,8 @@ test.each([[[]], [["--workspace", "."]]])("the default list %j has at most 35 to
   const jobs = [
     "playbook_check",
     "playbook_show",
+    "playbook_run",
+    "playbook_test",
     "block_build",
     "soar_get_container",
     "soar_list_artifacts",

@@ -11,9 +11,10 @@ export default defineOperation({
   shellOnly: true,
   input: z.object({
     strict: z.boolean().optional().describe("Also refuse every commit that changes more than layout."),
+    test: z.boolean().optional().describe("Also run the tests that a commit can bear on."),
     undo: z.boolean().optional().describe("Remove all that git-setup installed."),
   }),
-  command: { words: "git-setup", examples: ["", "--strict", "--undo"] },
+  command: { words: "git-setup", examples: ["", "--test", "--strict", "--undo"] },
 
   run: async (options, context) => setUpGit(options, context),
   text: ({ status, folder, hooks }) =>

@@ -26,7 +26,6 @@ export default defineOperation({
     "Run a playbook or custom function offline, and show what each block did. Its real Python runs, confined, against a simulated SOAR. Mocks answer its actions and prompts, and nothing outside is touched.",
   toolset: "playbook",
   effect: "run-code",
-  byDefault: false,
   input,
   command: {
     words: "run",

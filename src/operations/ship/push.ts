@@ -1,8 +1,10 @@
 import * as z from "zod";
+import { mayRunCode } from "../../gate/access.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { count } from "../../platform/text.ts";
 import { push } from "../../ship/push.ts";
 import { type PushStep, planPush } from "../../ship/push-plan.ts";
+import { testBeforePush } from "../../ship/push-test.ts";
 import { lastSyncOf, openSync, type Sync } from "../../ship/sync.ts";
 import { assertWritable } from "../../ship/upload.ts";
 import { chosenPaths } from "../../ship/working-copy.ts";
@@ -13,7 +15,7 @@ import { localPaths, repo, reportExitCode, reportOf, reportText } from "./sync.t
 export default defineOperation({
   name: "soar_push",
   description:
-    "Check local playbooks and custom functions, then import those that changed. It refuses to undo a change made on the instance.",
+    "Check and test local playbooks and custom functions, then import those that changed. It refuses to undo a change made on the instance.",
   toolset: "ship",
   effect: "act",
   writesFiles: true,
@@ -23,7 +25,9 @@ export default defineOperation({
     dry_run: z.boolean().optional().describe("Check and show the changes, but send nothing."),
     force: z.boolean().optional().describe("Replace changes made on the instance."),
     live: z.boolean().default(true).describe("Check against the instance's assets, actions and lists too."),
+    test: z.boolean().default(true).describe("Run the tests of what is sent."),
   }),
+  shellFields: ["test"],
   command: {
     words: "push",
     positionals: ["paths"],
@@ -34,6 +38,8 @@ export default defineOperation({
     const sync = await openSync(await chosenPaths(input.paths, context), input.repo, context);
     assertWritable(sync.repository);
     const steps = await planPush(sync, input, context);
+    if (input.test)
+      await testBeforePush(steps, sync.copy, mayRunCode(context.gate.permissions, context.gate.caller), context);
     const changed = steps.filter(({ item }) => item);
     const isBlocked = steps.some(({ entry }) => entry.exitCode);
     if (input.dry_run || isBlocked || changed.length === 0) return { sync, steps, isBlocked, dryRun: true };

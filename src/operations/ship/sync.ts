@@ -5,6 +5,7 @@ import { findingLine } from "../../lint/formats/terminal.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { type Sync, type SyncEntry, syncTarget } from "../../ship/sync.ts";
+import { notPassedLines } from "../../testing/result-text.ts";
 import { tallyOf } from "../batch.ts";
 
 export type SyncReport = ReturnType<typeof reportOf>;
@@ -28,12 +29,13 @@ export function reportText({ instance, repository, playbooks }: SyncReport, styl
 }
 
 function linesOf(
-  { path, status, message, changes = [], findings = [], saved, exitCode }: SyncEntry,
+  { path, status, message, changes = [], findings = [], tests = [], saved, exitCode }: SyncEntry,
   style: Style,
 ): string[] {
   const details = [
     ...changeLines(changes, style),
     ...findings.map((finding) => findingLine(finding, style)),
+    ...notPassedLines(tests, style),
     ...(saved ? [style.dim(`what it replaced is in ${saved}`)] : []),
   ];
   const painted = (exitCode ? style.bad : style.good)(status);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
-import { Runner } from "../../run/runner.ts";
+import { withRunner } from "../../run/with-runner.ts";
 import { batchExitCode } from "../batch.ts";
 import { FORMATS, reportText } from "./report.ts";
 
@@ -34,7 +34,6 @@ export default defineOperation({
     "Run the *.test.yaml files of playbooks and custom functions, offline. A file is {version: 1, playbook: PATH, tests: [{name, given, expect}]}; `given` is playbook_run's scenario, and `expect` has `ran`, `not_run` or fields of its result.",
   toolset: "playbook",
   effect: "run-code",
-  byDefault: false,
   input,
   shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout"],
   command: {
@@ -57,20 +56,6 @@ export default defineOperation({
   text: ({ playbooks }, style, options) => reportText(playbooks, options, style),
   exitCode: (result) => batchExitCode(result, ["fail"]),
 });
-
-async function withRunner<Result>(context: Context, work: (runner: Runner) => Promise<Result>): Promise<Result> {
-  // Python starts while the files are read.
-  const runner = new Runner();
-  const cancel = () => runner.close(context.signal?.reason);
-  context.signal?.addEventListener("abort", cancel);
-  try {
-    runner.usePackages((await context.runSettings()).packages);
-    return await work(runner);
-  } finally {
-    context.signal?.removeEventListener("abort", cancel);
-    runner.close();
-  }
-}
 
 async function chosenSuites(
   { paths, since, name, shard }: z.output<typeof input>,

@@ -8,7 +8,10 @@ import { canHoldHooks, setHook, withSection } from "./hook-files.ts";
 
 const ATTRIBUTES = ["*.json diff=soarctl merge=soarctl", "*.py merge=soarctl"];
 
-export function setUpGit({ strict, undo }: { strict?: boolean; undo?: boolean }, { workspace, remark }: SourceContext) {
+export function setUpGit(
+  { strict, test, undo }: { strict?: boolean; test?: boolean; undo?: boolean },
+  { workspace, remark }: SourceContext,
+) {
   const root = repositoryRoot(workspace.root);
   const { program, isInstalled } = launcher();
   for (const section of ["diff.soarctl", "merge.soarctl"])
@@ -27,7 +30,9 @@ export function setUpGit({ strict, undo }: { strict?: boolean; undo?: boolean },
   const folder = gitPath(root, "hooks");
   const hook = (words: string) => `${program} hook ${words}`;
   const hooks = {
-    "pre-commit": [`${hook("check")} || exit`, ...(strict ? [`${hook("layout-only")} || exit`] : [])],
+    "pre-commit": ["check", ...(strict ? ["layout-only"] : []), ...(test ? ["test"] : [])].map(
+      (word) => `${hook(word)} || exit`,
+    ),
     "commit-msg": [`${hook('commit-msg "$1"')} || exit`],
     "post-merge": [`${hook("drift")} || true`],
     "post-rewrite": [`test "$1" != rebase || ${hook("drift")} || true`],
