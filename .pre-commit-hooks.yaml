@@ -1,4 +1,4 @@
-# The first three name no stage, because pre-commit 3.2 renamed the stages and each version refuses or warns of the other names.
+# Those that run before a commit name no stage, because pre-commit 3.2 renamed the stages and each version refuses or warns of the other names.
 - id: soarctl-check
   name: check SOAR playbooks
   description: Finds faults in the playbooks that a commit touches. Either half of a pair stands for both.
@@ -7,15 +7,6 @@
   files: \.(json|py)$
   require_serial: true
   # A commit that only deletes one half hands the hook no file.
-  always_run: true
-
-- id: soarctl-test
-  name: test SOAR playbooks
-  description: Runs the tests of the playbooks that a commit touches, and of those that call them.
-  entry: soarctl hook test
-  language: node
-  files: \.(json|py|ya?ml)$
-  require_serial: true
   always_run: true
 
 - id: soarctl-layout-only
@@ -33,3 +24,12 @@
   language: node
   always_run: true
   stages: [commit-msg]
+
+- id: soarctl-test
+  name: test SOAR playbooks
+  description: Runs the tests of the playbooks that a commit touches, and of those that call them.
+  entry: soarctl hook test
+  language: node
+  files: \.(json|py|ya?ml)$
+  require_serial: true
+  always_run: true
