@@ -115,14 +115,6 @@ test.each([true, false])("a save makes a new id, and the editor's endpoint has a
   expect((await rest("playbook/7")).json.name).toBe("triage/score");
 });
 
-test("the canned runs say so, and one stops at a join", async () => {
-  const rest = await start();
-  const log = async (id: number) =>
-    (await rest(`playbook_run/${id}/log?page_size=0&sort=time&order=asc`)).json.data.map(({ message }) => message);
-  expect(await log(1)).toEqual(expect.arrayContaining([expect.stringContaining("canned"), "record_outcome() called"]));
-  expect((await log(4)).slice(-2)).toEqual(["join_is_malicious() called", "on_finish() called"]);
-});
-
 test.each([
   [[], 5],
   [[join(ROOT, "fixtures", "classic")], 1],

@@ -16,14 +16,15 @@ const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object
   [
     "soar_run_playbook",
     { playbook_ref: "Url_Reputation", container_id: 1, inputs: { url: "x" }, wait: 10 },
-    { id: 7, status: "success" },
+    { id: 11, status: "success" },
   ],
   [
     "soar_run_action",
     { action: "whois ip", asset: "whois", container_id: 1, parameters: { ip: "192.0.2.1" }, wait: 10 },
     { status: "success" },
   ],
-  ["soar_cancel_action_run", { run_id: 11 }, { status: "cancelled" }],
+  ["soar_record_test", { container: 1 }, { status: "written" }],
+  ["soar_cancel_action_run", { run_id: 16 }, { status: "cancelled" }],
   ["soar_cancel_playbook_run", { run_id: 5 }, { status: "cancelled" }],
   ["soar_activate_playbook", { playbook_ref: "Host_Isolation" }, { active: true }],
   ["soar_deactivate_playbook", { playbook_ref: "Host_Isolation", cancel_runs: true }, { active: false }],

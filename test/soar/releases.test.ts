@@ -10,7 +10,9 @@ const RELATED = /^_filter_(container|playbook)__(?!in$)/;
 test.each(["ignores", "refuses"])(
   "a release that %s filters on related records keeps scope and paging",
   async (way) => {
-    const { handle, store, environment } = soarStandIn({});
+    const { handle, store, environment, playSeeds } = soarStandIn({});
+    await playSeeds();
+    for (const child of store.rows("playbook_run").slice(6)) store.remove("playbook_run", child);
     const { url } = await startServer((request) => {
       const related = [...request.query.keys()].filter((name) => RELATED.test(name));
       if (way === "refuses" && related.length > 0) return { status: 400, json: { failed: true, message: "No field." } };
@@ -24,7 +26,7 @@ test.each(["ignores", "refuses"])(
       const { count, next_page, data } = JSON.parse(stdout);
       return { count, next_page, ids: data.map(({ id }) => id) };
     };
-    store.add("playbook_run", { ...store.get("playbook_run", 1), id: undefined });
+    store.add("playbook_run", { ...store.get("playbook_run", 1), id: 7 });
 
     // The newest run is in scope, and the one before it is not.
     const email = { SOAR_MCP_ALLOWED_LABELS: "email" };

@@ -1,6 +1,5 @@
 // Every listed tool is called with arguments made from its schema, so a new tool is swept too.
 import { expect, test } from "vitest";
-import { playOut } from "../../src/sandbox/soar/canned-run.ts";
 import { save } from "../../src/sandbox/soar/content.ts";
 import { SANDBOX_CREDENTIALS } from "../../src/sandbox/soar/index.ts";
 import { bundledContent } from "../../src/sandbox/soar/seed/content.ts";
@@ -62,7 +61,10 @@ function plantTenant(store: Store, container: object): void {
       content: "globex",
       comment: "globex",
     });
-  playOut(store, store.get("playbook_run", THEIRS), { block: "block_url", kind: "fails", message: "globex" });
+  Object.assign(store.get("playbook_run", THEIRS), { status: "failed" });
+  Object.assign(store.get("action_run", THEIRS), { name: "block_url", status: "failed" });
+  for (const message of ["block_url() called", "globex"])
+    store.add("playbook_run_log", { playbook_run: THEIRS, message, message_type: Number(message !== "globex") });
 }
 
 function samples(id: number): Record<string, unknown> {
@@ -154,6 +156,7 @@ test.each([
   async (_by, scope, container) => {
     const session = await startSession(EVERYTHING, scope);
     const { store, call, client, data, fail, asked } = session;
+    await session.playSeeds();
     plantSecrets(store);
     plantTenant(store, container);
     if ("SOAR_MCP_ALLOWED_LABELS" in scope) store.add("ingestion_status", { container_label: "globex" });
@@ -195,6 +198,7 @@ test(
   "in readonly, every tool says that it only reads, and SOAR gets nothing but GET",
   async () => {
     const session = await startSession(["--toolsets", "all"]);
+    await session.playSeeds();
     plantSecrets(session.store);
     expect((await session.client.listTools()).tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
     await sweep(session, OURS);

@@ -18,8 +18,8 @@ test("lists filter on the server, page, and say how much there is", async () => 
     ["soar_list_playbooks", { label: "endpoint" }, [1, 2, 3, 5]],
     ["soar_list_playbooks", { category: "phishing" }, [4]],
     ["soar_list_playbooks", { active_only: true }, []],
-    ["soar_list_playbook_runs", { playbook_ref: "Phishing_Triage", status: "failed" }, [3, 2]],
-    ["soar_list_action_runs", { container_id: 1, status: "failed" }, [6]],
+    ["soar_list_playbook_runs", { playbook_ref: "Phishing_Triage", status: "failed" }, [2]],
+    ["soar_list_action_runs", { container_id: 1, status: "failed" }, [8]],
     ["soar_list_apps", { query: "gateway" }, [2]],
     ["soar_list_apps", { query: "ticketing" }, []],
     ["soar_list_assets", { app_id: 3, query: "dev" }, [5]],
@@ -45,7 +45,7 @@ test("a name resolves only when exactly one thing has it", async () => {
   const revision = save(store, store.named("scm", "local"), PHISHING).id;
   expect((await data("soar_get_playbook", { playbook_ref: "Phishing_Triage" })).id).toBe(revision);
   expect((await data("soar_get_playbook", { playbook_ref: "4" })).id).toBe(4);
-  expect((await data("soar_list_playbook_runs", { playbook_ref: "Phishing_Triage" })).count).toBe(5);
+  expect((await data("soar_list_playbook_runs", { playbook_ref: "Phishing_Triage" })).count).toBe(4);
   expect(await error("soar_run_playbook", { playbook_ref: 4, container_id: 1 })).toContain(
     `current one is ${revision}`,
   );
@@ -143,7 +143,7 @@ test("a run is started once, even if waiting for it fails", async () => {
   const { data, fail, writes, asked } = await startSession();
   fail(/GET \/rest\/playbook_run\//, { response: { status: 500, json: { failed: true } } });
   expect(await data("soar_run_playbook", { playbook_ref: "Host_Isolation", container_id: 2, wait: 5 })).toMatchObject({
-    id: 7,
+    id: 11,
     status: "unknown",
   });
   expect(writes()).toEqual(["POST /rest/playbook_run"]);
@@ -240,7 +240,7 @@ test("soar_mcp_server's callers keep their 46 names, arguments and defaults", as
   expect([
     store.get("note", 2),
     store.get("container", 2),
-    store.get("playbook_run", 7),
+    store.get("playbook_run", 11),
     store.get("container", 16),
   ]).toMatchObject([
     { content: "Seen." },

@@ -56,6 +56,7 @@ export async function startSandbox({
     home,
     scratch,
     store: standIn.store,
+    playSeeds: standIn.playSeeds,
     requests,
     close,
     run,

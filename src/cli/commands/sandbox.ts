@@ -20,7 +20,7 @@ export default function addSandbox(program: Command): void {
     .summary("Serve a stand-in SOAR on this machine, to try every command with no server.")
     .description(
       "Serve a stand-in SOAR, Splunk and SentinelOne on loopback, and print the variables that point soarctl at them. " +
-        "Runs are canned, and nothing is kept after it stops.",
+        "Playbooks really run, against made-up apps, and nothing is kept after it stops.",
     )
     .argument("[folder]", "The playbooks and custom functions to start with. By default, a bundled set.")
     .option("--port <n>", "SOAR's port; the others take the next ones. 0 picks free ports.", upTo(65_000), DEFAULT_PORT)
@@ -59,7 +59,7 @@ async function start(folder: string | undefined, { port, delay, editor, json }: 
     await Promise.all(servers.map((server) => server.close()));
     throw error;
   }
-  remark("Runs are canned: no Python runs and no app is called. Nothing is kept. Stop with Ctrl+C.");
+  remark("Playbooks run confined, and apps give made-up results. Nothing is kept. Stop with Ctrl+C.");
   remark("Set these in another shell, then try: soarctl soar container list\n");
   const assign = (name: string, value: string) =>
     process.platform === "win32" ? `$env:${name} = "${value}"` : `export ${name}=${value}`;

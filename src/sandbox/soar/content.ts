@@ -2,10 +2,11 @@
 import { createHash } from "node:crypto";
 import type { PairText } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
+import { parseDocument } from "../../playbook/parse.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import type { Fields, Row } from "../../soar/client.ts";
 import { known } from "./route.ts";
-import type { Store } from "./store.ts";
+import { Refusal, type Store } from "./store.ts";
 
 export interface Content extends PairText {
   kind: "playbook" | "custom_function";
@@ -29,10 +30,10 @@ export function save(store: Store, repository: Row, content: Content): Row {
 }
 
 export function addRevision(store: Store, repository: Row, { kind, name, json, python }: Content, previous?: Row): Row {
-  const document = JSON.parse(json);
+  const document = documentOf({ name, json });
   const fields =
     kind === "playbook"
-      ? { ...playbookFields(document), scm: repository.id, active: previous?.active }
+      ? { ...playbookFields(document as Playbook), scm: repository.id, active: previous?.active }
       : {
           ...known(document, "description draft_mode inputs outputs python_version"),
           ...placeIn(repository),
@@ -67,5 +68,11 @@ export function pairOf(store: Store, row: Row): PairText {
 }
 
 export function graphOf(store: Store, playbook: Row): Playbook {
-  return JSON.parse(pairOf(store, playbook).json);
+  return documentOf({ name: String(playbook.name), json: pairOf(store, playbook).json }) as Playbook;
+}
+
+export function documentOf({ name, json }: Pick<Content, "name" | "json">): Fields {
+  const parsed = parseDocument(json, `${name}.json`);
+  if (parsed.kind === "unrelated") throw new Refusal(400, `${name}.json is no playbook or custom function.`);
+  return parsed.kind === "playbook" ? parsed.playbook : parsed.document;
 }

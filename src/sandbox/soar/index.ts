@@ -13,6 +13,7 @@ import { seedApps } from "./seed/apps.ts";
 import { seedCases } from "./seed/cases.ts";
 import { bundledContent } from "./seed/content.ts";
 import { seedPlatform } from "./seed/platform.ts";
+import { seedRuns } from "./seed/runs.ts";
 import { type Habits, Refusal, Store } from "./store.ts";
 
 /** By user. `soarctl` is an administrator; `automation` has the stock role, which may not delete containers. */
@@ -25,6 +26,7 @@ export const SANDBOX_CREDENTIALS = {
 const ROUTES = new Map(
   Object.entries({ ...CASE_ROUTES, ...CONTENT_ROUTES, ...RUN_ROUTES, ...LIST_ROUTES, ...PLATFORM_ROUTES }),
 );
+const ABOUT_RUNS = /^\/rest\/(\w+_run|approval|container\/[^/]+\/(actions|playbook_runs))\b/;
 const METHODS = ["GET", "POST", "DELETE"];
 
 export interface SoarOptions extends Partial<Habits> {
@@ -32,25 +34,34 @@ export interface SoarOptions extends Partial<Habits> {
   content?: Content[];
 }
 
-export function soarStandIn({ content = bundledContent(), ...habits }: SoarOptions = {}): StandIn & { store: Store } {
+export interface SoarStandIn extends StandIn {
+  store: Store;
+  /** Plays the runs that it starts with, once. The first request that could show one does so too. */
+  playSeeds(): Promise<void>;
+}
+
+export function soarStandIn({ content = bundledContent(), ...habits }: SoarOptions = {}): SoarStandIn {
   const store = new Store({ editorHasGraph: true, listsSuperseded: true, refusesDuplicateArtifacts: false, ...habits });
   seedPlatform(store);
   seedApps(store);
   for (const item of content) addRevision(store, store.named("scm", "local"), item);
   seedCases(store);
+  const play = seedRuns(store);
+  let played: Promise<void> | undefined;
+  const playSeeds = () => (played ??= play());
   return {
     name: "Splunk SOAR",
     store,
+    playSeeds,
     environment: (url) => ({
       SPLUNK_SOAR_URL: url,
       SPLUNK_SOAR_API: SANDBOX_CREDENTIALS.soarctl,
       SOAR_MCP_CUSTOM_FUNCTION_WRITE_SCM_IDS: String(store.named("scm", "local").id),
     }),
-    handle: (request) =>
-      refusing(() => {
-        store.catchUp();
-        return respond(store, request);
-      }),
+    async handle(request) {
+      if (ABOUT_RUNS.test(request.path)) await playSeeds();
+      return refusing(() => respond(store, request));
+    },
   };
 }
 

@@ -1,4 +1,6 @@
 // The stand-in's state, all in memory.
+import { setTimeout as sleep } from "node:timers/promises";
+import { describeError } from "../../platform/errors.ts";
 import type { Fields, Row } from "../../soar/client.ts";
 import { TABLES, type TableName, words } from "./tables.ts";
 
@@ -32,9 +34,11 @@ export class Store {
   readonly documents = new Map<string, Fields>();
   /** The `.json` that was imported for a playbook or custom function. */
   readonly importedJson = new WeakMap<Row, string>();
+  /** What a playbook run saved, by key. */
+  readonly blockResults = new WeakMap<Row, Fields>();
   private readonly tables = new Map<TableName, Map<number, Row>>();
   private readonly lastIds = new Map<TableName, number>();
-  private readonly queued: { due: number; work(): void }[] = [];
+  private queued: Promise<unknown> = Promise.resolve();
   private lastMicroseconds = 0;
 
   constructor(readonly habits: Habits) {}
@@ -88,13 +92,11 @@ export class Store {
     return new Date(Math.floor(this.lastMicroseconds / 1000)).toISOString().replace("Z", `${micros}Z`);
   }
 
-  /** Runs are only queued at first. The work is done by the first request that comes after its time. */
-  later(work: () => void): void {
-    this.queued.push({ due: Date.now() + RUN_MS, work });
-  }
-
-  catchUp(): void {
-    while (this.queued[0] && this.queued[0].due <= Date.now()) this.queued.shift()?.work();
+  /** Runs are only queued at first, and then done one at a time. One that cannot be done fails with the reason. */
+  later(run: Row, work: () => unknown): void {
+    this.queued = Promise.all([this.queued, sleep(RUN_MS, undefined, { ref: false })])
+      .then(() => run.cancelled || work())
+      .catch((error) => Object.assign(run, { status: "failed", message: describeError(error) }));
   }
 
   private table(type: TableName): Map<number, Row> {

@@ -100,6 +100,16 @@ const DEFINITIONS = {
     links: { ...RUN_LINKS, action_run: "action_run", app: "app", asset: "asset" },
     expensive: "result_data",
   },
+  approval: {
+    fields: "name status action_run responses",
+    defaults: { status: "pending", responses: [] },
+    links: { action_run: "action_run" },
+  },
+  custom_function_run: {
+    fields: "name playbook_run status message result_data",
+    links: { playbook_run: "playbook_run" },
+    expensive: "result_data",
+  },
   app: {
     fields: `appid name publisher product_name product_vendor app_version python_version description directory disabled
       draft_mode install_status configuration`,

@@ -231,7 +231,7 @@ test("a run is explained: the failed action, the exception, the shut join, the w
       findings: [{ rule: "unknown-asset" }],
     },
   ]);
-  expect(raised.problems).toMatchObject([{ kind: "exception", block: "write_summary", line: 278 }]);
+  expect(raised.problems).toMatchObject([{ kind: "exception", block: "judge_scores", line: 190 }]);
   expect(shut.problems).toMatchObject([
     { kind: "join-never-opened", block: "is_malicious", message: expect.stringContaining("look_up_domain") },
   ]);

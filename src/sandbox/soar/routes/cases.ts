@@ -5,9 +5,9 @@ import { SCOPED_TYPES } from "../../../soar/scoped.ts";
 import { childrenOf, known, type Routes, readable, removal, requireFields, saved } from "../route.ts";
 import { Refusal, type Store } from "../store.ts";
 
-const CONTAINER_FIELDS =
+export const CONTAINER_FIELDS =
   "name description severity sensitivity status tags custom_fields container_type data due_time end_time close_time kill_chain";
-const ARTIFACT_FIELDS =
+export const ARTIFACT_FIELDS =
   "name label type severity cef cef_types source_data_identifier description data end_time kill_chain tags";
 
 function checked(store: Store, body: Fields): Fields {
@@ -42,8 +42,12 @@ export function addArtifact(store: Store, container: Row, body: Fields): Row {
   if (twin && store.habits.refusesDuplicateArtifacts)
     throw new Refusal(400, "artifact already exists", { existing_artifact_id: twin.id });
   const fields = known(checked(store, body), ARTIFACT_FIELDS);
+  return storeArtifact(store, container, { ...fields, source_data_identifier: identifier });
+}
+
+export function storeArtifact(store: Store, container: Row, fields: Fields): Row {
   container.artifact_count = Number(container.artifact_count) + 1;
-  return store.add("artifact", { ...fields, container: container.id, source_data_identifier: identifier });
+  return store.add("artifact", { ...fields, container: container.id });
 }
 
 export const CASE_ROUTES: Routes = {

@@ -1,9 +1,10 @@
 // Playbooks, custom functions and their repositories.
 import { describeError } from "../../../platform/errors.ts";
+import type { Playbook } from "../../../playbook/schema.ts";
 import type { Fields, Row } from "../../../soar/client.ts";
 import { packPair, pairsInArchive } from "../../../sources/archive.ts";
 import { loadPair } from "../../../sources/load.ts";
-import { type Content, commitOf, currentIn, graphOf, pairOf, placeIn, save } from "../content.ts";
+import { type Content, commitOf, currentIn, documentOf, graphOf, pairOf, placeIn, save } from "../content.ts";
 import { known, type Routes, readable, removal, requireFields, saved } from "../route.ts";
 import { Refusal, type Store } from "../store.ts";
 
@@ -31,8 +32,8 @@ function contentOf(base64: string, kind: Content["kind"]): Content {
 }
 
 /** SOAR takes such a playbook without a word, and keeps it as a draft. */
-function lacksVersions({ json }: Content): boolean {
-  const { coa } = JSON.parse(json);
+function lacksVersions(content: Content): boolean {
+  const { coa } = documentOf(content) as Partial<Playbook>;
   return !coa?.python_version || !coa.schema || !coa.version;
 }
 

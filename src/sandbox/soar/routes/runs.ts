@@ -1,10 +1,12 @@
 // Runs of playbooks and actions.
 import { isObject } from "../../../platform/json.ts";
 import type { Fields, Row } from "../../../soar/client.ts";
+import { asJsonTexts } from "../../../soar/run-values.ts";
 import { isFinished } from "../../../soar/runs.ts";
-import { finishAction, playOut } from "../canned-run.ts";
 import { currentIn } from "../content.ts";
 import { childrenOf, known, type Routes, readable, requireFields, saved } from "../route.ts";
+import { runAction } from "../runs/apps.ts";
+import { startRun } from "../runs/start.ts";
 import { Refusal, type Store } from "../store.ts";
 
 function playbookFor(store: Store, reference: unknown): Row {
@@ -33,7 +35,10 @@ export const RUN_ROUTES: Routes = {
   ...readable("playbook_run"),
   ...readable("action_run"),
   ...readable("app_run"),
+  ...readable("approval"),
+  ...readable("custom_function_run"),
   "GET playbook_run/:id/log": childrenOf("playbook_run", "playbook_run_log"),
+  "GET playbook_run/:id/block_results": ({ store, id }) => store.blockResults.get(store.get("playbook_run", id)) ?? {},
   "GET playbook_run/:id/actions": childrenOf("playbook_run", "action_run"),
   "GET action_run/:id/app_runs": childrenOf("action_run", "app_run"),
   "GET playbook_run_log"() {
@@ -51,10 +56,10 @@ export const RUN_ROUTES: Routes = {
       container: store.get("container", body.container_id).id,
       owner: user.id,
       effective_user: user.id,
-      inputs: body.inputs,
-      misc: { scope: body.scope ?? "new" },
+      inputs: asJsonTexts(isObject(body.inputs) ? body.inputs : {}),
+      misc: Array.isArray(body.scope) ? { scope_artifact_ids: body.scope } : { scope: body.scope ?? "new" },
     });
-    store.later(() => run.cancelled || playOut(store, run));
+    startRun(store, run);
     return { playbook_run_id: String(run.id), received: true };
   },
 
@@ -72,7 +77,7 @@ export const RUN_ROUTES: Routes = {
       creator: user.id,
     });
     const fault = faultOf(store, body.action, target, assets);
-    store.later(() => run.cancelled || finishAction(store, run, fault ? [] : assets, target.parameters, fault));
+    store.later(run, () => runAction(store, run, assets, target.parameters, fault));
     return { success: true, action_run_id: run.id };
   },
 };

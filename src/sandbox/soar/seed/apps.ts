@@ -119,7 +119,7 @@ function actionFields([action, type, given, data = {}]: Action) {
     identifier: identifier(action),
     type,
     read_only: type === "investigate",
-    description: `A canned ${action}.`,
+    description: `A made-up ${action}.`,
     parameters: Object.fromEntries(parameters.map(({ name, spec }) => [name, spec])),
     output: outputs.map(([path, contains]) => ({ data_path: `action_result.${path}`, ...typed(contains) })),
   };

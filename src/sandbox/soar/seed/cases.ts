@@ -1,27 +1,8 @@
-// Invented cases, and runs on them that show each way in which a playbook goes wrong.
-import { type Mishap, playOut } from "../canned-run.ts";
+// Invented cases.
 import { addArtifact } from "../routes/cases.ts";
 import type { Store } from "../store.ts";
 
 const ROUTINE_CASES = 12;
-
-/** In the order of their ids. */
-const RUNS: [playbook: string, container: number, Mishap?][] = [
-  ["Phishing_Triage", 1],
-  [
-    "Phishing_Triage",
-    1,
-    { block: "block_url", kind: "fails", message: 'The proxy answered 403: the category "phishing" is locked.' },
-  ],
-  [
-    "Phishing_Triage",
-    1,
-    { block: "write_summary", kind: "raises", message: "IndexError: Replacement index 1 out of range" },
-  ],
-  ["Phishing_Triage", 3, { block: "look_up_domain", kind: "starts-nothing" }],
-  ["Phishing_Triage", 1, { block: "ask_analyst", kind: "waits" }],
-  ["Host_Isolation", 2],
-];
 
 export function seedCases(store: Store): void {
   const phishing = store.add("container", {
@@ -82,19 +63,4 @@ export function seedCases(store: Store): void {
     container_label: "endpoint",
     end_time: store.now(),
   });
-
-  for (const [name, container, mishap] of RUNS) {
-    for (const playbook of store.where("playbook", { name, disabled: false }))
-      playOut(
-        store,
-        store.add("playbook_run", {
-          playbook: playbook.id,
-          container,
-          owner: 3,
-          effective_user: 3,
-          misc: { scope: "new" },
-        }),
-        mishap,
-      );
-  }
 }
