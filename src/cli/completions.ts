@@ -26,7 +26,8 @@ export function completionsOf(program: Command, words: string[]): Completion[] {
     const help = command.createHelp();
     if (!awaiting && typed.startsWith("-"))
       return help.visibleOptions(command).map(({ long, description }) => ({ word: `${long}`, help: description }));
-    if (!awaiting && argumentCount === 0 && command.commands.length > 0)
+    // Offering `test record` would keep the shell from offering the paths that `test` takes.
+    if (!awaiting && argumentCount === 0 && command.commands.length > 0 && command.registeredArguments.length === 0)
       return help
         .visibleCommands(command)
         .map((child) => ({ word: child.name(), help: help.subcommandDescription(child) }));

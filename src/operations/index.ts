@@ -17,6 +17,7 @@ const TABLES: CommandTable[] = [
   PLAYBOOK_COMMANDS,
   RUN_COMMANDS,
   TEST_COMMANDS,
+  { test: () => import("./record.ts") },
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
   SOAR_COMMANDS,

@@ -24,6 +24,7 @@ export function misuseOf(words: string[]): string | undefined {
   for (; command.commands.length > 0 && /^[^-]/.test(words[at] ?? ""); at++) {
     if (PLACEHOLDER.test(words[at]) || words[at] === "help") return;
     const next = command.commands.find((child) => child.name() === words[at]);
+    if (!next && command.registeredArguments.length > 0) break;
     if (!next) return `soarctl ${words.join(" ")}: there is no command ${words[at]}`;
     command = next;
   }
