@@ -26,7 +26,8 @@ export interface Typed {
   byLine<Result>(work: () => Result): Result;
 }
 
-export function readTyped(text: string, file: string): Typed {
+/** A number that would be spelt in another way stays text, unless it matches `stillNumbers`. */
+export function readTyped(text: string, file: string, stillNumbers?: RegExp): Typed {
   assertWhole(text, file);
   const lineCounter = new LineCounter();
   // An assistant may leave its code fence round the text. Blanking it keeps the line numbers.
@@ -70,7 +71,8 @@ export function readTyped(text: string, file: string): Typed {
     Seq: (_key, _node, path) => assertShallow(path),
     // As numbers, 007, 3.10 and long ids would change.
     Scalar(_key, node) {
-      if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
+      const isRespelt = typeof node.value === "number" && String(node.value) !== node.source;
+      if (isRespelt && !stillNumbers?.test(node.source ?? "")) node.value = node.source;
     },
   });
 

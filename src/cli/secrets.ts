@@ -13,6 +13,8 @@ const QUOTING_CHANGES = [
   "playbook_graph",
   "playbook_layout_only",
   "playbook_merge",
+  "playbook_run",
+  "playbook_test",
   "playbook_test",
   "git_driver_merge",
   "hook_commit_msg",

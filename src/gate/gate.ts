@@ -41,7 +41,7 @@ export class Gate implements GateHandle {
     };
     if (this.caller.channel !== "shell" || !isLocal(operation)) await govern();
     const local = this.permissions.hidesSecretsIn?.(operation)
-      ? new (await import("./redact.ts")).Redactor({ numbered: true })
+      ? new (await import("./redact.ts")).Redactor({ numbered: true, onlyOnceLearnt: operation.effect === "run-code" })
       : undefined;
     const context = contextOf(this, frontend, () => governed, govern, local);
     try {

@@ -15,6 +15,8 @@ export interface RedactOptions {
   cards?: boolean;
   /** Gives each further secret a mask of its own, so that a comparison shows which ones changed. */
   numbered?: boolean;
+  /** Leaves data alone until it has learnt a secret. For a run, whose other values are made up. */
+  onlyOnceLearnt?: boolean;
 }
 
 const SHORTEST_WITH_SECRET = "pw=a".length;
@@ -46,7 +48,7 @@ export class Redactor {
   /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
   learn(data: unknown): number {
     const found = new Set<string>();
-    const scout = new Redactor({ ...this.options, numbered: false });
+    const scout = new Redactor({ ...this.options, numbered: false, onlyOnceLearnt: false });
     scout.found = found;
     scout.data(data);
     for (const secret of found) this.learnt.add(secret);
@@ -67,7 +69,7 @@ export class Redactor {
   }
 
   data<Data>(data: Data): Data {
-    return this.walk(data, false) as Data;
+    return this.options.onlyOnceLearnt && this.learnt.isEmpty ? data : (this.walk(data, false) as Data);
   }
 
   /** For the arguments of a write. */

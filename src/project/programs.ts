@@ -6,7 +6,7 @@ import { decodeText } from "../platform/text.ts";
 import { isInside } from "../platform/workspace.ts";
 import { Graph } from "../playbook/graph.ts";
 import { blockFunctionsOf, type Code, type Program } from "../run/program.ts";
-import type { SourceContext } from "../sources/context.ts";
+import type { Concealer, SourceContext } from "../sources/context.ts";
 import { diskFile, isFolder, searchFolder } from "../sources/disk.ts";
 import { findPairs } from "../sources/find.ts";
 import { loadPair } from "../sources/load.ts";
@@ -25,7 +25,7 @@ export class Programs {
   private readonly byPath = new Map<string, Program | undefined>();
   private readonly shelves = new Map<string, Shelf>();
 
-  constructor(private readonly context: SourceContext) {
+  constructor(private readonly context: SourceContext & Partial<Concealer>) {
     this.project = new Project(context.workspace);
   }
 
@@ -60,6 +60,8 @@ export class Programs {
     const key = `${resolve(this.context.workspace.root, pathOf(pair))} ${pair.origin === "disk" ? "" : pair.stem}`;
     if (!this.byPath.has(key)) {
       const code = codeOf(pair);
+      // A run can show a value apart from the name that marks it as a secret.
+      this.context.conceal?.(code?.python);
       const callee: Program["callee"] = (kind, reference) => this.find(kind, reference, pair, settings, own);
       this.byPath.set(key, code && { ...code, callee });
     }

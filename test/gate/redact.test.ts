@@ -111,6 +111,7 @@ test.each([
   '["get_password:action_result.data", "has_a_token_check:condition_1"]',
   "| search threat_key=ip | eval _key=md5(ip)",
   'if token == "":',
+  "def sign(password=None):",
   '"password": "lookup_user:action_result.data.*.password"',
   '"Authorization": "Bearer {0}"',
   "Invalid token: expired",

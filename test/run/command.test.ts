@@ -101,3 +101,18 @@ test("an assistant runs a playbook with a scenario in the call, and no file outs
   outside.write("given.yaml", "{}");
   expect(await call({ given: outside.path("given.yaml") })).toContain("is outside the folder");
 });
+
+test("a secret in the code stays out of a log, and a scenario's made-up one does not", () => {
+  const scratch = new Scratch();
+  const outputOf = (value: string, ...options: string[]) => {
+    scratch.write(
+      "sign.py",
+      `def sign(password=None):\n    api_key = ${value}\n    return {"sent": api_key, "password": password}\n`,
+    );
+    return scratch.json(["run", "sign.py", "--scenario", '{"inputs": {"password": "made-up-1"}}', ...options], shared)
+      .first.outputs;
+  };
+  expect(outputOf("None")).toEqual({ sent: null, password: "made-up-1" });
+  expect(outputOf('"Zq7x41PlantedValue"').sent).toContain("redacted");
+  expect(outputOf('"Zq7x41PlantedValue"', "--show-secrets").sent).toBe("Zq7x41PlantedValue");
+});

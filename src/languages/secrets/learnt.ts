@@ -25,6 +25,10 @@ export class LearntSecrets {
       if (part.trim().length >= SHORTEST_KNOWN_SECRET) this.addSpelling(part.trim(), part.trim());
   }
 
+  get isEmpty(): boolean {
+    return this.spellings.size === 0;
+  }
+
   has(value: unknown): boolean {
     return this.spellings.size > 0 && this.spellings.has(value as string);
   }

@@ -13,7 +13,7 @@ const NEXT_LINE = /(?:[|>]-?)?(?:\r?\n|(?:\\r)?\\n)[ \t]*/y;
 /** It runs to a space, or to what ends it in a query string, in markup or in a string around it. */
 const WORD =
   /(?:\\\\|(?![&,;][\w.-]{1,80}[=:]|[&;]&|&(?:quot|amp|lt|#\d+);|<\/|<br|\\[nrt]|\\{0,7}["'`](?![\w!@#$^&*-]))\S){0,20000}/y;
-const CLOSING_PUNCTUATION = /[,;)\]}]{1,20}$/;
+const CLOSING_PUNCTUATION = /[,;)\]}]{1,20}(?:(?<=\)):)?$/;
 const REST_OF_LINE = /[^\r\n"'\\]*/y;
 /** Up to a comment or the next name. */
 const FURTHER_WORDS = /(?: (?![#(]|[\w.-]{1,80}[=:])[^\s"'`\\<]+){0,12}/y;
