@@ -1,6 +1,8 @@
 import { NO_REPOSITORIES, type Repositories } from "../analysis/callees.ts";
 import { type Code, savedCode } from "../analysis/code.ts";
+import { isObject } from "../platform/json.ts";
 import { isUnderstood } from "../playbook/shape.ts";
+import { callSitesOf } from "./call-sites.ts";
 import { type Location, locate } from "./locate.ts";
 import { BUILT_IN } from "./presets.ts";
 import type { Files, Finding, Report, RuleSet, Severity, Subject } from "./rule.ts";
@@ -23,12 +25,10 @@ export function lint(given: Files, rules: RuleSet, library: Repositories = NO_RE
   const isAccountedFor = files.python === undefined || subject?.drift?.status === "clean";
   const code = [
     ...(subject ? [subject.code] : []),
-    ...(isAccountedFor
-      ? []
-      : [savedCode(files.python ?? "", (files.playbook?.coa ?? files.document)?.python_version, subject?.compiled)]),
+    ...(isAccountedFor ? [] : [savedCode(files.python ?? "", pythonVersionOf(files), subject?.compiled)]),
   ];
   const waivers = waiversIn(files, code);
-  const rated = run(rules, files, subject, code).filter(
+  const rated = run(rules, files, subject, code, library).filter(
     ({ rule, report }) => !waivers.some((waiver) => waives(waiver, rule, report)),
   );
   if (rated.length === 0) return [];
@@ -47,19 +47,31 @@ export function lint(given: Files, rules: RuleSet, library: Repositories = NO_RE
     : [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
-function run(rules: RuleSet, files: Files, subject: Subject | undefined, code: Code[]): RatedReport[] {
+function pythonVersionOf({ playbook, document }: Files): unknown {
+  return (playbook?.coa ?? (isObject(document?.coa) ? document.coa : document))?.python_version;
+}
+
+function run(
+  rules: RuleSet,
+  files: Files,
+  subject: Subject | undefined,
+  code: Code[],
+  library: Repositories,
+): RatedReport[] {
   const rated: RatedReport[] = [];
   const ruleNames = () => [...BUILT_IN, ...rules.map(([rule]) => rule)].map(({ name }) => name);
   const written = code.filter(({ snippets }) => snippets.length > 0);
   // Once the whole file is custom code, its blocks are only a picture. Nor can a block that we cannot read be judged.
   const hasBlocks = !subject?.playbook.coa.data.customCode;
+  const sites = callSitesOf(hasBlocks ? (subject?.graph.blocks.filter(isUnderstood) ?? []) : [], written);
   for (const entry of rules) {
-    const { name, check, checkCode, checkFiles, options: usual = {} } = entry[0];
+    const { name, check, checkCode, checkFiles, checkCalls, options: usual = {} } = entry[0];
     const options = entry[2] ?? usual;
     const add = (report: Report) => rated.push({ rule: name, severity: capped(entry[1], report), report });
     try {
       if (checkFiles) for (const report of checkFiles(files, code, ruleNames)) add(report);
       if (checkCode) for (const module of written) for (const report of checkCode(module, options)) add(report);
+      if (checkCalls && sites.length > 0) for (const report of checkCalls(sites, files, library, options)) add(report);
       if (check && subject)
         for (const report of check(subject, options))
           if (!report.block || (hasBlocks && (isUnderstood(report.block) || name === "drift"))) add(report);

@@ -4,9 +4,11 @@ import { LIVE_RULES } from "./live/rules.ts";
 import type { Rule, RuleSet } from "./rule.ts";
 import { assetName } from "./rules/asset-name.ts";
 import { automationLabel } from "./rules/automation-label.ts";
+import { backspaceInPattern } from "./rules/backspace-in-pattern.ts";
 import { badWaiver } from "./rules/bad-waiver.ts";
 import { blockName } from "./rules/block-name.ts";
 import { blockNote } from "./rules/block-note.ts";
+import { bypassedFilter } from "./rules/bypassed-filter.ts";
 import { categoryCase } from "./rules/category-case.ts";
 import { codeMismatch } from "./rules/code-mismatch.ts";
 import { conditionLabel } from "./rules/condition-label.ts";
@@ -21,6 +23,7 @@ import { duplicateBranch } from "./rules/duplicate-branch.ts";
 import { duplicateEdge } from "./rules/duplicate-edge.ts";
 import { duplicateName } from "./rules/duplicate-name.ts";
 import { emptyField } from "./rules/empty-field.ts";
+import { emptyRecipient } from "./rules/empty-recipient.ts";
 import { functionSignature } from "./rules/function-signature.ts";
 import { globalCode } from "./rules/global-code.ts";
 import { impossibleBranch } from "./rules/impossible-branch.ts";
@@ -28,6 +31,7 @@ import { inputTags } from "./rules/input-tags.ts";
 import { joinBehindFilter } from "./rules/join-behind-filter.ts";
 import { joinNeverOpens } from "./rules/join-never-opens.ts";
 import { joinedWildcard } from "./rules/joined-wildcard.ts";
+import { listAsText } from "./rules/list-as-text.ts";
 import { malformedDatapath } from "./rules/malformed-datapath.ts";
 import { missingArgument } from "./rules/missing-argument.ts";
 import { missingCallee } from "./rules/missing-callee.ts";
@@ -41,6 +45,7 @@ import { playbookDescription } from "./rules/playbook-description.ts";
 import { playbookName } from "./rules/playbook-name.ts";
 import { playbookNotes } from "./rules/playbook-notes.ts";
 import { printsNone } from "./rules/prints-none.ts";
+import { privatePrefix } from "./rules/private-prefix.ts";
 import { python313 } from "./rules/python-3-13.ts";
 import { pythonSyntax } from "./rules/python-syntax.ts";
 import { recursion } from "./rules/recursion.ts";
@@ -70,6 +75,7 @@ import { unknownOutput } from "./rules/unknown-output.ts";
 import { unknownRoot } from "./rules/unknown-root.ts";
 import { unknownWait } from "./rules/unknown-wait.ts";
 import { unreachableBlock } from "./rules/unreachable-block.ts";
+import { unreturnedOutput } from "./rules/unreturned-output.ts";
 import { unsafeText } from "./rules/unsafe-text.ts";
 import { unsetOutput } from "./rules/unset-output.ts";
 import { unsoundSpl } from "./rules/unsound-spl.ts";
@@ -125,11 +131,16 @@ export const RECOMMENDED: RuleSet = [
   [unawaitedChild, "warning"],
   [recursion, "error"],
   [repositoryMismatch, "warning"],
+  [privatePrefix, "warning"],
   [functionSignature, "warning"],
+  [listAsText, "warning"],
+  [unreturnedOutput, "warning"],
 
   // Risky logic
   [decisionAsFilter, "warning"],
+  [bypassedFilter, "warning"],
   [untestedPrompt, "warning"],
+  [emptyRecipient, "warning"],
   [scopeMismatch, "warning"],
   [joinedWildcard, "warning"],
   [printsNone, "warning"],
@@ -145,6 +156,7 @@ export const RECOMMENDED: RuleSet = [
   [unknownApi, "warning"],
   [unsetOutput, "warning"],
   [misspeltOutput, "warning"],
+  [backspaceInPattern, "warning"],
   [python313, "warning"],
   [secret, "error"],
 ];

@@ -1,3 +1,4 @@
+import type { Call, Repositories } from "../analysis/callees.ts";
 import type { Code, Snippet } from "../analysis/code.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import type { Block } from "../playbook/schema.ts";
@@ -25,6 +26,13 @@ export interface Report {
   fix?: Fix;
 }
 
+/** A call of a child or custom function. It has no `name` if code works that out during the run. */
+export interface CallSite extends Omit<Call, "name">, Pick<Report, "block" | "at"> {
+  name?: string;
+  /** A block makes it, and not hand-written code. */
+  isDrawn: boolean;
+}
+
 export type Options = Record<string, number | string | string[]>;
 
 export interface Rule<Own extends Options = Options> {
@@ -41,6 +49,8 @@ export interface Rule<Own extends Options = Options> {
   checkFiles?(files: Files, code: Code[], ruleNames: () => string[]): Iterable<Report>;
   /** Runs on the hand-written Python of playbooks and custom functions. */
   checkCode?(code: Code, options: Own): Iterable<Report>;
+  /** Runs on the calls that blocks and hand-written Python make, if there are any. */
+  checkCalls?(sites: CallSite[], files: Files, library: Repositories, options: Own): Iterable<Report>;
 }
 
 export const SEVERITIES = ["error", "warning", "notice"] as const;

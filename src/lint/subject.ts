@@ -11,13 +11,15 @@ import type { Block, Playbook } from "../playbook/schema.ts";
 
 /** The files of one playbook or custom function. Either half may be missing. */
 export interface Files {
+  /** Tells the two kinds of `document` apart. */
+  kind?: "playbook" | "python-only" | "classic" | "function";
   name: string;
   jsonPath: string;
   pythonPath: string;
   json?: string;
   python?: string;
   playbook?: Playbook;
-  /** A custom function's `.json`. */
+  /** The `.json` of a custom function or classic playbook. */
   document?: JsonObject;
   /** The graph came by itself, as on standard input, so no `.py` is expected. */
   graphOnly?: boolean;

@@ -6,18 +6,26 @@ import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
 import type { Loaded } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
-import { type Batch, requirePlaybooks, type Visit, visitPairs } from "./batch.ts";
+import { type Batch, type Entry, requirePlaybooks, type Visit, visitPairs } from "./batch.ts";
+import { withoutArchivedCopies } from "./check-archives.ts";
+import { withClassicBlocks } from "./check-classic.ts";
 import { Project, type ProjectOptions, type Target } from "./project.ts";
 import { findTargets } from "./targets.ts";
 import { updateBaselines } from "./update-baseline.ts";
 
 export interface CheckResult {
-  status: "pass" | "fail";
-  kind?: "function";
+  /** A classic playbook that does not fail is `classic`, since only its Python was checked. */
+  status: "pass" | "fail" | "classic";
+  kind?: "function" | "classic";
   findings: Finding[];
   /** How many findings `--fix` put right, and how many the baseline hides. */
   fixed?: number;
   known?: number;
+}
+
+export interface CheckBatch extends Batch<CheckResult> {
+  /** How many custom functions were checked, listed or not. */
+  functions?: number;
 }
 
 interface CheckOptions extends ProjectOptions {
@@ -36,7 +44,7 @@ const MANY_PAIRS = 300;
 export async function checkPlaybooks(
   options: CheckOptions,
   context: SourceContext & { shell: boolean },
-): Promise<Batch<CheckResult>> {
+): Promise<CheckBatch> {
   const { paths, strict, since, baseline, update_baseline: updatesBaseline } = options;
   const { workspace } = context;
   if (baseline !== undefined && !updatesBaseline && !existsSync(workspace.locate(baseline)))
@@ -46,12 +54,7 @@ export async function checkPlaybooks(
   const fixing = options.fix ? await import("./fix.ts") : undefined;
   const fix: Fixer | undefined = fixing && ((loaded, find) => fixing.fix(loaded, find, context));
   const recorded = updatesBaseline ? new Map<Target, Finding[]>() : undefined;
-  const check = checker(project, targets, { strict, recorded, fix });
-  let hasFunctions = false;
-  const visit: typeof check = (loaded) => {
-    hasFunctions ||= loaded.kind === "function";
-    return check(loaded);
-  };
+  const visit = checker(project, targets, { strict, recorded, fix });
 
   const pairs =
     since === undefined
@@ -69,30 +72,43 @@ export async function checkPlaybooks(
       )
     : await visitPairs<CheckResult>(pairs, visit);
   if (recorded) updateBaselines(recorded, paths, project, context);
-  const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && (ignored > 0 || hasFunctions));
-  return mayBeEmpty ? { playbooks: batch.playbooks } : requirePlaybooks(batch, paths, context);
+  const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && ignored > 0);
+  const { playbooks } = mayBeEmpty ? batch : requirePlaybooks(batch, paths, context);
+  return withFunctionsCounted(withoutArchivedCopies(playbooks, context), pairs);
 }
 
-/** With `recorded`, the findings go there and none is shown. A sound custom function is not listed, unless it was named. */
+/** A sound custom function is not listed, unless it was named. */
+function withFunctionsCounted(entries: Entry<CheckResult>[], pairs: Pair[]): CheckBatch {
+  const functions = entries.flatMap((entry) => ("kind" in entry && entry.kind === "function" ? entry : []));
+  if (functions.length === 0) return { playbooks: entries };
+  const named = new Set(pairs.flatMap(({ named, path }) => (named ? path : [])));
+  const unlisted = new Set<unknown>(
+    functions.filter(({ findings, path }) => findings.length === 0 && !named.has(path)),
+  );
+  return { playbooks: entries.filter((entry) => !unlisted.has(entry)), functions: functions.length };
+}
+
+/** With `recorded`, the findings go there and none is shown. */
 export function checker(
   project: Project,
   targets: Map<Pair, Target>,
   { strict, recorded, fix }: { strict?: boolean; recorded?: Map<Target, Finding[]>; fix?: Fixer },
 ): Visit<CheckResult> {
   return (loaded) => {
-    if (loaded.kind === "classic") return { status: "classic" };
     const target = targets.get(loaded.pair) as Target;
-    const find = (files: Loaded) => project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, target);
+    const { kind } = loaded;
+    const find = (files: Loaded) => {
+      const found = project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, target);
+      return kind === "classic" ? withClassicBlocks(found, files) : found;
+    };
     const { findings: all, fixed } = fix?.(loaded, find) ?? { findings: find(loaded), fixed: 0 };
     recorded?.set(target, all);
     const findings = recorded ? [] : project.notInBaseline(all, target);
-    const isFunction = loaded.kind === "function";
-    if (isFunction && findings.length === 0 && !loaded.pair.named) return undefined;
     const fails = findings.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
     const known = all.length - findings.length;
     return {
-      ...(isFunction && { kind: "function" }),
-      status: fails ? "fail" : "pass",
+      ...((kind === "function" || kind === "classic") && { kind }),
+      status: fails ? "fail" : kind === "classic" ? "classic" : "pass",
       findings,
       ...(known > 0 && { known }),
       ...(fixed > 0 && { fixed }),

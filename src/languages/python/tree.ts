@@ -53,6 +53,13 @@ export function parsePython(code: string): [root: Node, ...descendants: Node[]] 
   return nodes as [Node, ...Node[]];
 }
 
+/** The nodes that hold one, nearest first. */
+export function ancestorsOf({ parent }: Node): Node[] {
+  const ancestors: Node[] = [];
+  for (let node = parent; node; node = node.parent) ancestors.push(node);
+  return ancestors;
+}
+
 const BRACKETS = new Set("()[]{}");
 
 /** What stands between the commas of a list, dictionary, or list of arguments or parameters. */

@@ -9,9 +9,9 @@ export const functionSignature: Rule = {
   name: "function-signature",
   summary: "A custom function's `def` does not match its name or its declared inputs.",
   why: "SOAR calls the function by the name of its file and passes each input as a keyword.",
-  *checkFiles({ name, document }, [code]) {
+  *checkFiles({ kind, name, document }, [code]) {
     const snippet = code?.snippets[0];
-    if (!document || !snippet) return;
+    if (kind !== "function" || !document || !snippet) return;
     const definition = readPython(snippet.text).definitions.find((one) => one.name.text === name);
     if (!definition)
       return yield inCode(

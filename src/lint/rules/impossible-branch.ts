@@ -44,16 +44,16 @@ function faultOf(condition: Condition, earlier: Condition[], block: Block): stri
       return `compares a status with ${quoted(status)}, which it never is; ${choice(status, STATUSES, "test something else")}`;
   }
   const needsAll = condition.logic !== "or" || tests.length === 1;
-  const clash = needsAll ? contradiction(tests, block) : undefined;
+  const clash = needsAll ? contradiction(tests) : undefined;
   if (clash)
-    return `needs ${quoted(String(clash.param))} to be two things at once; join the comparisons with "or", or remove one`;
+    return `needs ${quoted(String(clash.param))} to be two things in one row; join the comparisons with "or", or remove one`;
   const shadow = earlier.findIndex((other) => needsAll && covers(other, tests));
   return shadow < 0 ? undefined : `can match only when condition ${shadow + 1} already has; put it first`;
 }
 
-/** A filter tests one row at a time. A decision may match each comparison on a different row, as with two artifact names. */
-function contradiction(tests: Comparison[], block: Block): Comparison | undefined {
-  const hasRows = ({ param }: Comparison) => (block.type === "filter" ? /\*.*\*|tags\.\*/ : /\*/).test(String(param));
+/** With `and`, all comparisons must hold on one row, in a decision too. Only a list within that row has several values. */
+function contradiction(tests: Comparison[]): Comparison | undefined {
+  const hasRows = ({ param }: Comparison) => /\*.*\*|tags\.\*/.test(String(param));
   const clash = (a: Comparison, b: Comparison) => {
     if (a.param !== b.param || !isLiteral(a.value) || !isLiteral(b.value)) return false;
     if (a.op === "==" && b.op === "!=") return a.value === b.value;

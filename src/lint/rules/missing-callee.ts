@@ -1,38 +1,33 @@
-import { type Call, callOf, resolveCall } from "../../analysis/callees.ts";
 import { nearest } from "../../platform/text.ts";
-import { blockPath } from "../../playbook/references.ts";
-import type { Block } from "../../playbook/schema.ts";
-import type { Rule } from "../rule.ts";
+import type { CallSite, Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
 
 export const missingCallee: Rule = {
   name: "missing-callee",
   summary: "A child playbook or custom function is not in the repository that the call names.",
   why: "The call fails in every run. Renaming a playbook does not update its callers.",
-  *check({ graph, library, name }) {
+  *checkCalls(sites, { name: own }, library) {
     // Teams keep copies of community content, but a prefix of their own that resolves here names this folder.
     const verdicts = new Map([["community", false]]);
-    const seemsHere = ({ repository }: Call) => {
-      const resolves = (block: Block) => callOf(block)?.repository === repository && resolveCall(block, library);
-      if (!verdicts.has(repository)) verdicts.set(repository, graph.blocks.some(resolves));
-      return verdicts.get(repository);
+    const seemsHere = (prefix: string) => {
+      const resolves = ({ repository, kind, name }: CallSite) =>
+        repository === prefix && name !== undefined && library(prefix)?.find(kind, name);
+      if (!verdicts.has(prefix)) verdicts.set(prefix, sites.some(resolves));
+      return verdicts.get(prefix);
     };
-    for (const block of graph.blocks) {
-      const call = callOf(block);
-      const repository = call && library(call.repository);
-      if (!call || !repository || !(repository.certain || seemsHere(call)) || repository.find(call.kind, call.name))
-        continue;
-      const isPlaybook = call.kind === "playbook";
-      const meant = likelyNames(call.name, repository.names(call.kind)).filter((other) => other !== name);
+    for (const { kind, repository: prefix, name, isDrawn, block, at } of sites) {
+      const repository = library(prefix);
+      if (!name || !repository || !(repository.certain || seemsHere(prefix)) || repository.find(kind, name)) continue;
+      const meant = likelyNames(name, repository.names(kind)).filter((other) => other !== own);
       const remedy =
         meant.length > 0
           ? `did you mean ${meant.map(quoted).join(" or ")}?`
           : "add it, or choose it again if it was renamed";
       yield {
-        message: `the ${isPlaybook ? "playbook" : "custom function"} ${quoted(`${call.repository}/${call.name}`)} is not in the repository; ${remedy}`,
+        message: `the ${kind === "playbook" ? "playbook" : "custom function"} ${quoted(`${prefix}/${name}`)} is not in the repository; ${remedy}`,
         block,
-        at: { jsonPath: blockPath(block, "data", ...(isPlaybook ? ["playbookName"] : ["customFunction", "name"])) },
-        uncertain: !repository.isWhole || !!block.customCode,
+        at,
+        uncertain: !repository.isWhole || (isDrawn && !!block?.customCode),
       };
     }
   },

@@ -21,7 +21,10 @@ export const secret: Rule = {
       }
     }
     for (const { kind, value, path } of secretsInJson(files)) {
-      if (seen.has(value) && /Code$/.test(String(path.at(-1)))) continue;
+      // A classic drawing holds a copy of each app's manual.
+      if (path.includes("example_values")) continue;
+      // The drawing of a classic playbook repeats all that its Python holds.
+      if (seen.has(value) && (files.kind === "classic" || /Code$/.test(String(path.at(-1))))) continue;
       const block = path[2] === "nodes" ? files.playbook?.coa.data.nodes[String(path[3])] : undefined;
       yield { message: messageFor(kind), block, at: { jsonPath: path } };
     }

@@ -26,10 +26,10 @@ start: urls
 blocks:
   urls: {type: filter, branches: [{if: 'artifact:*.cef.url != ""', next: [scan]}]}
   scan: {type: action, action: url reputation, asset: vt, parameters: {url: "filtered-data:urls:condition_1:artifact:*.cef.url"}, next: bad}
-  bad: {type: decision, branches: [{if: "scan:action_result.summary.malicious > 0", next: ask}, {else: true, next: end}]}
+  bad: {type: filter, branches: [{if: "scan:action_result.summary.malicious > 0", next: ask}]}
   ask: {type: prompt, role: Administrator, message: "Block {0}?", parameters: ["container:name"], questions: [Block it?], next: ok}
-  ok: {type: decision, branches: [{if: "ask:action_result.summary.responses.0 == Yes", next: child}]}
-  child: {type: playbook, playbook: local/Block, inputs: {url: "scan:action_result.parameter.url"}, next: end}
+  ok: {type: decision, branches: [{if: "ask:action_result.summary.responses.0 == Yes", next: child}, {else: true, next: end}]}
+  child: {type: playbook, playbook: local/Block, inputs: {url: "filtered-data:bad:condition_1:scan:action_result.parameter.url"}, next: end}
 Blocks in one next run in parallel, and a block that several lead to waits for them. block_types has the other types and all fields.`,
   toolset: "author",
   effect: "write-files",

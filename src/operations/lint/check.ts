@@ -2,8 +2,7 @@ import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { PRESET_NAMES } from "../../lint/presets.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
-import type { Batch } from "../../project/batch.ts";
-import { type CheckResult, checkPlaybooks } from "../../project/check.ts";
+import { type CheckBatch, checkPlaybooks } from "../../project/check.ts";
 import { Project } from "../../project/project.ts";
 import { batchExitCode, paths } from "../batch.ts";
 import { FORMATS, reportText } from "./report.ts";
@@ -40,7 +39,7 @@ export default defineOperation({
     examples: ["fixtures/playbooks", "--since origin/main --format github", "--explain join-never-opens"],
   },
 
-  async run(options, context): Promise<Batch<CheckResult> | { page: string }> {
+  async run(options, context): Promise<CheckBatch | { page: string }> {
     const { live, catalogue } = options;
     if (live && catalogue !== undefined)
       throw new InputError("--live asks the instance, and --catalogue reads a file in its place. Give one of them.");

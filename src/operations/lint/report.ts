@@ -9,21 +9,21 @@ import { type Finding, SEVERITIES } from "../../lint/rule.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { slashed } from "../../platform/workspace.ts";
-import type { Batch, Entry } from "../../project/batch.ts";
-import type { CheckResult } from "../../project/check.ts";
-import { batchText } from "../batch.ts";
+import type { Entry } from "../../project/batch.ts";
+import type { CheckBatch, CheckResult } from "../../project/check.ts";
+import { tallyOf } from "../batch.ts";
 
 export const FORMATS = ["text", "json", "sarif", "github", "junit", "gitlab"] as const;
 
-export function reportText(batch: Batch<CheckResult>, format: (typeof FORMATS)[number], style: Style): string {
+export function reportText(batch: CheckBatch, format: (typeof FORMATS)[number], style: Style): string {
   if (format === "text") return terminalText(batch, style);
   if (format === "json") return JSON.stringify(batch, null, 2);
   return { sarif, github, junit, gitlab }[format](batch.playbooks.map(resultOf));
 }
 
-function terminalText(batch: Batch<CheckResult>, style: Style): string {
-  if (batch.playbooks.length === 0) return "Nothing to report.";
-  const results = batch.playbooks.filter((entry) => "findings" in entry);
+function terminalText({ playbooks: entries, functions = 0 }: CheckBatch, style: Style): string {
+  if (entries.length + functions === 0) return "Nothing to report.";
+  const results = entries.filter((entry) => "findings" in entry);
   const findings = results.flatMap((result) => result.findings);
   const total = (field: "fixed" | "known") => results.reduce((sum, result) => sum + (result[field] ?? 0), 0);
   const fixable = findings.filter(({ fix }) => fix).length;
@@ -35,17 +35,37 @@ function terminalText(batch: Batch<CheckResult>, style: Style): string {
     `${total("known")} in the baseline`,
     `${fixable} that --fix can put right`,
   ].filter((tally) => !tally.startsWith("0 "));
-  const text = batchText(batch, style, (entry) => entry.findings.flatMap((finding) => findingLines(finding, style)));
-  return tallies.length > 0 ? `${text} (${tallies.join(", ")})` : text;
+  const lines = entries.flatMap((entry) =>
+    entry.status === "error"
+      ? `${style.bad("error")} ${entry.message}`
+      : findingsOf(entry).flatMap((finding) => findingLines(finding, style)),
+  );
+  if (results.some(({ kind, status }) => kind === "classic" && status === "fail")) lines.push(CLASSIC_STEP);
+  const summary = style.bold(countsOf(entries, functions));
+  return [...lines, tallies.length > 0 ? `${summary} (${tallies.join(", ")})` : summary].join("\n");
+}
+
+const CLASSIC_STEP =
+  "A classic playbook fails. Correct its .py, or convert it to a modern playbook in SOAR and correct that. `soarctl check --update-baseline` accepts today's findings.";
+
+const findingsOf = (entry: Entry<CheckResult>) => ("findings" in entry ? entry.findings : []);
+
+/** Such as `3 playbooks: 3 pass; 2 custom functions: 1 fail, 1 pass`. */
+function countsOf(entries: Entry<CheckResult>[], functions: number): string {
+  const isFunction = (entry: Entry<CheckResult>) => "kind" in entry && entry.kind === "function";
+  const listed = entries.filter(isFunction);
+  const sound = Array.from({ length: functions - listed.length }, () => ({ status: "pass" }));
+  const groups = { playbook: entries.filter((entry) => !isFunction(entry)), "custom function": [...listed, ...sound] };
+  return Object.entries(groups)
+    .flatMap(([noun, group]) => (group.length > 0 ? `${count(group.length, noun)}: ${tallyOf(group)}` : []))
+    .join("; ");
 }
 
 function resultOf(entry: Entry<CheckResult>): Result {
   const findings: Finding[] =
     entry.status === "error"
       ? [{ rule: "unreadable", severity: "error", message: entry.message, file: entry.path, line: 1, block: null }]
-      : "findings" in entry
-        ? entry.findings
-        : [];
+      : findingsOf(entry);
   return {
     path: slashed(entry.path),
     fails: entry.status === "error" || entry.status === "fail",

@@ -1,0 +1,49 @@
+import { functionName, isAction, requiredParameters } from "../../playbook/blocks.ts";
+import { type Datapath, printDatapath } from "../../playbook/datapath.ts";
+import { readsByBlock } from "../datapaths.ts";
+import { onField } from "../reports.ts";
+import type { Rule } from "../rule.ts";
+import type { Read, Subject } from "../subject.ts";
+import { readsOfTestedRows, type TestedRead } from "../tested-rows.ts";
+import { nameOf, quoted } from "../wording.ts";
+
+export const bypassedFilter: Rule = {
+  name: "bypassed-filter",
+  summary: "A block behind a filter reads what the filter was given, and not what it kept.",
+  why: "A filter leaves its source as it is, so the block also works on the rows that did not match.",
+  *check(subject) {
+    // A block that reads the matches too wants the rest on purpose.
+    const readsMatches = ({ owner, read }: TestedRead) =>
+      readsByBlock(subject)
+        .get(read.block)
+        ?.some(({ datapath }) => datapath.filter?.block === functionName(owner));
+    const counts = (found: TestedRead) => !readsMatches(found) && changesRows(found);
+    for (const { owner, index, test, read } of readsOfTestedRows(subject, "filter", counts)) {
+      const kept = printDatapath({
+        ...keptAs(test.datapath, read, subject),
+        filter: { block: functionName(owner), condition: index + 1 },
+      });
+      yield onField(
+        read,
+        `it also works on the rows that ${nameOf(owner)} left out; read ${quoted(kept)}, or make the filter a decision if all rows are meant`,
+      );
+    }
+  },
+};
+
+/** A filter on an action's results keeps those, and each has the parameter that it was made from. */
+function keptAs(tested: Datapath, read: Read, subject: Subject): Datapath {
+  const isGiven = ({ block, value }: Read) => value === read.value && functionName(block) === tested.block;
+  const given = subject.reads.find(isGiven);
+  return given ? { ...tested, path: `parameter.${given.field}` } : read.datapath;
+}
+
+/**
+ * A test that one field is there says little of another. Every artifact has an id, and an action skips the rows that lack a
+ * required parameter.
+ */
+function changesRows({ test, read: { block, value, field = "" } }: TestedRead): boolean {
+  if (!test.isPresence) return true;
+  if (value === "artifact:*.id") return false;
+  return value === test.datapath.text && !(isAction(block) && requiredParameters(block).includes(field));
+}
