@@ -122,8 +122,9 @@ const INLINE_PARENTS = new Set(["required", "questions"]);
 /** A block scalar cannot hold control characters, or only blanks. */
 const NEEDS_QUOTES = /[^\n\t -~\u00a1-\u2027\u202f-\u2065\u2070-\ufefe]|^\s*$/;
 
-export function writeYaml(value: unknown): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
+/** `isCompact` puts any short mapping or list on one line, and a blank line between the items of a top-level list. */
+export function writeYaml(value: unknown, { isCompact = false } = {}): string {
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: isCompact ? "yaml-1.1" : null });
   const isShort = (node: Node) => JSON.stringify(node).length <= LINE_WIDTH && !JSON.stringify(node).includes("\\n");
   visit(document, {
     Scalar(_key, node) {
@@ -131,8 +132,12 @@ export function writeYaml(value: unknown): string {
       if (NEEDS_QUOTES.test(node.value) || node.value === "<<") node.type = Scalar.QUOTE_DOUBLE;
       else if (node.value.includes("\n")) node.type = Scalar.BLOCK_LITERAL;
     },
-    Seq(_key, node) {
-      node.flow = node.items.every(isScalar) && isShort(node);
+    Map(_key, node, path) {
+      if (isCompact) node.flow = path.length > 3 && isShort(node);
+    },
+    Seq(_key, node, path) {
+      node.flow = (isCompact ? path.length > 3 : node.items.every(isScalar)) && isShort(node);
+      if (isCompact && path.length === 3) for (const item of node.items.slice(1)) (item as Node).spaceBefore = true;
     },
     Pair(_key, { key, value }, path) {
       if (isSeq(value) && INLINE_PARENTS.has(String(key)))

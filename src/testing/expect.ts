@@ -6,6 +6,7 @@ import type { JsonPath } from "../playbook/json.ts";
 import type { Program } from "../run/program.ts";
 import type { Place, RunResult } from "../run/result.ts";
 import { namesBelow } from "../run/scenario-names.ts";
+import { callsOf } from "./effects.ts";
 import { mismatches, mistakesInPattern, shown } from "./match.ts";
 import { type Expectation, RUN_FIELDS } from "./schema.ts";
 
@@ -21,12 +22,16 @@ type Call = Place & { action?: string; parameters?: JsonObject[] };
 const BLOCK_LISTS = ["ran", "not_run", "in_order"] as const;
 const CALL_LISTS = ["actions", "prompts"] as const;
 
-export function failuresOf(expect: Expectation, run: RunResult): Failure[] {
+const NOTHING = { actions: [], prompts: [], calls: [], requests: [], notes: [], comments: [], pins: [], created: [] };
+
+export function failuresOf(written: Expectation, run: RunResult): Failure[] {
+  const expect = written.nothing_else ? { ...NOTHING, ...written } : written;
   const fields = Object.keys(RUN_FIELDS) as (keyof typeof RUN_FIELDS)[];
   return [
     ...exceptionFailures(expect, run),
     ...fields.flatMap((field) => (expect[field] === undefined ? [] : compared(run[field], expect[field], [field]))),
     ...blockFailures(expect, run.blocks),
+    ...(expect.calls === undefined ? [] : compared(callsOf(run), expect.calls, ["calls"])),
     ...CALL_LISTS.flatMap((field) => callFailures(expect[field], run[field], field)),
   ];
 }

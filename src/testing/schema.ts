@@ -59,6 +59,13 @@ export const expectation = fields({
   in_order: names("Blocks that must have run in this order, with any others between them."),
   actions: byBlockOrAll(actionCalls, "By the name of a block or action, or else a list of all the calls."),
   prompts: byBlockOrAll(promptCalls, "By the name of a block, or else a list of all the prompts."),
+  calls: pattern("The calls of child playbooks and custom functions, each with a block, name and inputs."),
+  nothing_else: z
+    .boolean()
+    .optional()
+    .describe(
+      "No actions, prompts, calls, requests, notes, comments, pins or new containers, unless they are given here.",
+    ),
   exception: pattern("The first uncaught exception: its type, or its type, message, block and line."),
 });
 

@@ -1,10 +1,16 @@
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import type { Batch } from "../../project/batch.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
 import { withRunner } from "../../run/with-runner.ts";
+import type { Outcome } from "../../testing/generate/write-tests.ts";
+import type { SuiteResult } from "../../testing/run-suites.ts";
 import { batchExitCode } from "../batch.ts";
+import { WRITING, writesTests, writeTests, writtenTestsText } from "./generate.ts";
 import { FORMATS, reportText } from "./report.ts";
+
+type Tested = { playbooks: SuiteResult[] };
 
 const input = z.object({
   paths: z
@@ -26,6 +32,7 @@ const input = z.object({
   shard: z.string().optional().describe("Only this share of the tests, such as 2/5."),
   watch: z.boolean().optional().describe("Run again whenever a file changes."),
   timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit of a test, in seconds."),
+  ...WRITING,
 });
 
 export default defineOperation({
@@ -35,6 +42,7 @@ export default defineOperation({
   toolset: "playbook",
   effect: "run-code",
   input,
+  writingFields: ["generate", "out", "update"],
   shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout"],
   command: {
     words: "test",
@@ -43,7 +51,8 @@ export default defineOperation({
   },
 
   run: (options, context) =>
-    withRunner(context, async (runner) => {
+    withRunner(context, async (runner): Promise<Tested | Batch<Outcome>> => {
+      if (writesTests(options)) return writeTests(options, runner, context);
       const { lcov: lcovFile, min_coverage: minCoverage } = options;
       const lines = options.coverage || lcovFile !== undefined || minCoverage !== undefined;
       const suites = await chosenSuites(options, lines, context);
@@ -53,8 +62,11 @@ export default defineOperation({
       if (lcovFile !== undefined) context.workspace.write([{ path: lcovFile, content: lcov }]);
       return { playbooks };
     }),
-  text: ({ playbooks }, style, options) => reportText(playbooks, options, style),
-  exitCode: (result) => batchExitCode(result, ["fail"]),
+  text: (result, style, options) =>
+    writesTests(options)
+      ? writtenTestsText(result as Batch<Outcome>, style)
+      : reportText((result as Tested).playbooks, options, style),
+  exitCode: (result) => batchExitCode(result, ["fail", "refused"]),
 });
 
 async function chosenSuites(

@@ -1,0 +1,52 @@
+// The options of `test` that write tests in place of running them.
+import * as z from "zod";
+import { InputError } from "../../platform/errors.ts";
+import type { Style } from "../../platform/terminal.ts";
+import { count, shorten } from "../../platform/text.ts";
+import type { Batch } from "../../project/batch.ts";
+import type { Runner } from "../../run/runner.ts";
+import type { SourceContext } from "../../sources/context.ts";
+import { unreached } from "../../testing/generate/unreached.ts";
+import type { Outcome } from "../../testing/generate/write-tests.ts";
+import { batchText, refusedLine } from "../batch.ts";
+
+export const WRITING = {
+  generate: z
+    .boolean()
+    .optional()
+    .describe("Write tests that take every branch of these playbooks, as NAME.test.yaml."),
+  out: z.string().optional().describe("The folder for generated tests. Default: beside each playbook."),
+  update: z.boolean().optional().describe("Accept a change: write again the generated tests that fail."),
+};
+
+type Options = z.output<z.ZodObject<typeof WRITING>> & { paths: string[]; timeout: number; format: string };
+
+export const writesTests = ({ generate, update, out }: Options) => Boolean(generate || update || out !== undefined);
+
+export async function writeTests(options: Options, runner: Runner, context: SourceContext): Promise<Batch<Outcome>> {
+  const { generate, update, out, paths, timeout, format, ...rest } = options;
+  if (out !== undefined && !generate) throw new InputError("--out goes with --generate.");
+  const others = { ...rest, update: generate && update, format: format !== "text" };
+  const [stray] = Object.entries(others).find(([, value]) => value !== undefined && value !== false) ?? [];
+  if (stray)
+    throw new InputError(`--${stray.replace("_", "-")} does not go with --${generate ? "generate" : "update"}.`);
+  const { TestWriter } = await import("../../testing/generate/write-tests.ts");
+  const writer = new TestWriter(runner, context, timeout);
+  return generate ? writer.generate(paths, out) : writer.update(paths);
+}
+
+export function writtenTestsText(batch: Batch<Outcome>, style: Style): string {
+  return batchText(batch, style, (entry) => {
+    if (entry.status === "refused") return [refusedLine(entry, style)];
+    if (entry.status === "unchanged") return [];
+    const { file, tests, coverage } = entry;
+    const shares = (["blocks", "branches"] as const).flatMap((kind) =>
+      coverage[kind].total > 0 ? `${coverage[kind].covered} of ${coverage[kind].total} ${kind}` : [],
+    );
+    const missed = unreached(coverage).join(", ");
+    return [
+      `${file}: ${style.good("written")}, ${[count(tests.length, "test"), ...shares].join(", ")}`,
+      ...(missed ? [style.dim(`  not reached: ${shorten(missed, 300)}`)] : []),
+    ];
+  });
+}

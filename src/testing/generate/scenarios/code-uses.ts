@@ -1,0 +1,260 @@
+// What Python does with the data that it reads: the keys that it takes, the types that it needs, the values that it
+// compares with. It follows variables in the order of the text. A wrong guess costs only a run, which then shows it.
+import { splitAtFunctions } from "../../../languages/python/outline.ts";
+import { type Call, callOf, readPython } from "../../../languages/python/read.ts";
+import { stringValue } from "../../../languages/python/strings.ts";
+import { elementsOf, itemsOf, type Node } from "../../../languages/python/tree.ts";
+import { parseDatapath, type Step } from "../../../playbook/datapath.ts";
+import type { Code } from "../../../run/program.ts";
+import type { Path } from "./paths.ts";
+
+/** Steps from a datapath's value, from the JSON of an HTTP response, or else from the top of the scenario. */
+export interface Source {
+  datapath?: string;
+  isResponse?: true;
+  steps: Path;
+}
+
+export interface Use {
+  source: Source;
+  /** What it must be. `time` gives the format of `strptime`. */
+  needs?: "number" | "text" | "json" | "mapping" | { time: string };
+  /** Values that may send the code another way. */
+  tries?: unknown[];
+  /** The value that makes its comparison hold, and the offset of the whole test that this is part of. */
+  passes?: { value: unknown; test: number };
+}
+
+export interface FunctionUses {
+  name: string;
+  lines: [first: number, last: number];
+  uses: Use[];
+  /** It tests the `success` that a callback is given. */
+  asksSuccess: boolean;
+  /** By condition, comparison and place in it: where an operand comes from that is a variable and no datapath. */
+  operands: (Source | undefined)[][][];
+}
+
+/** What an expression is known to be. */
+type Shape =
+  { source: Source } | { item: Shape } | { cells: Shape[] } | { literals: unknown[] } | "response" | undefined;
+
+const KEEPS_TEXT = /^(lower|upper|strip|lstrip|rstrip|casefold|title|capitalize|replace|encode)$/;
+const KEEPS_VALUE = /^(str|list|set|sorted|tuple|reversed|dict|json\.dumps|copy\.deepcopy)$/;
+const COMPARISON = /^(==|!=|<=?|>=?|in|not in|is|is not)$/;
+const TESTS_TRUTH = ["if", "elif", "while", "not"];
+
+export function usesIn({ python, kind, name: entry }: Code): FunctionUses[] {
+  const saved = new Map<unknown, Shape>();
+  let line = 0;
+  return splitAtFunctions(`\n${python}`, () => true).map(({ name, text }) => {
+    const first = line;
+    line += text.split("\n").length - 1;
+    const { nodes, definitions } = readPython(text);
+    const reader = new Reader(saved);
+    if (kind === "playbook") reader.variables.set("container", { source: { steps: ["container"] } });
+    else if (name === entry)
+      for (const parameter of definitions[0]?.parameters ?? [])
+        if (!text.includes(`**${parameter}`))
+          reader.variables.set(parameter, reader.at({ steps: ["inputs"] }, parameter));
+    reader.read(nodes[0]);
+    return {
+      name,
+      lines: [first, line - 1],
+      uses: reader.uses,
+      operands: reader.operands,
+      asksSuccess: /^ *(el)?if .*\bsuccess\b(?!["'])/m.test(text),
+    };
+  });
+}
+
+const sourceOf = (shape: Shape) => (typeof shape === "object" && "source" in shape ? shape.source : undefined);
+const literalsOf = (shape: Shape) => (typeof shape === "object" && "literals" in shape ? shape.literals : []);
+
+function wholeTestOf(node: Node): Node {
+  return node.parent && /^(Binary|Parenthesized)Expression$/.test(node.parent.type) ? wholeTestOf(node.parent) : node;
+}
+
+class Reader {
+  readonly uses: Use[] = [];
+  readonly operands: FunctionUses["operands"] = [];
+  readonly variables = new Map<string, Shape>();
+
+  /** `saved` is the run's data, through which a value passes from one block to the next. */
+  constructor(private readonly saved: Map<unknown, Shape>) {}
+
+  at(from: Source, ...steps: Step[]): Shape {
+    const source = { ...from, steps: [...from.steps, ...steps] };
+    this.uses.push({ source });
+    return { source };
+  }
+
+  read(node: Node | undefined): Shape {
+    if (!node) return undefined;
+    const { type, children } = node;
+    if (type === "VariableName") return this.variables.get(node.text);
+    if (type === "Number") return { literals: [Number(node.text)].filter(Number.isFinite) };
+    if (type === "Boolean") return { literals: [node.text === "True"] };
+    if (type === "None") return { literals: [null] };
+    if (stringValue(node) !== undefined) return { literals: [stringValue(node)] };
+    if (type === "CallExpression") return this.call(callOf(node));
+    if (type === "MemberExpression") return this.member(node);
+    if (type === "BinaryExpression") return this.binary(node);
+    if (type === "AssignStatement") return this.assign(children.slice(0, -2), this.read(children.at(-1)));
+    if (node.child("for")) return this.loop(children);
+    const shapes = children.map((child, at) => {
+      const shape = this.read(child);
+      if (TESTS_TRUTH.includes(children[at - 1]?.type ?? "")) this.note(shape, { tries: [null] });
+      return shape;
+    });
+    if (type === "ParenthesizedExpression") return shapes[1];
+    if (type === "ConditionalExpression") return shapes[0];
+    if (type === "DictionaryExpression") return { literals: itemsOf(node).flatMap(([key]) => stringValue(key) ?? []) };
+    if (!/^(Array|Tuple|Set)Expression$/.test(type)) return undefined;
+    const literals = shapes.flatMap(literalsOf);
+    return literals.length > 0 ? { literals } : { item: shapes.find(Boolean) };
+  }
+
+  private note(shape: Shape, use: Omit<Use, "source">): Shape {
+    const source = sourceOf(shape);
+    if (source) this.uses.push({ source, ...use });
+    return shape;
+  }
+
+  private assign(targets: Node[], shape: Shape): undefined {
+    const names = targets.flatMap((one) =>
+      one.type === "TupleExpression" ? elementsOf(one) : one.type === "," ? [] : one,
+    );
+    for (const [at, { type, text }] of names.entries())
+      if (type === "VariableName" && (text !== "container" || shape))
+        this.variables.set(text, names.length === 1 ? shape : this.index(shape, at));
+  }
+
+  /** A `for` statement, or a comprehension, whose value stands before its loops. */
+  private loop(parts: Node[]): Shape {
+    const start = parts.findIndex(({ type }) => type === "for");
+    for (let at = start, targets = start; at < parts.length; at += 1) {
+      const type = parts[at]?.type;
+      if (type === "for") targets = at + 1;
+      else if (type === "in") this.assign(parts.slice(targets, at), this.index(this.read(parts[++at]), "*"));
+      else if (type === "if") this.note(this.read(parts[++at]), { tries: [null] });
+      else if (type === "Body") this.read(parts[at]);
+    }
+    return {
+      item: parts
+        .slice(0, start)
+        .map((part) => this.read(part))
+        .at(-1),
+    };
+  }
+
+  private index(shape: Shape, step: Step): Shape {
+    if (typeof shape !== "object") return undefined;
+    if ("item" in shape)
+      return typeof step === "number" || step === "*" ? shape.item : step === "data" ? shape : undefined;
+    if ("cells" in shape) return shape.cells[step === "*" ? 0 : (step as number)];
+    return "source" in shape ? this.at(shape.source, step) : shape;
+  }
+
+  private member({ children: [owner, subscript] }: Node): Shape {
+    const shape = this.read(owner);
+    if (subscript?.type !== "Subscript") return undefined;
+    return subscript.child("Slice") ? shape : this.lookUp(shape, subscript.children[1]);
+  }
+
+  private lookUp(shape: Shape, key: Node | undefined): Shape {
+    const index = this.read(key);
+    const [step] = literalsOf(index);
+    if (literalsOf(shape).length > 0) return void this.note(index, { tries: literalsOf(shape) });
+    if (typeof step === "string" || typeof step === "number") return this.index(shape, step);
+    return sourceOf(shape) ? undefined : this.index(shape, 0);
+  }
+
+  private binary(node: Node): Shape {
+    const { children } = node;
+    const operator = children
+      .slice(1, -1)
+      .map(({ text }) => text)
+      .join(" ");
+    const [left, right] = [this.read(children[0]), this.read(children.at(-1))];
+    if (operator === "and" || operator === "or") {
+      for (const side of [left, right]) this.note(side, { tries: [null] });
+      return operator === "or" ? left : right;
+    }
+    for (const [side, other] of [
+      [left, right],
+      [right, left],
+    ]) {
+      const literals = literalsOf(other);
+      const [first] = literals;
+      if (typeof first === "number" && (operator !== "*" || side === left)) this.note(side, { needs: "number" });
+      else if (operator === "+" && typeof first === "string") this.note(side, { needs: "text" });
+      if (!COMPARISON.test(operator)) continue;
+      const near = typeof first === "number" ? [first + 1, first - 1] : [];
+      const isAbove = operator.startsWith(">") === (side === left);
+      const value = /^[<>]$/.test(operator) ? near[isAbove ? 0 : 1] : /!|not/.test(operator) ? undefined : first;
+      const passes = value === undefined ? undefined : { value, test: wholeTestOf(node).from };
+      this.note(side, { tries: [...literals, ...near], passes });
+    }
+    return undefined;
+  }
+
+  private call(call: Call): Shape {
+    const { name, callee, positional, keywords, node } = call;
+    const list = node.child("ArgList");
+    const given = list?.child("for") ? [this.loop(list.children)] : positional.map((one) => this.read(one));
+    const named = new Map([...keywords].map(([key, value]) => [key, this.read(value)]));
+    const [first, second] = given;
+    const argument = (key: string) => literalsOf(named.get(key) ?? first)[0];
+
+    if (name === "phantom.decision" || name === "phantom.condition")
+      this.operands.push(
+        elementsOf(keywords.get("conditions")).map((one) => elementsOf(one).map((side) => this.operand(side))),
+      );
+    if (name === "phantom.collect2") {
+      const datapaths = literalsOf(named.get("datapath"));
+      return { item: { cells: datapaths.map((datapath) => ({ source: { datapath: String(datapath), steps: [] } })) } };
+    }
+    if (/^(phantom\.)?requests\.\w+$/.test(name)) return "response";
+    if (/^phantom\.save_(run_data|block_result)$/.test(name)) this.saved.set(argument("key"), named.get("value"));
+    if (/^phantom\.get_(run_data|block_result)$/.test(name)) return { item: this.saved.get(argument("key")) };
+    if (name === "phantom.get_container") return { source: { steps: ["container"] } };
+    if (name === "phantom.get_tasks") return { item: { item: { source: { steps: ["tasks", "*"] } } } };
+    if (name === "phantom.get_list" && argument("list_name") && given.length + named.size === 1)
+      return { cells: [undefined, undefined, { source: { steps: ["lists", String(argument("list_name"))] } }] };
+    if (name === "json.loads") return sourceOf(first) ? void this.note(first, { needs: "json" }) : this.index(first, 0);
+    if (name === "int" || name === "float") return this.note(first, { needs: "number" });
+    if (name === "zip") return { item: { cells: given.map((one) => this.index(one, "*")) } };
+    if (name === "enumerate") return { item: { cells: [undefined, this.index(first, "*")] } };
+    if (name.endsWith("strptime")) this.note(first, { needs: { time: String(literalsOf(second)[0]) } });
+    if (name.startsWith("re.")) this.note(given.at(-1), { needs: "text" });
+    if (KEEPS_VALUE.test(name)) return first;
+    return callee.type === "MemberExpression" ? this.method(call, first) : undefined;
+  }
+
+  /** A code block's output is followed back to what the block saved. */
+  private operand(node: Node): Source | undefined {
+    const datapath = parseDatapath(stringValue(node));
+    const shape =
+      datapath?.kind === "code_output" ? this.saved.get(`${datapath.block}:${datapath.path}`) : this.read(node);
+    const list = typeof shape === "object" && "item" in shape ? shape.item : undefined;
+    return sourceOf(shape) ?? sourceOf(list);
+  }
+
+  private method({ callee, positional }: Call, first: Shape): Shape {
+    const [owner] = callee.children;
+    const method = callee.child("PropertyName")?.text ?? "";
+    const shape = this.read(owner);
+    if (shape === "response") return method === "json" ? { source: { isResponse: true, steps: [] } } : undefined;
+    if (method === "get") return this.lookUp(shape, positional[0]);
+    if (method === "append" && first && owner) return this.assign([owner], { item: first });
+    if (method === "join") this.note(sourceOf(first) ? undefined : this.index(first, "*"), { needs: "text" });
+    else if (/^(items|keys|values|update)$/.test(method)) this.note(shape, { needs: "mapping" });
+    else if (/^(starts|ends)with$/.test(method)) this.note(shape, { needs: "text", tries: literalsOf(first) });
+    else if (/^r?split$/.test(method)) {
+      const [separator = " "] = literalsOf(first);
+      this.note(shape, { needs: "text", tries: [["one", "two", "three", "four"].join(String(separator))] });
+    } else if (KEEPS_TEXT.test(method)) return this.note(shape, { needs: "text" });
+    return undefined;
+  }
+}

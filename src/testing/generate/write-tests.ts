@@ -1,0 +1,138 @@
+// Writes the generated tests of many playbooks, and never over a person's work.
+import { dirname, join, relative } from "node:path";
+import { InputError } from "../../platform/errors.ts";
+import { slashed } from "../../platform/workspace.ts";
+import { type Batch, type Entry, failureOf, pathAndName, requirePlaybooks } from "../../project/batch.ts";
+import { Programs } from "../../project/programs.ts";
+import { saveFiles } from "../../project/write.ts";
+import type { Program } from "../../run/program.ts";
+import type { Runner } from "../../run/runner.ts";
+import type { SourceContext } from "../../sources/context.ts";
+import { findPairs } from "../../sources/find.ts";
+import { loadPair } from "../../sources/load.ts";
+import type { Pair } from "../../sources/pair.ts";
+import type { CoverageReport } from "../coverage.ts";
+import { runSuites } from "../run-suites.ts";
+import { findSuites, pairKey } from "../select.ts";
+import { readTestFile } from "../test-file.ts";
+import { isUntouched } from "./stamp.ts";
+import { generateTests } from "./test-text.ts";
+
+export type Outcome =
+  | { status: "written"; file: string; tests: { name: string }[]; coverage: CoverageReport }
+  | { status: "unchanged"; file: string }
+  | { status: "refused"; file?: string; reason: string };
+
+/** Enough to keep Python busy while the others' runs are read. */
+const PLAYBOOKS_IN_HAND = 6;
+
+export class TestWriter {
+  private readonly programs: Programs;
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly context: SourceContext,
+    private readonly seconds?: number,
+  ) {
+    this.programs = new Programs(context);
+  }
+
+  /** With no `out`, each file goes beside its playbook. */
+  async generate(references: string[], out?: string): Promise<Batch<Outcome>> {
+    const pairs = await findPairs(references, this.context);
+    const taken = new Set<string>();
+    const jobs: (() => Promise<Entry<Outcome>>)[] = [];
+    for (const pair of pairs) {
+      const label = pathAndName(pair);
+      const program = await this.programs.of(pair).catch((error) => failureOf(error, pair.path));
+      if (!program) continue;
+      // Playbooks of one name keep their folders apart, and some file systems ignore case.
+      const places =
+        out === undefined
+          ? [join(dirname(pair.path), label.name)]
+          : [label.name, pair.stem].map((stem) => join(out, stem));
+      const file = places.map((place) => `${place}.test.yaml`).find((place) => !taken.has(place.toLowerCase()));
+      if ("status" in program) jobs.push(async () => ({ ...label, ...program }));
+      else if (pair.origin !== "disk")
+        jobs.push(async () => ({
+          ...label,
+          status: "refused",
+          reason: "a test names a playbook on disk; unpack or check out this one",
+        }));
+      else if (!file)
+        jobs.push(async () => ({
+          ...label,
+          status: "refused",
+          reason: "another playbook has its name; give it another --out",
+        }));
+      else {
+        taken.add(file.toLowerCase());
+        jobs.push(() => this.write(pair, program, file));
+      }
+    }
+    return requirePlaybooks({ playbooks: await this.inTurn(jobs), passedOver: [] }, references, this.context);
+  }
+
+  /** Generates again each generated file that has a failing test. */
+  async update(references: string[]): Promise<Batch<Outcome>> {
+    const { context, runner, seconds } = this;
+    const files = findSuites(references, context.workspace).flatMap((suite) => suite.files);
+    if (files.length === 0) throw new InputError("There is no test to update. `soarctl test --generate` writes some.");
+    const suites = files.flatMap((file) => findSuites([file], context.workspace));
+    const { playbooks: results } = await runSuites(suites, runner, context, { seconds });
+    const jobs = results.map(({ path, name, status, message }, at) => async (): Promise<Entry<Outcome>> => {
+      const file = files[at] as string;
+      if (status === "pass") return { path, name, status: "unchanged", file };
+      if (message) return { path, name, status: "error", message };
+      const [pair] = await findPairs([path], context);
+      return this.write(pair as Pair, await this.programs.at(path), file);
+    });
+    return { playbooks: await this.inTurn(jobs) };
+  }
+
+  private async write(pair: Pair, program: Program, file: string): Promise<Entry<Outcome>> {
+    const { workspace } = this.context;
+    const label = pathAndName(pair);
+    try {
+      const reason = this.reasonToKeep(file, pair);
+      if (reason) return { ...label, status: "refused", file, reason };
+      const reference = slashed(
+        relative(dirname(workspace.locate(file)), workspace.locate(pair.json?.path ?? program.file)),
+      );
+      const { text, tests, coverage } = await generateTests(
+        { program, loaded: loadPair(pair), reference },
+        this.runner,
+        this.seconds,
+      );
+      saveFiles([{ path: file, content: text }], workspace);
+      return { ...label, status: "written", file, tests: tests.map((name) => ({ name })), coverage };
+    } catch (error) {
+      return { ...label, ...failureOf(error, pair.path) };
+    }
+  }
+
+  private reasonToKeep(file: string, pair: Pair): string | undefined {
+    const { workspace } = this.context;
+    if (!workspace.exists(file)) return undefined;
+    if (!isUntouched(workspace.read(file).toString()))
+      return `${file} was written or edited by hand; change it yourself, or rename it to have a new one`;
+    const { playbook = pair.path } = readTestFile(file, workspace);
+    if (pairKey(playbook, workspace) === pairKey(pair.path, workspace)) return undefined;
+    return `${file} holds the tests of ${playbook}; give this playbook another --out`;
+  }
+
+  private async inTurn(jobs: (() => Promise<Entry<Outcome>>)[]): Promise<Entry<Outcome>[]> {
+    const entries: Entry<Outcome>[] = [];
+    const waiting = jobs.entries();
+    let done = 0;
+    const work = async () => {
+      for (const [at, job] of waiting) {
+        const entry = await job();
+        entries[at] = entry;
+        this.context.progress?.(++done, jobs.length, entry.name);
+      }
+    };
+    await Promise.all(Array.from({ length: PLAYBOOKS_IN_HAND }, work));
+    return entries;
+  }
+}
