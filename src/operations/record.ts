@@ -4,10 +4,10 @@ import { holdsRedaction, REDACTED } from "../gate/redact.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
 import { type Style, table } from "../platform/terminal.ts";
 import { count } from "../platform/text.ts";
+import { withRunner } from "../run/with-runner.ts";
 import type { ProbeAnswer } from "../testing/record/probe.ts";
 import type { Recorded } from "../testing/record/record.ts";
 import type { RecordContext } from "../testing/record/recording.ts";
-import { withRunner } from "./with-runner.ts";
 
 const input = z.object({
   run_id: z.int().positive().optional().describe("A playbook run that has ended."),

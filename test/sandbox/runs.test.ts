@@ -41,6 +41,14 @@ test("a run changes its case, and has the sandbox's child and function, as they 
   expect([await actions(), await actions("--scope", "all")]).toEqual([0, 3]);
 });
 
+test("a callee that its repository lacks comes from the caller's own", async () => {
+  const sandbox = await startSandbox();
+  await importSpecs(sandbox, { Call: codeBlock('phantom.custom_function("community/defang_url", [{"url": "http"}])') });
+  const { id } = await runOn(sandbox, "Call", 1);
+  const [called] = sandbox.store.where("custom_function_run", { playbook_run: id });
+  expect(called.result_data).toEqual({ data: { defanged: "hxxp" } });
+});
+
 test("artifacts, comments, lists and new containers reach the sandbox", async () => {
   const sandbox = await startSandbox();
   const { store } = sandbox;

@@ -62,6 +62,14 @@ test("a child or function that the repository lacks is mocked with what it gave"
   expect(without.notes).toContainEqual(expect.stringContaining("Pull that function"));
 });
 
+test("so is a function that needs the instance's REST API", async () => {
+  const { record, scratch } = await start();
+  const python =
+    "def defang_url(**kwargs):\n    import requests\n    return requests.get('https://127.0.0.1/rest/asset').json()";
+  scratch.write("playbooks/custom_functions/defang_url.py", python);
+  expect(await record(7)).toMatchObject({ differences: [], notes: [], test: { given: { mocks: { defang: {} } } } });
+});
+
 test("it says where the instance went another way", async () => {
   const { store, run, record } = await start();
   const [lookUp] = store.where("action_run", { playbook_run: 1, name: "look_up_domain" });

@@ -3,6 +3,7 @@ import type { Program } from "../../run/program.ts";
 import type { RunResult } from "../../run/result.ts";
 import type { Runner } from "../../run/runner.ts";
 import type { Scenario } from "../../run/scenario.ts";
+import type { Row } from "../../soar/client.ts";
 import { failuresOf } from "../expect.ts";
 import type { Expectation } from "../schema.ts";
 import { blocksThatLog, enteredBlocks, expectationOf, type Replayed } from "./expectation.ts";
@@ -46,11 +47,7 @@ async function replayIn(order: string[] | undefined, runner: Runner, recording: 
   const given = asWritten({ ...recording.given, mocks, order });
   const result = await runner.run(program, given);
 
-  // A function runs for real if the repository holds it, and only a run shows which it lacks.
-  const lacking = result.unmocked.filter(({ kind, block }) => kind === "function" && !(mocks && block in mocks));
-  const added = parts.flatMap(({ run }) =>
-    run.functionRuns.filter(({ name }) => lacking.some(({ block }) => block === name)),
-  );
+  const added = parts.flatMap(({ run }) => run.functionRuns.filter((row) => needsMock(row, run.functionRuns, result)));
   // SOAR's name for a call may be one that the simulation does not give it.
   const kept = answered.filter(({ name }) => !result.mistakes?.some(({ path }) => path[1] === name));
   if (added.length > 0 || kept.length < answered.length) {
@@ -61,6 +58,17 @@ async function replayIn(order: string[] | undefined, runner: Runner, recording: 
 
   const expect = asWritten(expectationOf(parts, result, isRedacted));
   return { given, expect, result, differences: differencesOf(parts, expect, result) };
+}
+
+/**
+ * A function runs for real, unless the repository lacks it or it needs the instance's REST API. One that failed there is
+ * still left to run if it can, since a mock cannot raise.
+ */
+function needsMock({ name }: Row, all: Row[], { unmocked }: RunResult): boolean {
+  const hasFailed = all.some((row) => row.name === name && row.status !== "success");
+  return unmocked.some(
+    ({ kind, block }) => block === name && (kind === "function" || (kind === "request" && !hasFailed)),
+  );
 }
 
 /** With no key that is undefined. */

@@ -40,14 +40,16 @@ export class Programs {
     };
   }
 
-  /** A bare name is in the caller's own repository. A function's draft runs only as `repository/drafts/name`. */
+  /** As for `soarctl run`, the caller's own repository stands in for one that lacks it. A draft runs only as `drafts/name`. */
   private find(kind: Code["kind"], reference: string, caller: Row): Program | undefined {
     const [, prefix, drafts, name] = /^(?:([^/]+)\/)?(drafts\/)?(.*)$/s.exec(reference) ?? [];
-    const repository = prefix ? this.store.where("scm", { name: prefix })[0]?.id : caller.scm;
+    const repositories = [this.store.where("scm", { name: prefix })[0]?.id, caller.scm];
     const { playbooks, functions } = this.setting;
     const candidates =
       kind === "playbook" ? playbooks : functions.filter(({ draft_mode }) => draft_mode === Boolean(drafts));
-    const row = candidates.findLast((row) => row.name === name && (row.scm ?? row.scm_id) === repository);
+    const [row] = repositories.flatMap(
+      (id) => candidates.findLast((one) => one.name === name && (one.scm ?? one.scm_id) === id) ?? [],
+    );
     return row && this.of(kind, row);
   }
 }
