@@ -5,7 +5,6 @@ import { ExitCode } from "../platform/errors.ts";
 import { count, decodeText } from "../platform/text.ts";
 import { type RunnerContext, withRunner } from "../run/with-runner.ts";
 import type { SourceContext } from "../sources/context.ts";
-import { runSuites } from "../testing/run-suites.ts";
 import { findSuites, pairKey } from "../testing/select.ts";
 import type { PushStep } from "./push-plan.ts";
 import type { WorkingCopy } from "./working-copy.ts";
@@ -41,6 +40,7 @@ export async function testBeforePush(
   if (!mayRun) leaveOut(current.length, "this server runs no code");
   if (!mayRun || current.length === 0) return;
 
+  const { runSuites } = await import("../testing/run-suites.ts");
   const { playbooks } = await withRunner(context, (runner) => runSuites(current, runner, context));
   for (const result of playbooks) {
     const { entry } = sentFor(result);

@@ -17,10 +17,14 @@ export interface Failure {
   got: string;
 }
 
-type Call = Place & { action?: string; parameters?: JsonObject[] };
+type Call = Place & { action?: string; name?: string; parameters?: JsonObject[] };
 
 const BLOCK_LISTS = ["ran", "not_run", "in_order"] as const;
-const CALL_LISTS = ["actions", "prompts"] as const;
+const CALL_LISTS = ["actions", "prompts", "callees"] as const;
+/** The kinds of block whose calls are of one kind only. */
+const LIST_OF_TYPE: Record<string, CallList> = { action: "actions", prompt: "prompts", playbook: "callees" };
+
+type CallList = (typeof CALL_LISTS)[number];
 
 const NOTHING = { actions: [], prompts: [], calls: [], requests: [], notes: [], comments: [], pins: [], created: [] };
 
@@ -32,7 +36,7 @@ export function failuresOf(written: Expectation, run: RunResult): Failure[] {
     ...fields.flatMap((field) => (expect[field] === undefined ? [] : compared(run[field], expect[field], [field]))),
     ...blockFailures(expect, run.blocks),
     ...(expect.calls === undefined ? [] : compared(callsOf(run), expect.calls, ["calls"])),
-    ...CALL_LISTS.flatMap((field) => callFailures(expect[field], run[field], field)),
+    ...CALL_LISTS.flatMap((field) => callFailures(expect[field], run, field)),
   ];
 }
 
@@ -68,8 +72,9 @@ function blockFailures({ ran = [], not_run = [], in_order = [] }: Expectation, b
   return failures;
 }
 
-function callFailures(expected: Expectation["actions" | "prompts"], made: Call[], field: string): Failure[] {
+function callFailures(expected: Expectation[CallList], run: RunResult, field: CallList): Failure[] {
   if (expected === undefined) return [];
+  const made = callsIn(run, field);
   const all = /"context":/.test(JSON.stringify(expected)) ? made : made.map(withoutContext);
   if (Array.isArray(expected)) return compared(all, expected, [field]);
   if (Object.keys(expected).length === 0) return compared(all, [], [field]);
@@ -89,10 +94,20 @@ function callFailures(expected: Expectation["actions" | "prompts"], made: Call[]
   });
 }
 
+/** A callee is named without its repository, which differs between instances. */
+function callsIn(run: RunResult, field: CallList): Call[] {
+  if (field !== "callees") return run[field];
+  return run.trace.flatMap(({ playbook, block, events }) =>
+    events.flatMap((event) =>
+      event.event === "call" ? { playbook, block, name: event.name.replace(/.*\//, ""), parameters: event.inputs } : [],
+    ),
+  );
+}
+
 /** As for mocks, a block's name comes before an action's. */
 function callsNamed(name: string, calls: Call[]): Call[] {
   const ofBlock = calls.filter(({ block }) => block === name);
-  return ofBlock.length > 0 ? ofBlock : calls.filter(({ action }) => action === name);
+  return ofBlock.length > 0 ? ofBlock : calls.filter((call) => (call.action ?? call.name) === name);
 }
 
 /** The editor adds `context` to parameters for its own use. */
@@ -122,13 +137,17 @@ export function strayExpectations(expect: Expectation, program: Program, run: Ru
     .filter(([, name]) => !run.trace.some(({ block }) => block === name));
   const callers = CALL_LISTS.flatMap((field) =>
     Object.keys(isObject(expect[field]) ? expect[field] : {})
-      .filter((name) => callsNamed(name, run[field]).length === 0)
+      .filter((name) => callsNamed(name, callsIn(run, field)).length === 0)
       .map((name): [JsonPath, string] => [[field, name], name]),
   );
   return [
     ...ownBlocks.flatMap(([path, name]) => stray(path, name, "block", own)),
     ...anyBlocks.flatMap(([path, name]) => stray(path, name, "block", namesBelow(program).blocks)),
-    ...callers.flatMap(([path, name]) => stray(path, name, "action or prompt", namesBelow(program).calls)),
+    ...callers.flatMap(([path, name]) => {
+      const list = LIST_OF_TYPE[program.functions[name]?.type ?? ""] ?? path[0];
+      if (list !== path[0]) return { path, message: `What the block "${name}" calls is listed under ${list}.` };
+      return stray(path, name, "block or action", namesBelow(program).calls);
+    }),
   ];
 }
 

@@ -26,6 +26,11 @@ const promptCalls = fields({
   status: pattern("How it ended: answered or expired."),
 });
 
+const calleeCalls = fields({
+  calls,
+  parameters: pattern("The inputs of all its calls, as one list of mappings."),
+});
+
 const byBlockOrAll = <Calls extends z.ZodType>(one: Calls, description: string) =>
   z
     .union([z.record(z.string(), one), z.array(z.unknown())])
@@ -66,6 +71,7 @@ export const expectation = fields({
     .describe(
       "No actions, prompts, calls, requests, notes, comments, pins or new containers, unless they are given here.",
     ),
+  callees: byBlockOrAll(calleeCalls, "Child playbooks and custom functions, by the name of the block or their own."),
   exception: pattern("The first uncaught exception: its type, or its type, message, block and line."),
 });
 

@@ -57,6 +57,11 @@ test("every kind of expectation can fail, with what was expected and what came",
     "actions.block_url.parameters.0.url": [{ actions: { block_url: { parameters: { url: "x" } } } }, '"x"', "/login"],
     actions: [{ actions: {} }, "[]", "whois domain"],
     "prompts.ask_analyst.message": [{ prompts: { ask_analyst: { message: { $matches: "^X" } } } }, "/^X/", "Case"],
+    "callees.Url_Reputation.parameters.0.url": [
+      { callees: { Url_Reputation: { parameters: { url: [] } } } },
+      "[]",
+      "/login",
+    ],
     "outputs.verdict": [{ outputs: { verdict: "x" } }, '"x"', "nothing"],
     "container.severity": [{ container: { severity: "low" } }, '"low"', '"high"'],
     notes: [{ notes: [] }, "[]", "Phishing triage"],
@@ -82,6 +87,7 @@ test("a slip in a test is an error at its line, and stops no other", () => {
     action: [{ actions: { block_urls: { calls: 0 } } }, 'Did you mean "block_url"?', "block_urls"],
     listed: [{ actions: [{ block: "lookup_domain" }] }, 'Did you mean "look_up_domain"?', "lookup_domain"],
     mock: [{ given: { mocks: { ask_analist: {} } }, expect: success }, 'Did you mean "ask_analyst"?', "ask_analist"],
+    kind: [{ prompts: { score_links: { calls: 0 } } }, "is listed under callees", "score_links"],
     operator: [{ log: { $has: "x" } }, 'no operator "$has"', "$has"],
   };
   const tests = Object.fromEntries(Object.entries(slips).map(([name, [one]]) => [name, one]));

@@ -3,7 +3,7 @@ import { type Context, defineOperation } from "../../gate/operation.ts";
 import { describeError, ExitCode, exitCodeOf, InputError } from "../../platform/errors.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
 import { notRun, type RunResult } from "../../run/result.ts";
-import { Runner } from "../../run/runner.ts";
+import { withRunner } from "../../run/with-runner.ts";
 import { runText } from "./run-text.ts";
 
 const input = z.object({
@@ -36,38 +36,27 @@ export default defineOperation({
     ],
   },
 
-  async run(options, context) {
-    // Python starts while the files are read.
-    const runner = new Runner();
-    const cancel = () => runner.close(context.signal?.reason);
-    context.signal?.addEventListener("abort", cancel);
-    try {
-      return { playbooks: [await runOne(runner, options, context)] };
-    } finally {
-      context.signal?.removeEventListener("abort", cancel);
-      runner.close();
-    }
-  },
+  run: async (options, context) => ({ playbooks: [await runOne(options, context)] }),
   text: ({ playbooks }, style) => playbooks.map((run) => runText(run, style)).join("\n"),
   exitCode: ({ playbooks: [run] }) => EXIT_CODES[run?.status ?? "error"],
 });
 
 async function runOne(
-  runner: Runner,
   { path, given, scenario, timeout }: z.output<typeof input>,
   context: Context,
 ): Promise<{ path: string; name: string } & RunResult> {
-  const { Programs } = await import("../../project/programs.ts");
-  const { readGiven } = await import("../../project/given.ts");
   if (given !== undefined && scenario) throw new InputError("Give a scenario file or a scenario, not both.");
   let label = { path, name: path };
   try {
-    const program = await new Programs(context).at(path);
-    label = { path: /\.(json|py)$/i.test(path) ? path : program.file, name: program.name };
-    const read = await readGiven(given ?? scenario, context);
-    runner.usePackages((await context.runSettings()).packages);
-    const result = await runner.run(program, read.scenario, { seconds: timeout });
-    return { ...label, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
+    return await withRunner(context, async (runner) => {
+      const { Programs } = await import("../../project/programs.ts");
+      const { readGiven } = await import("../../project/given.ts");
+      const program = await new Programs(context).at(path);
+      label = { path: /\.(json|py)$/i.test(path) ? path : program.file, name: program.name };
+      const read = await readGiven(given ?? scenario, context);
+      const result = await runner.run(program, read.scenario, { seconds: timeout });
+      return { ...label, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
+    });
   } catch (error) {
     if (exitCodeOf(error) !== ExitCode.badInput) throw error;
     return { ...label, ...notRun(describeError(error)) };

@@ -4,7 +4,6 @@ import { defineOperation } from "../../gate/operation.ts";
 import { count } from "../../platform/text.ts";
 import { push } from "../../ship/push.ts";
 import { type PushStep, planPush } from "../../ship/push-plan.ts";
-import { testBeforePush } from "../../ship/push-test.ts";
 import { lastSyncOf, openSync, type Sync } from "../../ship/sync.ts";
 import { assertWritable } from "../../ship/upload.ts";
 import { chosenPaths } from "../../ship/working-copy.ts";
@@ -38,9 +37,11 @@ export default defineOperation({
     const sync = await openSync(await chosenPaths(input.paths, context), input.repo, context);
     assertWritable(sync.repository);
     const steps = await planPush(sync, input, context);
-    if (input.test)
-      await testBeforePush(steps, sync.copy, mayRunCode(context.gate.permissions, context.gate.caller), context);
     const changed = steps.filter(({ item }) => item);
+    if (input.test && changed.length > 0) {
+      const { testBeforePush } = await import("../../ship/push-test.ts");
+      await testBeforePush(changed, sync.copy, mayRunCode(context.gate.permissions, context.gate.caller), context);
+    }
     const isBlocked = steps.some(({ entry }) => entry.exitCode);
     if (input.dry_run || isBlocked || changed.length === 0) return { sync, steps, isBlocked, dryRun: true };
 
