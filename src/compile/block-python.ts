@@ -2,7 +2,7 @@ import { InputError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
 import { displayName } from "../playbook/describe.ts";
 import { Graph } from "../playbook/graph.ts";
-import type { Playbook } from "../playbook/schema.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { compileLikeSaved } from "./editor-state.ts";
 import { sourceMapOf } from "./source-map.ts";
@@ -12,15 +12,7 @@ export function blockPython(
   { playbook, python, pair }: { playbook: Playbook; python?: string; pair: { path: string } },
   wanted: string,
 ) {
-  const graph = new Graph(playbook);
-  const block =
-    graph.named(wanted) ?? graph.block(wanted) ?? graph.blocks.find((candidate) => displayName(candidate) === wanted);
-  if (!block) {
-    const names = graph.blocks.map(({ data }) => data.functionName);
-    throw new InputError(
-      `${pair.path}: has no block "${wanted}".${didYouMean(wanted, names) || ` Its blocks are: ${names.join(", ")}.`}`,
-    );
-  }
+  const block = wantedBlock(playbook, wanted, pair.path);
   const compiled = compileLikeSaved(playbook, python);
   const saved = new Map(
     sourceMapOf(compiled, normalisePython(python ?? "")).map(({ section, text }) => [section, text]),
@@ -34,4 +26,18 @@ export function blockPython(
       .join("")
       .trimEnd(),
   };
+}
+
+/** By its name, its id or its name on the canvas. */
+export function wantedBlock(playbook: Playbook, wanted: string, path: string): Block {
+  const graph = new Graph(playbook);
+  const block =
+    graph.named(wanted) ?? graph.block(wanted) ?? graph.blocks.find((candidate) => displayName(candidate) === wanted);
+  if (!block) {
+    const names = graph.blocks.map(({ data }) => data.functionName);
+    throw new InputError(
+      `${path}: has no block "${wanted}".${didYouMean(wanted, names) || ` Its blocks are: ${names.join(", ")}.`}`,
+    );
+  }
+  return block;
 }

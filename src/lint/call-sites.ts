@@ -7,6 +7,7 @@ import type { Node } from "../languages/python/tree.ts";
 import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block } from "../playbook/schema.ts";
+import { isUnderstood } from "../playbook/shape.ts";
 import { inCode } from "./reports.ts";
 import type { CallSite } from "./rule.ts";
 
@@ -15,23 +16,25 @@ const KINDS = new Map<string, Call["kind"]>([
   ["custom_function", "function"],
 ]);
 const CALL = /phantom\.(?:playbook|custom_function)\((?:(?:\w+=)?["']([^"'\n]*)["'])?/g;
+const PREFIXED_STRING = /["'][\w .-]+\//;
 
 export function callSitesOf(blocks: Block[], code: Code[]): CallSite[] {
   const sites: CallSite[] = [];
   for (const block of blocks) {
-    const call = callOf(block);
-    const field = call?.kind === "playbook" ? ["playbookName"] : ["customFunction", "name"];
-    if (call) sites.push({ ...call, isDrawn: true, block, at: { jsonPath: blockPath(block, "data", ...field) } });
+    const call = (block.type === "playbook" || block.type === "utility") && callOf(block);
+    if (!call || !isUnderstood(block)) continue;
+    const { kind, repository, name } = call;
+    const field = kind === "playbook" ? ["playbookName"] : ["customFunction", "name"];
+    sites.push({ kind, repository, name, isDrawn: true, block, at: { jsonPath: blockPath(block, "data", ...field) } });
   }
+  const calling = code.flatMap(({ snippets }) => snippets.filter(({ text }) => text.search(CALL) >= 0));
+  if (calling.length === 0) return sites;
   // A function that was taken over, and a saved `.py`, repeat the calls of the blocks.
   const drawn = new Set(sites.map(({ repository, name }) => `${repository}/${name}`));
-  for (const snippet of code.flatMap(({ snippets }) => snippets)) {
+  for (const snippet of calling) {
     const { text } = snippet;
-    if (!text.includes("phantom.playbook(") && !text.includes("phantom.custom_function(")) continue;
-    const facts = readPython(
-      text,
-      [...text.matchAll(CALL)].some(([, callee = ""]) => !drawn.has(callee)),
-    );
+    const hasOwnCall = [...text.matchAll(CALL)].some(([, callee = ""]) => !drawn.has(callee));
+    const facts = readPython(text, hasOwnCall && PREFIXED_STRING.test(text));
     for (const { api, node, arguments: given } of phantomCallsIn(facts)) {
       const kind = KINDS.get(api);
       const callee = kind && calleeIn(given.get(api), facts);

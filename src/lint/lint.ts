@@ -63,7 +63,7 @@ function run(
   const written = code.filter(({ snippets }) => snippets.length > 0);
   // Once the whole file is custom code, its blocks are only a picture. Nor can a block that we cannot read be judged.
   const hasBlocks = !subject?.playbook.coa.data.customCode;
-  const sites = callSitesOf(hasBlocks ? (subject?.graph.blocks.filter(isUnderstood) ?? []) : [], written);
+  const sites = callSitesOf(hasBlocks ? (subject?.graph.blocks ?? []) : [], written);
   for (const entry of rules) {
     const { name, check, checkCode, checkFiles, checkCalls, options: usual = {} } = entry[0];
     const options = entry[2] ?? usual;

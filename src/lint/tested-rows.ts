@@ -1,6 +1,6 @@
 // The blocks that a test of some rows lets through, and what they then read of those rows.
 import { codeOf } from "../analysis/code.ts";
-import { callsCustomFunction, conditionsOf, isAction, isAsynchronous } from "../playbook/blocks.ts";
+import { callsCustomFunction, conditionsOf, functionName, isAction, isAsynchronous } from "../playbook/blocks.ts";
 import { type Comparison, filledComparisons, isUnary } from "../playbook/conditions.ts";
 import { type Datapath, parseDatapath, sourceOf, stepsOf } from "../playbook/datapath.ts";
 import type { Block } from "../playbook/schema.ts";
@@ -31,17 +31,18 @@ export function* readsOfTestedRows(
   const { graph } = subject;
   for (const owner of graph.blocks) {
     if (owner.type !== type) continue;
+    const next = (block: Block) => (passesOn(block, subject) ? graph.successors(block) : []);
     for (const [index, condition] of conditionsOf(owner).entries()) {
-      const comparisons = condition.type === "else" ? [] : filledComparisons(condition);
-      const tests = comparisons.flatMap((comparison) => rowTestsIn(comparison, subject));
-      if (tests.length === 0) continue;
-      const behind = reachedFrom(graph.successors(owner, index), (block) =>
-        passesOn(block, subject) ? graph.successors(block) : [],
-      );
-      for (const block of behind.filter(worksOnRows)) {
-        const found = (readsByBlock(subject).get(block) ?? [])
-          .filter(({ use }) => use !== "template" && use !== "loop")
-          .flatMap((read) => tests.map((test) => ({ owner, index, test, read })))
+      if (condition.type === "else") continue;
+      let tests: RowTest[] | undefined;
+      for (const block of reachedFrom(graph.successors(owner, index), next)) {
+        const reads = (worksOnRows(block) && readsByBlock(subject).get(block)) || [];
+        // A block that reads a filter's matches too wants the rest on purpose.
+        if (reads.length === 0 || reads.some(({ datapath }) => datapath.filter?.block === functionName(owner)))
+          continue;
+        tests ??= filledComparisons(condition).flatMap((comparison) => rowTestsIn(comparison, subject));
+        const found = tests
+          .flatMap((test) => reads.map((read) => ({ owner, index, test, read })))
           .find((one) => coversTestedRows(one, subject) && counts(one) && !testsAgain(one, subject));
         if (found) yield found;
       }
@@ -73,6 +74,7 @@ const isPort = ({ kind }: Datapath) => kind === "playbook_input" || kind === "pl
 
 /** The rows themselves, or what an action was given to make them: the links, say, whose reputation is tested. */
 function coversTestedRows({ test, read }: TestedRead, subject: Subject): boolean {
+  if (read.use === "template" || read.use === "loop") return false;
   if (isSameRows(test.datapath, read.datapath)) return true;
   const producer = subject.graph.named(test.datapath.block ?? "");
   if (!producer || !isAction(producer) || test.isPresence || !hasRows(read.datapath, subject)) return false;

@@ -14,14 +14,16 @@ export interface Waiver extends Pick<Report, "block" | "at"> {
 const MARK = "soarctl-ignore";
 const WAIVER = new RegExp(`${MARK} +([\\w-]+):?(.*)`, "g");
 
-export function waiversIn({ playbook }: Files, code: Code[]): Waiver[] {
+export function waiversIn({ playbook, document }: Files, code: Code[]): Waiver[] {
   const waivers: Waiver[] = [];
   const add = (text: string | null | undefined, placeOf: (offset: number) => Pick<Report, "block" | "at">) => {
     if (!text?.includes(MARK)) return;
     for (const { 1: rule = "", 2: reason = "", index } of text.matchAll(WAIVER))
       waivers.push({ ...placeOf(index), rule, reason: reason.trim() });
   };
-  add(playbook?.coa.data.notes, () => ({ at: { jsonPath: ["coa", "data", "notes"] } }));
+  // A classic playbook keeps its notes in the same place.
+  const notes = ((playbook ?? document) as { coa?: { data: { notes?: unknown } } } | undefined)?.coa?.data?.notes;
+  if (typeof notes === "string") add(notes, () => ({ at: { jsonPath: ["coa", "data", "notes"] } }));
   for (const block of Object.values(playbook?.coa.data.nodes ?? {})) {
     for (const field of ["note", "description"] as const)
       add(block.data.advanced?.[field], () => ({

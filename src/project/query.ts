@@ -5,6 +5,7 @@ import { InputError } from "../platform/errors.ts";
 import { describeBlock } from "../playbook/describe.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { LoadedPlaybook } from "../sources/load.ts";
+import type { LoadedClassic } from "./classic.ts";
 
 interface Match {
   path: string;
@@ -24,14 +25,16 @@ export function prefixingErrors<Value>(work: () => Value, prefix: string): Value
   }
 }
 
-export function matchesIn(loaded: LoadedPlaybook, query: ReturnType<typeof compileQuery>): Match[] {
+export function matchesIn(loaded: LoadedPlaybook | LoadedClassic, query: ReturnType<typeof compileQuery>): Match[] {
   const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook)), loaded.jsonPath);
+  // The blocks of a classic playbook are read from its Python.
+  const lines = "lines" in loaded ? loaded.lines : undefined;
   const places = locate(
-    blocks.map((block) => ({ block })),
+    blocks.map((block) => ({ block, at: block && lines && { pythonLine: lines.get(block) ?? 1 } })),
     loaded,
   );
   return blocks.map((block, at) => ({
-    path: loaded.jsonPath,
+    path: places[at]?.file ?? loaded.jsonPath,
     playbook: loaded.name,
     line: places[at]?.line ?? 1,
     block: block?.data.functionName ?? null,

@@ -92,6 +92,10 @@ function looksLikeSoar(bytes: Uint8Array): boolean {
 /** The one playbook that a reference names, for commands that work on one. */
 export async function loadOnePlaybook(reference: string, context: SourceContext): Promise<LoadedPlaybook> {
   const found = (await findPairs([reference], context)).flatMap((pair) => loadPair(pair) ?? []);
+  return onlyPlaybook(reference, found);
+}
+
+export function onlyPlaybook(reference: string, found: Loaded[]): LoadedPlaybook {
   const playbooks = found.filter((loaded) => loaded.kind === "playbook");
   if (playbooks.length > 1) {
     const names = playbooks
@@ -109,7 +113,7 @@ export function notAPlaybook(reference: string, kind: Loaded["kind"] | undefined
 }
 
 const NOT_A_PLAYBOOK: Record<string, string> = {
-  classic: "is a classic-editor playbook, which has no graph that soarctl reads. Convert it in SOAR first.",
+  classic: "is a classic-editor playbook, whose graph soarctl cannot compile or change. Convert it in SOAR first.",
   function: "is a custom function, not a playbook.",
   "python-only": "has no .json beside it, so there is no graph. Export the playbook again.",
   nothing: "holds no playbook. Name a playbook's .json or .py, or an export archive.",

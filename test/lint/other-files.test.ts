@@ -47,6 +47,11 @@ test("Python 2 is one warning, which fails only a strict check", () => {
   expect(scratch.run(["check", "--strict"]).code).toBe(1);
 });
 
+test("a classic playbook's notes can waive a rule", () => {
+  const json = classic("json").replace('"notes": ""', '"notes": "soarctl-ignore undefined-name: it is never reached"');
+  expect(withClassic(["nothing()"], json).run(["check"]).code).toBe(0);
+});
+
 test("an app's example values in a classic drawing are no secrets", () => {
   const withValue = (key: string) =>
     classic("json").replace('"title"', `"${key}": ["Bearer qWErtyuioPAsdfghjkLZxcvb"], "title"`);

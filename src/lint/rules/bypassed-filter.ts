@@ -1,6 +1,5 @@
 import { functionName, isAction, requiredParameters } from "../../playbook/blocks.ts";
 import { type Datapath, printDatapath } from "../../playbook/datapath.ts";
-import { readsByBlock } from "../datapaths.ts";
 import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import type { Read, Subject } from "../subject.ts";
@@ -12,13 +11,7 @@ export const bypassedFilter: Rule = {
   summary: "A block behind a filter reads what the filter was given, and not what it kept.",
   why: "A filter leaves its source as it is, so the block also works on the rows that did not match.",
   *check(subject) {
-    // A block that reads the matches too wants the rest on purpose.
-    const readsMatches = ({ owner, read }: TestedRead) =>
-      readsByBlock(subject)
-        .get(read.block)
-        ?.some(({ datapath }) => datapath.filter?.block === functionName(owner));
-    const counts = (found: TestedRead) => !readsMatches(found) && changesRows(found);
-    for (const { owner, index, test, read } of readsOfTestedRows(subject, "filter", counts)) {
+    for (const { owner, index, test, read } of readsOfTestedRows(subject, "filter", changesRows)) {
       const kept = printDatapath({
         ...keptAs(test.datapath, read, subject),
         filter: { block: functionName(owner), condition: index + 1 },

@@ -8,6 +8,7 @@ export const privatePrefix: Rule = {
   summary: "Custom code calls a child or custom function from a repository that nothing else here names.",
   why: "The author's own prefix does not exist on other instances. The canvas does not show it, so it is missed when the blocks are corrected.",
   *checkCalls(sites, { kind }, library) {
+    if (sites.every(({ isDrawn }) => isDrawn)) return;
     // All the calls of a classic playbook are code, so only one that differs from the others stands out.
     const usual = sites.filter(({ isDrawn }) => isDrawn || kind === "classic").map(({ repository }) => repository);
     for (const { repository, name, isDrawn, block, at, ...site } of sites) {

@@ -3,9 +3,12 @@ import { defineOperation } from "../../gate/operation.ts";
 import { compileQuery, FIELDS, TARGETS } from "../../lint/query.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import { count } from "../../platform/text.ts";
-import { eachPlaybook } from "../../project/batch.ts";
+import { eachPair } from "../../project/batch.ts";
+import { withClassicGraph } from "../../project/classic.ts";
 import { matchesIn, prefixingErrors } from "../../project/query.ts";
 import { paths } from "../batch.ts";
+
+type Searched = { status: "searched"; isClassic: boolean; matches: ReturnType<typeof matchesIn> };
 
 export default defineOperation({
   name: "playbook_query",
@@ -29,13 +32,15 @@ export default defineOperation({
 
   async run({ paths, where, on }, context) {
     const query = prefixingErrors(() => compileQuery(where, on), "where");
-    const { playbooks } = await eachPlaybook(paths, context, (loaded) => ({
-      status: "searched" as const,
-      matches: loaded.kind === "playbook" ? matchesIn(loaded, query) : [],
-    }));
+    const { playbooks } = await eachPair<Searched>(paths, context, (loaded) => {
+      if (loaded.kind === "function") return undefined;
+      const isClassic = loaded.kind === "classic";
+      const drawn = isClassic ? withClassicGraph(loaded) : loaded;
+      return { status: "searched", isClassic, matches: drawn.kind === "playbook" ? matchesIn(drawn, query) : [] };
+    });
     return {
       searched: playbooks.filter(({ status }) => status === "searched").length,
-      classic: playbooks.filter(({ status }) => status === "classic").length,
+      classic: playbooks.filter((entry) => "isClassic" in entry && entry.isClassic).length,
       matches: playbooks.flatMap((entry) => ("matches" in entry ? entry.matches : [])),
       errors: playbooks.flatMap((entry) => (entry.status === "error" ? entry.message : [])),
       ...(playbooks.some((entry) => "bug" in entry) && { bug: true }),
@@ -48,8 +53,8 @@ export default defineOperation({
         ? path
         : `${path}:${line}: ${style.name(block)} ${style.dim(`(${[type, does].filter(Boolean).join(": ")})`)}`,
     );
-    const skipped = classic > 0 ? `; ${classic} classic not searched` : "";
-    const total = `${matches.length} found in ${count(searched, "playbook")}${skipped}`;
+    const ofWhich = classic > 0 ? ` (${classic} classic)` : "";
+    const total = `${matches.length} found in ${count(searched, "playbook")}${ofWhich}`;
     return [...lines, ...errors.map((message) => `${style.bad("error")} ${message}`), style.bold(total)].join("\n");
   },
   exitCode: ({ errors, bug }) => (bug ? ExitCode.bug : errors.length > 0 ? ExitCode.badInput : ExitCode.ok),

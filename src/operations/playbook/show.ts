@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { blockPython } from "../../compile/block-python.ts";
+import { blockPython, wantedBlock } from "../../compile/block-python.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { type Style, table } from "../../platform/terminal.ts";
+import { loadOneGraph } from "../../project/one-graph.ts";
 import { overview } from "../../render/overview.ts";
-import { loadOnePlaybook } from "../../sources/load.ts";
 
 export default defineOperation({
   name: "playbook_show",
@@ -21,8 +21,11 @@ export default defineOperation({
   },
 
   async run({ path, block }, context) {
-    const loaded = await loadOnePlaybook(path, context);
-    return block === undefined ? overview(loaded) : blockPython(loaded, block);
+    const loaded = await loadOneGraph(path, context);
+    if (block === undefined) return overview(loaded);
+    if (!("lines" in loaded)) return blockPython(loaded, block);
+    const { data, customCode } = wantedBlock(loaded.playbook, block, loaded.pair.path);
+    return { path: loaded.pair.path, block: data.functionName, python: customCode ?? "" };
   },
   text: (shown, style) => ("python" in shown ? shown.python : overviewText(shown, style)),
 });

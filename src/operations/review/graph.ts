@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
+import { loadOneGraph } from "../../project/one-graph.ts";
 import { mermaidOf } from "../../render/mermaid.ts";
 import { pictureOf } from "../../render/picture.ts";
 import { svgOf } from "../../render/svg.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
-import { loadOnePlaybook } from "../../sources/load.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
 
 export default defineOperation({
@@ -28,7 +28,7 @@ export default defineOperation({
   },
 
   async run(input, context) {
-    const loaded = await loadOnePlaybook(input.path, context);
+    const loaded = await loadOneGraph(input.path, context);
     concealSecretsIn([loaded], context);
     // A model reads Mermaid, at a tenth of the size.
     const usual = context.shell || input.out !== undefined ? "svg" : "mermaid";
