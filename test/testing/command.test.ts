@@ -1,13 +1,25 @@
 import { spawn } from "node:child_process";
-import { rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { parseXml } from "@rgrove/parse-xml";
 import { Ajv } from "ajv";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { testJsonSchema } from "../../src/testing/schema.ts";
 import { formatted } from "../author/samples.ts";
-import { BIN, fixture, Scratch } from "../support/cli.ts";
+import { BIN, Scratch as Folder, fixture } from "../support/cli.ts";
 import { connect } from "../support/mcp.ts";
+
+// With one home for all, Python's snapshot is made once.
+const SOARCTL_HOME = mkdtempSync(join(tmpdir(), "soarctl-"));
+afterAll(() => rmSync(SOARCTL_HOME, { recursive: true }));
+
+class Scratch extends Folder {
+  run(args: string[]) {
+    return super.run(args, { env: { SOARCTL_HOME } });
+  }
+}
 
 const TRIAGE = "Phishing_Triage.test.yaml";
 const APPROVED = parse(fixture(`playbooks/${TRIAGE}`)).given;
@@ -218,7 +230,7 @@ test("a test file as Windows saves it gives the same result, or names the cause"
 
 test("--watch runs again when the playbook changes", async () => {
   const scratch = new Scratch("playbooks");
-  const env = { ...process.env, SOARCTL_HOME: scratch.path(".soarctl") };
+  const env = { ...process.env, SOARCTL_HOME };
   const watching = spawn(process.execPath, [BIN, "test", "--watch", "--name", "scheme"], { cwd: scratch.root, env });
   onTestFinished(() => void watching.kill());
   let output = "";
