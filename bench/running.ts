@@ -28,7 +28,7 @@ export const ONE_ARTIFACT: Scenario = {
   ],
 };
 
-export function programsIn(folder: string): Programs {
+function programsIn(folder: string): Programs {
   const workspace = Workspace.unconfined(folder);
   return new Programs({ workspace, readStdin: async () => Buffer.alloc(0), remark() {} });
 }

@@ -1,11 +1,17 @@
-// The targets of `soarctl test`.
+// The targets of `soarctl run` and `soarctl test`.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeYaml } from "../../src/author/yaml.ts";
 import { corpusFolder, printTable, stemsIn } from "../corpus-files.ts";
-import { baseline, type CommandLine, race, sampleFolder, scratch, soarctl } from "../timing.ts";
+import { BARE_NODE, baseline, type CommandLine, race, sampleFolder, scratch, soarctl } from "../timing.ts";
+
+const MOCKS = { score_links: { outputs: { verdict: ["malicious"] } }, ask_analyst: { answers: ["Yes"] } };
+const ONE_LINK = JSON.stringify({
+  artifacts: [{ cef: { requestURL: "http://bad.example/", destinationDnsDomain: "bad.example" } }],
+  mocks: MOCKS,
+});
 
 /** Each test has its own link, and takes the longest path through the playbook. */
 function scenariosOfOne(size: number): CommandLine {
@@ -18,8 +24,7 @@ function scenariosOfOne(size: number): CommandLine {
       status: success
       actions: { block_url: { parameters: [{ url: "http://${at}.example/" }] } }
 `;
-  const mocks = { score_links: { outputs: { verdict: ["malicious"] } }, ask_analyst: { answers: ["Yes"] } };
-  const head = writeYaml({ version: 1, playbook: "Phishing_Triage.json", given: { mocks } });
+  const head = writeYaml({ version: 1, playbook: "Phishing_Triage.json", given: { mocks: MOCKS } });
   const file = join(folder, "many.test.yaml");
   writeFileSync(file, `${head}tests:\n${Array.from({ length: size }, (_, at) => test(at)).join("")}`);
   return soarctl("test", file);
@@ -68,6 +73,10 @@ export async function printTests(): Promise<void> {
   ];
   // The first run of all makes Python's snapshot.
   race(commands.slice(0, 1), 1);
+  const [run, bare] = race(
+    [soarctl("run", "fixtures/playbooks/Phishing_Triage.json", "--scenario", ONE_LINK), BARE_NODE],
+    11,
+  );
   // Some real playbooks need a package that is not here, which is an error.
   const [one, few, many, fewPlaybooks, manyPlaybooks, python] = race(commands, 3, [0, 1, 2]);
   const row = (work: string, against: string, target: number, ours = 0, theirs = 0) => [
@@ -80,6 +89,7 @@ export async function printTests(): Promise<void> {
   printTable(
     ["Work", "Against", "Times (ms)", "Ratio", "Target"],
     [
+      row("`run`, after the first time", "`node -e 0`", 12, run, bare),
       row("`test`, 1,000 scenarios of one playbook", "one scenario", 5, many, one),
       row("The same", "100 scenarios", 12, many, few),
       row("`test`, one scenario for each of 1,000 playbooks", "the baseline", 5, manyPlaybooks, python),

@@ -15,7 +15,6 @@ const QUOTING_CHANGES = [
   "playbook_merge",
   "playbook_run",
   "playbook_test",
-  "playbook_test",
   "git_driver_merge",
   "hook_commit_msg",
   "hook_layout_only",

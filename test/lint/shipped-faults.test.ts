@@ -5,7 +5,7 @@ import { lint } from "../../src/lint/lint.ts";
 import { RECOMMENDED } from "../../src/lint/presets.ts";
 import { secretsIn } from "../../src/lint/secrets.ts";
 import { Scratch } from "../support/cli.ts";
-import { action, child, code, decision, filter, playbook, prompt } from "../support/graphs.ts";
+import { action, api, child, code, decision, filter, playbook, prompt } from "../support/graphs.ts";
 
 const findings = (graph: any) =>
   lint(
@@ -110,4 +110,14 @@ test("the author's prefix or repository id, left in what is published", () => {
   expect(calling(["community", 1], ["community", 1])).toEqual([]);
   expect(calling(["community", 2])).toEqual([expect.stringContaining("has the id 2 here, but 1")]);
   expect(calling(["community", 1], ["local", 2])).toEqual([expect.stringContaining("Child_1 is called from local")]);
+});
+
+test("an owner that is stored in two parts is not an empty field", () => {
+  const assign = (value: string) => {
+    const owner = api("assign", { set_owner: { "user.type": "role", "user.value": value } });
+    owner.data.utilities.set_owner.fields = [{ name: "user", required: true }];
+    return rules(playbook([owner], ["start > assign > end"]));
+  };
+  expect(assign("Analyst")).toEqual([]);
+  expect(assign("")).toEqual(["error empty-field"]);
 });

@@ -4,14 +4,18 @@ import { attended } from "../support/gate.ts";
 import { connect } from "../support/mcp.ts";
 import { NOTE, startTeam } from "../support/team.ts";
 
-test.each([[[]], [["--workspace", "."]]])("the default list %j has at most 35 tools and 8,000 tokens", async (args) => {
+test.each([
+  [[], 35],
+  [["--workspace", "."], 37],
+])("the default list %j has at most %d tools and 8,000 tokens", async (args, most) => {
   const { client } = await connect(new Scratch().root, args);
   const { tools } = await client.listTools();
-  expect(tools.length).toBeLessThanOrEqual(35);
+  expect(tools.length).toBeLessThanOrEqual(most);
   expect(JSON.stringify(tools).length / 4).toBeLessThanOrEqual(8000);
   const jobs = [
     "playbook_check",
     "playbook_show",
+    "playbook_merge",
     "playbook_run",
     "playbook_test",
     "block_build",

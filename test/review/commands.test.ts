@@ -205,7 +205,7 @@ test("an assistant gets all four as tools, and nothing that touches git's own fi
     ours: asset("fw_prod"),
     theirs: (graph) => Object.assign(named(graph, "lookup"), { x: 9 }),
   });
-  const { client, call } = await connect(scratch.root, ["--toolsets", "default,review", "--workspace", scratch.root]);
+  const { client, call } = await connect(scratch.root, ["--workspace", scratch.root]);
   expect((await call("playbook_diff", { before: "base.json", after: "ours.json" })).text).toBe(
     "ours.json: behaviour\n  action `block_ip`: asset `fw_test` to `fw_prod`",
   );
@@ -227,7 +227,7 @@ test("no form of a local playbook shows an assistant its secrets", async () => {
     named(graph, "is_bad").data.conditions[0].comparisons = [{ param: "a", op: "==", value: password }];
   };
   const scratch = versions({ a: withSecret(secrets[0]), b: withSecret(secrets[1]), c: withSecret(secrets[2]) });
-  const { call } = await connect(scratch.root, ["--toolsets", "default,review", "--workspace", "."]);
+  const { call } = await connect(scratch.root, ["--workspace", "."]);
   const edits = { op: "set", name: "block_ip", block: { parameters: { password: "container:name" } } };
   const answers = [
     ...["text", "markdown", "html", "svg"].flatMap((format) =>
@@ -249,7 +249,7 @@ test("a short secret is hidden too, and a payload that would hold it is refused"
   const scratch = versions({
     a: (graph) => Object.assign(named(graph, "block_ip").data.parameters, { password: "Xq7-z" }),
   });
-  const { call } = await connect(scratch.root, ["--toolsets", "default,review", "--toolsets", "review,author"]);
+  const { call } = await connect(scratch.root, ["--toolsets", "review,author"]);
   for (const form of [{}, { as_json: true }, { format: "html" }]) {
     const { text } = await call("playbook_diff", { before: "base.json", after: "a.json", ...form });
     expect([text.includes("redacted"), text.includes("Xq7")], text).toEqual([true, false]);

@@ -88,7 +88,8 @@ function* gapsInUtility(block: Block<"utility">): Iterable<Gap> {
   if (isBlank(Object.keys(values ?? {}))) yield { what: "no function or API call is chosen", path: ["values"] };
   for (const [api, given] of Object.entries(values ?? {})) {
     for (const { name, required, hidden } of utilities?.[api]?.fields ?? []) {
-      if (required && !hidden && isBlank(given?.[name]))
+      // Some editors store an owner in two parts, `user.type` and `user.value`.
+      if (required && !hidden && isBlank(given?.[name] ?? given?.[`${name}.value`]))
         yield { what: `the required argument ${quoted(name)} of ${api} is empty`, path: ["values", api, name] };
     }
   }

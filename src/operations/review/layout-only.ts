@@ -16,7 +16,6 @@ export default defineOperation({
   name: "playbook_layout_only",
   description: "Pass only if nothing but block positions and editor noise changed. Gives the reasons when it fails.",
   toolset: "review",
-  byDefault: false,
   effect: "read-files",
   input: z.object(VERSIONS),
   command: {

@@ -25,7 +25,6 @@ export default defineOperation({
   description:
     "Merge two versions of a playbook by block and field, then compile. Layout never conflicts, and a hand edit is never dropped.",
   toolset: "review",
-  byDefault: false,
   effect: "read-files",
   input,
   writingFields: ["out", "force", "resolve"],
