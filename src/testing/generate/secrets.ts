@@ -13,11 +13,14 @@ const BASE64 = /[\w+/-]{8,}/g;
 export class Secrets {
   private readonly known = new Set<string>();
 
+  private code = "";
+
   learn(found: Secret[]): void {
     for (const { value } of found) this.known.add(value);
   }
 
   learnFromCode(python: string): void {
+    this.code += python;
     this.learn(secretsIn(python));
   }
 
@@ -34,6 +37,19 @@ export class Secrets {
       maskShapes(value, learn);
       maskNamedValues(value, hint, isSecretName, learn);
     }
+  }
+
+  /** A value that the code compares with a field such as `password` is one too. */
+  allows(scenario: Scenario): boolean {
+    for (const [path, value] of leavesOf(scenario))
+      if (
+        typeof value === "string" &&
+        value.length >= SHORTEST &&
+        isSecretName(lastKey(path)) &&
+        this.code.includes(value)
+      )
+        this.known.add(value);
+    return !this.isIn(scenario);
   }
 
   /** In a key or a text at any depth, as it is or encoded for a URL or a header. */

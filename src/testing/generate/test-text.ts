@@ -7,6 +7,7 @@ import { conditionsOf } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Program } from "../../run/program.ts";
 import type { Runner } from "../../run/runner.ts";
+import type { Scenario } from "../../run/scenario.ts";
 import { readScenarioText } from "../../run/scenario-text.ts";
 import { listOf, str } from "../../run/soar/values.ts";
 import type { Loaded } from "../../sources/load.ts";
@@ -48,7 +49,7 @@ export async function generateTests(
   const secrets = new Secrets();
   secrets.learnFromCode(program.python);
   if (loaded && loaded.kind !== "python-only") secrets.learn(secretsInJson(loaded));
-  const allows = (scenario: unknown) => !secrets.isIn(scenario);
+  const allows = (scenario: Scenario) => secrets.allows(scenario);
   const found = await findScenarios(program, runner, { seconds, inputs: inputsOf(loaded), allows });
   for (const { trial } of found.scenarios) {
     secrets.learnFromData(effectsOf(trial.run, trial.scenario), trial.scenario);

@@ -127,6 +127,7 @@ export class TestWriter {
     let done = 0;
     const work = async () => {
       for (const [at, job] of waiting) {
+        this.context.signal?.throwIfAborted();
         const entry = await job();
         entries[at] = entry;
         this.context.progress?.(++done, jobs.length, entry.name);

@@ -1,17 +1,18 @@
 // What Python does with the data that it reads: the keys that it takes, the types that it needs, the values that it
 // compares with. It follows variables in the order of the text. A wrong guess costs only a run, which then shows it.
 import { splitAtFunctions } from "../../../languages/python/outline.ts";
-import { type Call, callOf, readPython } from "../../../languages/python/read.ts";
+import { type Call, callOf, type Definition, readPython } from "../../../languages/python/read.ts";
 import { stringValue } from "../../../languages/python/strings.ts";
 import { elementsOf, itemsOf, type Node } from "../../../languages/python/tree.ts";
 import { parseDatapath, type Step } from "../../../playbook/datapath.ts";
 import type { Code } from "../../../run/program.ts";
 import type { Path } from "./paths.ts";
 
-/** Steps from a datapath's value, from the JSON of an HTTP response, or else from the top of the scenario. */
+/** Steps from a datapath's value, from the JSON of an HTTP response, from a custom list whose name is not known, or else from the top of the scenario. */
 export interface Source {
   datapath?: string;
   isResponse?: true;
+  isList?: true;
   steps: Path;
 }
 
@@ -42,22 +43,29 @@ type Shape =
 const KEEPS_TEXT = /^(lower|upper|strip|lstrip|rstrip|casefold|title|capitalize|replace|encode)$/;
 const KEEPS_VALUE = /^(str|list|set|sorted|tuple|reversed|dict|json\.dumps|copy\.deepcopy)$/;
 const COMPARISON = /^(==|!=|<=?|>=?|in|not in|is|is not)$/;
+/** For one block. It also ends recursion. */
+const MOST_HELPER_CALLS = 20;
 const TESTS_TRUTH = ["if", "elif", "while", "not"];
 
-export function usesIn({ python, kind, name: entry }: Code): FunctionUses[] {
+export function usesIn({ python, kind, name: entry, functions }: Code): FunctionUses[] {
   const saved = new Map<unknown, Shape>();
   let line = 0;
-  return splitAtFunctions(`\n${python}`, () => true).map(({ name, text }) => {
+  const pieces = splitAtFunctions(`\n${python}`, () => true).map((piece) => ({
+    ...piece,
+    definitions: readPython(piece.text).definitions,
+  }));
+  const defined = pieces.flatMap(({ definitions }) => definitions).map((one) => [one.name.text, one] as const);
+  const helpers = new Map(defined.filter(([name]) => !Object.hasOwn(functions, name)));
+  return pieces.map(({ name, text, definitions }) => {
     const first = line;
     line += text.split("\n").length - 1;
-    const { nodes, definitions } = readPython(text);
-    const reader = new Reader(saved);
+    const reader = new Reader(saved, helpers);
     if (kind === "playbook") reader.variables.set("container", { source: { steps: ["container"] } });
     else if (name === entry)
       for (const parameter of definitions[0]?.parameters ?? [])
         if (!text.includes(`**${parameter}`))
           reader.variables.set(parameter, reader.at({ steps: ["inputs"] }, parameter));
-    reader.read(nodes[0]);
+    reader.read(definitions[0]?.node.child("Body"));
     return {
       name,
       lines: [first, line - 1],
@@ -78,10 +86,15 @@ function wholeTestOf(node: Node): Node {
 class Reader {
   readonly uses: Use[] = [];
   readonly operands: FunctionUses["operands"] = [];
-  readonly variables = new Map<string, Shape>();
+  variables = new Map<string, Shape>();
+  private returned: Shape;
+  private helpersRead = 0;
 
   /** `saved` is the run's data, through which a value passes from one block to the next. */
-  constructor(private readonly saved: Map<unknown, Shape>) {}
+  constructor(
+    private readonly saved: Map<unknown, Shape>,
+    private readonly helpers: Map<string, Definition>,
+  ) {}
 
   at(from: Source, ...steps: Step[]): Shape {
     const source = { ...from, steps: [...from.steps, ...steps] };
@@ -101,6 +114,8 @@ class Reader {
     if (type === "MemberExpression") return this.member(node);
     if (type === "BinaryExpression") return this.binary(node);
     if (type === "AssignStatement") return this.assign(children.slice(0, -2), this.read(children.at(-1)));
+    if (type === "ReturnStatement") this.returned = this.read(children[1]) ?? this.returned;
+    if (type === "ReturnStatement" || type === "FunctionDefinition") return undefined;
     if (node.child("for")) return this.loop(children);
     const shapes = children.map((child, at) => {
       const shape = this.read(child);
@@ -220,8 +235,14 @@ class Reader {
     if (/^phantom\.get_(run_data|block_result)$/.test(name)) return { item: this.saved.get(argument("key")) };
     if (name === "phantom.get_container") return { source: { steps: ["container"] } };
     if (name === "phantom.get_tasks") return { item: { item: { source: { steps: ["tasks", "*"] } } } };
-    if (name === "phantom.get_list" && argument("list_name") && given.length + named.size === 1)
-      return { cells: [undefined, undefined, { source: { steps: ["lists", String(argument("list_name"))] } }] };
+    if (name === "phantom.get_list" && given.length + named.size === 1) {
+      const known = argument("list_name");
+      const source: Source = known ? { steps: ["lists", String(known)] } : { isList: true, steps: [] };
+      return { cells: [undefined, undefined, { source }] };
+    }
+    if (this.helpers.has(name)) return this.helper(name, given, named);
+    // The addresses that are kept for examples count as private.
+    if (/(ip_address|ip_network|IPv4Address)$/.test(name)) this.note(first, { tries: ["8.8.8.8", "10.0.0.1"] });
     if (name === "json.loads") return sourceOf(first) ? void this.note(first, { needs: "json" }) : this.index(first, 0);
     if (name === "int" || name === "float") return this.note(first, { needs: "number" });
     if (name === "zip") return { item: { cells: given.map((one) => this.index(one, "*")) } };
@@ -230,6 +251,19 @@ class Reader {
     if (name.startsWith("re.")) this.note(given.at(-1), { needs: "text" });
     if (KEEPS_VALUE.test(name)) return first;
     return callee.type === "MemberExpression" ? this.method(call, first) : undefined;
+  }
+
+  private helper(name: string, given: Shape[], named: Map<string, Shape>): Shape {
+    const { node, parameters } = this.helpers.get(name) as Definition;
+    if (++this.helpersRead > MOST_HELPER_CALLS) return undefined;
+    const { variables, returned } = this;
+    const bound = parameters.map((parameter, at) => [parameter, given[at] ?? named.get(parameter)] as const);
+    this.variables = new Map([...variables, ...bound]);
+    this.returned = undefined;
+    this.read(node.child("Body"));
+    const result = this.returned;
+    Object.assign(this, { variables, returned });
+    return result;
   }
 
   /** A code block's output is followed back to what the block saved. */

@@ -1,5 +1,5 @@
 // Of all the scenarios that were tried, a few that together show as much.
-import { isBlockOrBranch } from "./goals.ts";
+import { isBlockOrBranch, needsRows } from "./goals.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Candidate {
@@ -16,8 +16,11 @@ export function fewest(candidates: Candidate[]): Candidate[] {
     goals: [...candidate.goals].filter(counts),
     size: JSON.stringify(candidate.trial.scenario).length,
   });
+  const sound = candidates.filter(({ isFull, trial }) => isFull && !trial.run.exception);
   const tiers = [
-    candidates.filter(({ isFull, trial }) => isFull && !trial.run.exception).map(counting(() => true)),
+    // One row is easier to read than several.
+    sound.filter(({ goals }) => ![...goals].some(needsRows)).map(counting(() => true)),
+    sound.map(counting(() => true)),
     candidates.filter(({ isFull }) => isFull).map(counting(isBlockOrBranch)),
     candidates.map(counting(isBlockOrBranch)),
   ];

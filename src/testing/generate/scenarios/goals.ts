@@ -15,6 +15,8 @@ export const GOALS = {
   prompt: (block: string, status: string) => `prompt ${block} ${status}`,
 };
 
+export const needsRows = (goal: string) => goal.startsWith("some-rows ");
+
 /** Whether coverage counts it. */
 export const isBlockOrBranch = (goal: string) => /^(block|branch) /.test(goal);
 
@@ -49,6 +51,8 @@ export function goalsOf(trial: Trial): Set<string> {
     const outcomes = comparisons.map(({ holds }) => holds);
     if (kept > 0 && kept < total) goals.add(GOALS.someRows(condition));
     if (!decisiveOutcomes(condition).some((one) => String(one) === String(outcomes))) continue;
+    // Each may hold for a different row.
+    if (!condition.holds && !outcomes.includes(false)) continue;
     goals.add(GOALS.outcomes(condition, outcomes));
     const limits = comparisons.map(isAtLimit);
     if (limits.includes(true) && !limits.includes(false)) goals.add(GOALS.limits(condition, outcomes));

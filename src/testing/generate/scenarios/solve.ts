@@ -26,15 +26,22 @@ interface Constraint {
 /** A run does not say whether a condition ignores case, so the best value suits both. */
 const MANNERS = [false, true].map((ignoresCase) => ({ ignoresCase, assume() {} }));
 
-const firstOf = (side: Operand | undefined) => (side && "literal" in side ? side.literal : side?.values[0]);
+const firstOf = (side: Operand | undefined) =>
+  side && "literal" in side ? side.literal : side?.values.findLast((value) => !isNone(value));
 
 /** Undefined if nothing that a scenario gives bears on the condition. */
 export function solved(trial: Trial, condition: Condition, outcomes: boolean[], approach: Approach) {
   const conditions = trial.events("condition");
   const constrained = (tested: Condition, wanted = tested.comparisons.map(({ holds }) => holds)) =>
-    tested.comparisons.flatMap(({ holds }, at) => {
+    tested.comparisons.flatMap(({ holds, left }, at) => {
       const constraint = constraintOf(trial, tested, at, approach);
-      return constraint ? { ...constraint, wanted: wanted[at], isMet: holds === wanted[at] } : [];
+      return constraint
+        ? {
+            ...constraint,
+            wanted: wanted[at],
+            isMet: holds === wanted[at] && !(holds && "count" in left && left.count > 1),
+          }
+        : [];
     });
   const own = constrained(condition, outcomes);
   // What led here should stay as it was.

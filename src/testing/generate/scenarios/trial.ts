@@ -79,7 +79,8 @@ export class Trial {
   }
 
   /** `block` is the one whose code has the source. */
-  pathsOf({ datapath, isResponse, steps }: Source, block: string): Path[] {
+  pathsOf({ datapath, isResponse, isList, steps }: Source, block: string): Path[] {
+    if (isList) return Object.keys(this.scenario.lists ?? {}).map((name) => ["lists", name, ...steps]);
     if (isResponse) {
       const sent = this.events("request").filter((request) => request.block === block);
       return (this.scenario.http ?? []).flatMap(({ method, url }, at) =>
