@@ -1,53 +1,19 @@
-// Measures `test --generate` on a seeded sample of the playbooks below a folder:
-// npm run bench -- generate FOLDER [SIZE] [SAMPLE] [--details]. Samples with different numbers share no playbook.
-import { spawnSync } from "node:child_process";
-import { hash } from "node:crypto";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// Measures `test --generate` on a seeded sample of playbooks: npm run bench -- generate FOLDER [SIZE] [SAMPLE] [--details|--speed]
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Workspace } from "../src/platform/workspace.ts";
-import { searchFolder } from "../src/sources/disk.ts";
 import type { SuiteResult } from "../src/testing/run-suites.ts";
 import { BEHAVIOUR_EDITS } from "./behaviour-edits.ts";
 import { percent, printTable } from "./corpus-files.ts";
-import { baseline, race, scratch, soarctl } from "./timing.ts";
+import { details, edited, option, originals, plain, seedOf, timed } from "./playbook-sample.ts";
+import { baseline, race } from "./timing.ts";
 
-const [folder = ".", size = "100", sample = "0", option] = process.argv.slice(2);
-const details = (text: string) => option === "--details" && console.log(text);
-
-/** The playbooks that have a graph, each Python once, in an order that their content decides. */
-const byContent = new Map(
-  searchFolder(folder, Workspace.unconfined(".")).pairs.flatMap(({ json, python }) => {
-    const isModern = json && python && /"nodes"\s*:/.test(Buffer.from(json.read()).toString());
-    return isModern ? [[hash("sha256", python.read()), { json: json.path, python: python.path }] as const] : [];
-  }),
-);
-const chosen = [...byContent]
-  .sort(([a], [b]) => (a < b ? -1 : 1))
-  .slice(Number(sample) * Number(size))
-  .slice(0, Number(size));
-
-function timed(...args: string[]): { playbooks: SuiteResult[]; ms: number } {
-  const [node, ...rest] = soarctl(...args, "--json");
-  const start = performance.now();
-  const { stdout } = spawnSync(node, rest, {
-    encoding: "utf8",
-    maxBuffer: 2 ** 30,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  return { ...JSON.parse(stdout), ms: performance.now() - start };
-}
-
-// Each playbook is copied alone, so its custom functions are mocked, as they are where a repository lacks them.
-const [plain, edited] = [join(scratch, "plain"), join(scratch, "edited")];
-for (const made of [plain, edited]) mkdirSync(made);
-const originals = new Map(chosen.map(([id, files]) => [`p${id.slice(0, 8)}`, files]));
-for (const [name, { json, python }] of originals) {
-  copyFileSync(json, join(plain, `${name}.json`));
-  copyFileSync(python, join(plain, `${name}.py`));
-}
 timed("run", join(plain, `${[...originals.keys()][0]}.json`));
 const generated = timed("test", "--generate", plain);
 const [baselineMs = 0] = race([baseline(plain)], 3);
+console.log(
+  `Generating took ${(generated.ms / baselineMs).toFixed(1)} times the baseline of ${Math.round(baselineMs)} ms.`,
+);
+if (option === "--speed") process.exit();
 const tested = timed("test", plain).playbooks;
 for (const { name, message } of generated.playbooks) if (message) details(`${originals.get(name)?.python}: ${message}`);
 for (const { name, coverage } of tested)
@@ -57,7 +23,7 @@ const planted = new Map<string, { kind: string; line: string }>();
 for (const { name } of tested) {
   const python = readFileSync(join(plain, `${name}.py`), "utf8");
   for (const [at, [kind, edit]] of Object.entries(BEHAVIOUR_EDITS).entries()) {
-    const change = edit(python, Number.parseInt(name.slice(1), 16));
+    const change = edit(python, seedOf(name));
     if (!change) continue;
     const copy = join(edited, `${name}_${at}`);
     planted.set(basename(copy), { kind, line: `${originals.get(name)?.python}:${change.line}` });
@@ -89,7 +55,7 @@ printTable(
     share(
       "Playbooks whose tests pass",
       sum(({ status }) => Number(status === "pass")),
-      chosen.length,
+      originals.size,
     ),
     reach("blocks"),
     reach("branches"),
@@ -104,11 +70,6 @@ printTable(
       "Tests for each playbook",
       sum(({ tests }) => tests.length),
       (sum(({ tests }) => tests.length) / tested.length).toFixed(1),
-    ],
-    [
-      "Time against the baseline",
-      `${Math.round(generated.ms)} ms, ${Math.round(baselineMs)} ms`,
-      (generated.ms / baselineMs).toFixed(1),
     ],
   ],
 );

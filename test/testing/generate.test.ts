@@ -114,12 +114,14 @@ basic = base64.b64encode(("svc:" + password).encode()).decode()
 sent = {"note": "use " + password, "header": basic, "link": urllib.parse.quote(password), "auth": "${key}", "user": "svc"}
 phantom.act("sign in", parameters=[sent], name="first")
 phantom.comment(container, "signed in with ${key}")
-phantom.decision(container=container, conditions=[["artifact:*.cef.word", "==", password]])`,
+phantom.decision(container=container, conditions=[["artifact:*.cef.word", "==", password]])
+phantom.decision(container=container, conditions=[["artifact:*.cef.passcode", "==", "open-sesame"]])`,
     ),
   );
   expect(generated(scratch).status).toBe("written");
   const text = scratch.read("Lone.test.yaml");
-  for (const part of [password.slice(0, 8), key, btoa(`svc:${password}`)]) expect(text).not.toContain(part);
+  for (const part of [password.slice(0, 8), key, "open-sesame", btoa(`svc:${password}`)])
+    expect(text).not.toContain(part);
   expect(text).toContain("user: svc");
   expect(scratch.json(["test"], shared).first.status).toBe("pass");
 });

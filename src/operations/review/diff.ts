@@ -6,12 +6,14 @@ import { ExitCode, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type Compared, compareEach } from "../../project/compare.ts";
+import type { RunComparison } from "../../testing/compare/compare-runs.ts";
 import { batchExitCode, batchText } from "../batch.ts";
 import { concealChanged } from "./conceal.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
+import { runLines, withRuns } from "./runs.ts";
 import { VERSIONS } from "./versions.ts";
 
-interface DiffResult {
+interface DiffResult extends Partial<RunComparison> {
   status: DiffStatus | "classic";
   changes: ReportedChange[];
 }
@@ -26,9 +28,11 @@ export default defineOperation({
     ...VERSIONS,
     format: z.enum(["text", "markdown", "html", "svg"]).optional().describe("Default: text."),
     ...OUTPUT,
+    run: z.boolean().optional().describe("Also run both, and compare what they do."),
     exit_code: z.boolean().optional().describe("Exit with 1 if anything differs."),
   }),
   writingFields: ["out", "force"],
+  runningFields: ["run"],
   shellFields: ["exit_code"],
   command: {
     words: "diff",
@@ -44,12 +48,15 @@ export default defineOperation({
     const format = input.format ?? formatOf(input.out, ["markdown", "html", "svg"]) ?? "text";
     if (format === "text" && input.out !== undefined)
       throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
-    const compared: Compared[] = [];
-    const batch = await compareEach<DiffResult>(input, context, async (each) => {
-      concealChanged(each, context);
-      if (format !== "text" && each.status !== "same") compared.push(each);
-      return { status: each.isClassic ? "classic" : each.status, changes: reportedChanges(each.changes) };
-    });
+    const compared: (Compared & Partial<RunComparison>)[] = [];
+    const batch = await withRuns(input, context, (runsOf) =>
+      compareEach<DiffResult>(input, context, async (each) => {
+        concealChanged(each, context);
+        const runs = await runsOf(each);
+        if (format !== "text" && each.status !== "same") compared.push({ ...each, ...runs });
+        return { status: each.isClassic ? "classic" : each.status, changes: reportedChanges(each.changes), ...runs };
+      }),
+    );
     if (format === "text") return batch;
     const { reportOf } = await import("./report.ts");
     return { ...batch, ...deliver(reportOf(compared, batch, format, context), input, context.workspace) };
@@ -61,19 +68,20 @@ export default defineOperation({
   },
 });
 
-function isChanged({ status, changes }: DiffResult): boolean {
-  return changes.length > 0 || status === "added" || status === "removed";
+function isChanged({ status, changes, runs }: DiffResult): boolean {
+  return runs === "different" || changes.length > 0 || status === "added" || status === "removed";
 }
 
 function diffText(batch: Batch<DiffResult>, style: Style): string {
   if (batch.playbooks.length === 0) return "No playbook changed.";
   const linesOf = (path: string, result: DiffResult) => {
     const paint = result.status === "layout" || result.status === "notes" ? style.dim : style.warn;
-    const lines = changeLines(result.changes, style).map((line) => `  ${line}`);
+    const lines = [...changeLines(result.changes, style), ...runLines(result)].map((line) => `  ${line}`);
     return isChanged(result) ? [`${style.bold(path)}: ${paint(result.status)}`, ...lines] : [];
   };
   const [first, second] = batch.playbooks;
-  if (first && !second && "changes" in first) return linesOf(first.path, first).join("\n") || `${first.path}: same`;
+  if (first && !second && "changes" in first)
+    return linesOf(first.path, first).join("\n") || [`${first.path}: same`, ...runLines(first)].join("\n  ");
   // Other commands have nothing to say about classic playbooks, so `batchText` only counts them.
   const classic = batch.playbooks.flatMap((entry) =>
     entry.status === "classic" && "changes" in entry ? linesOf(entry.path, entry) : [],

@@ -10,6 +10,8 @@ import { markdownOf } from "../../render/markdown.ts";
 import { pictureOf } from "../../render/picture.ts";
 import type { Chapter } from "../../render/report.ts";
 import { svgOf } from "../../render/svg.ts";
+import type { RunComparison } from "../../testing/compare/compare-runs.ts";
+import { runStatements } from "./runs.ts";
 
 export function reportOf(
   changed: Compared[],
@@ -38,7 +40,10 @@ export function reportOf(
 }
 
 /** Redacted first, since a secret that has been escaped or wrapped can no longer be found. */
-function chapterOf({ path, status, changes, before, after }: Compared, { redact }: Context): Chapter {
+function chapterOf(
+  { path, status, changes, before, after, ...runs }: Compared & Partial<RunComparison>,
+  { redact }: Context,
+): Chapter {
   const [old, now] = [before, after].map((loaded) =>
     loaded?.kind === "playbook" ? redact(loaded.playbook) : undefined,
   );
@@ -48,5 +53,5 @@ function chapterOf({ path, status, changes, before, after }: Compared, { redact 
   const drawn = changes.map((change) =>
     change.kind === "removed" ? { ...change, id: overlay?.idOfRemoved(change.id) } : change,
   );
-  return { title: path, status, picture, statements: redact(statementsOf(drawn)) };
+  return { title: path, status, picture, statements: redact([...statementsOf(drawn), ...runStatements(runs)]) };
 }

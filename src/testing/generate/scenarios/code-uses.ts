@@ -7,6 +7,7 @@ import { elementsOf, itemsOf, type Node } from "../../../languages/python/tree.t
 import { parseDatapath, type Step } from "../../../playbook/datapath.ts";
 import type { Code } from "../../../run/program.ts";
 import type { Path } from "./paths.ts";
+import { sampleFor } from "./samples.ts";
 
 /** Steps from a datapath's value, from the JSON of an HTTP response, from a custom list whose name is not known, or else from the top of the scenario. */
 export interface Source {
@@ -42,6 +43,9 @@ type Shape =
 
 const KEEPS_TEXT = /^(lower|upper|strip|lstrip|rstrip|casefold|title|capitalize|replace|encode)$/;
 const KEEPS_VALUE = /^(str|list|set|sorted|tuple|reversed|dict|json\.dumps|copy\.deepcopy)$/;
+const ARITHMETIC = /^(-|\/\/?)$/;
+/** For text that a pattern is matched against. */
+const INDICATORS = ["ip", "url", "email", "domain", "sha256"].map((type) => sampleFor([type]));
 const COMPARISON = /^(==|!=|<=?|>=?|in|not in|is|is not)$/;
 /** For one block. It also ends recursion. */
 const MOST_HELPER_CALLS = 20;
@@ -202,7 +206,9 @@ class Reader {
     ]) {
       const literals = literalsOf(other);
       const [first] = literals;
-      if (typeof first === "number" && (operator !== "*" || side === left)) this.note(side, { needs: "number" });
+      const isSum = operator === "+" && sourceOf(other) && !/(?<!\[)["'](?!\])/.test(wholeTestOf(node).text);
+      if (isSum || ARITHMETIC.test(operator) || (typeof first === "number" && (operator !== "*" || side === left)))
+        this.note(side, { needs: "number" });
       else if (operator === "+" && typeof first === "string") this.note(side, { needs: "text" });
       if (!COMPARISON.test(operator)) continue;
       const near = typeof first === "number" ? [first + 1, first - 1] : [];
@@ -211,7 +217,8 @@ class Reader {
       const passes = value === undefined ? undefined : { value, test: wholeTestOf(node).from };
       this.note(side, { tries: [...literals, ...near], passes });
     }
-    return undefined;
+    // A sum passes on that it is a number, to whatever is added next.
+    return operator === "+" && sourceOf(left) && sourceOf(right) ? right : undefined;
   }
 
   private call(call: Call): Shape {
@@ -248,7 +255,7 @@ class Reader {
     if (name === "zip") return { item: { cells: given.map((one) => this.index(one, "*")) } };
     if (name === "enumerate") return { item: { cells: [undefined, this.index(first, "*")] } };
     if (name.endsWith("strptime")) this.note(first, { needs: { time: String(literalsOf(second)[0]) } });
-    if (name.startsWith("re.")) this.note(given.at(-1), { needs: "text" });
+    if (name.startsWith("re.")) this.note(given[name === "re.sub" ? 2 : 1], { needs: "text", tries: INDICATORS });
     if (KEEPS_VALUE.test(name)) return first;
     return callee.type === "MemberExpression" ? this.method(call, first) : undefined;
   }
@@ -280,6 +287,8 @@ class Reader {
     const method = callee.child("PropertyName")?.text ?? "";
     const shape = this.read(owner);
     if (shape === "response") return method === "json" ? { source: { isResponse: true, steps: [] } } : undefined;
+    if (/^(match|fullmatch|search|findall)$/.test(method) && owner?.text !== "re")
+      this.note(first, { needs: "text", tries: INDICATORS });
     if (method === "get") return this.lookUp(shape, positional[0]);
     if (method === "append" && first && owner) return this.assign([owner], { item: first });
     if (method === "join") this.note(sourceOf(first) ? undefined : this.index(first, "*"), { needs: "text" });

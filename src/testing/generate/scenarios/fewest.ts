@@ -14,6 +14,7 @@ export function fewest(candidates: Candidate[]): Candidate[] {
   const counting = (counts: (goal: string) => boolean) => (candidate: Candidate) => ({
     candidate,
     goals: [...candidate.goals].filter(counts),
+    fails: Number(candidate.trial.run.status === "failed"),
     size: JSON.stringify(candidate.trial.scenario).length,
   });
   const sound = candidates.filter(({ isFull, trial }) => isFull && !trial.run.exception);
@@ -29,7 +30,7 @@ export function fewest(candidates: Candidate[]): Candidate[] {
   for (const tier of tiers) {
     for (;;) {
       const gains = tier.map((one) => ({ one, gain: one.goals.filter((goal) => !met.has(goal)).length }));
-      const [best] = gains.sort((a, b) => b.gain - a.gain || a.one.size - b.one.size);
+      const [best] = gains.sort((a, b) => b.gain - a.gain || a.one.fails - b.one.fails || a.one.size - b.one.size);
       if (!best || (best.gain === 0 && chosen.length > 0)) break;
       chosen.push(best.one);
       for (const goal of best.one.goals) met.add(goal);

@@ -89,7 +89,8 @@ function hasOwnValue({ run }: Trial, path: Path): boolean {
 
 function valueFor(path: Path, row: number, needs: Use["needs"], types?: string[]): unknown {
   const [field, , part] = path;
-  const isWhole = path.length === 3 && /^(data|cef|cef_types|json)$/.test(String(part)) && field !== "container";
+  const isWhole =
+    path.length === 3 && /^(data|summary|cef|cef_types|json)$/.test(String(part)) && field !== "container";
   if (needs === "mapping" || isWhole || String(path.slice(2)) === "data,*") return { key: sampleFor(path, row) };
   if (path.at(-1) === "tags") return ["tag"];
   if (needs === "number") return numberFor(path, row);

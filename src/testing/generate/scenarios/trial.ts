@@ -23,7 +23,7 @@ export class Trial {
   constructor(
     readonly scenario: Scenario,
     readonly run: RunResult,
-    private readonly functions: FunctionUses[],
+    private readonly functions: FunctionUses[] = [],
   ) {
     this.all = run.trace.flatMap(({ block, depth, events }) =>
       depth > 0 ? [] : events.map((one) => ({ ...one, block })),
@@ -75,7 +75,7 @@ export class Trial {
     if (called === "prompt")
       return /^responses?$/.test(String(rest[0])) ? [...mock, "answers", rest[1] ?? 0] : undefined;
     if (first === "data") return typeof rest[0] === "string" && rest[0] !== "*" ? undefined : [...mock, ...steps];
-    return first === "summary" && rest.length > 0 ? [...mock, ...steps] : undefined;
+    return first === "summary" ? [...mock, ...steps] : undefined;
   }
 
   /** `block` is the one whose code has the source. */

@@ -1,0 +1,87 @@
+// Runs two versions of a playbook on the scenarios of both, and says how what they do differs.
+import type { Runner } from "../../run/runner.ts";
+import type { Scenario } from "../../run/scenario.ts";
+import { type CoverageReport, CoverageTally } from "../coverage.ts";
+import { effectsOf } from "../effects.ts";
+import { namedScenarios, type Playable } from "../generate/named-scenarios.ts";
+import { Trial } from "../generate/scenarios/trial.ts";
+import { Secrets } from "../generate/secrets.ts";
+import { carriedOver } from "./carry-over.ts";
+import { differencesOf } from "./differences.ts";
+
+export interface GivenTest {
+  name: string;
+  given: Scenario;
+}
+
+export interface Side extends Playable {
+  tests: GivenTest[];
+}
+
+export interface RunComparison {
+  runs: "different" | "same" | "unknown";
+  /** With `unknown`. */
+  reason?: string;
+  /** How many both versions ran. */
+  scenarios: number;
+  /** Of the later version. */
+  coverage?: CoverageReport;
+  /** Each effect is listed once, with the first scenario that shows it. `given` is for the later version. */
+  differences?: { name: string; given?: Scenario; effects: string[] }[];
+}
+
+export const unknown = (reason: string): RunComparison => ({ runs: "unknown", reason, scenarios: 0 });
+
+export async function compareRuns(before: Side, after: Side, runner: Runner): Promise<RunComparison> {
+  const secrets = new Secrets();
+  const problems: string[] = [];
+  const couples = new Map<string, { name: string; old: Trial; now: Trial }>();
+  for (const [own, other] of [
+    [after, before],
+    [before, after],
+  ] as const) {
+    const { scenarios, problem = "No scenario ran to its end." } = await namedScenarios(own, runner, secrets);
+    if (scenarios.length === 0) problems.push(`${own.program.file}: ${problem}`);
+    const written = await Promise.all(
+      own.tests.map(async ({ name, given }) => ({
+        name,
+        trial: new Trial(given, await runner.run(own.program, given)),
+      })),
+    );
+    for (const { name, trial } of [...scenarios, ...written.filter(({ trial }) => trial.run.status !== "error")]) {
+      if (couples.has(JSON.stringify(trial.scenario))) continue;
+      const carried = await carriedOver(trial, other.program, runner);
+      const [old, now] = own === before ? [trial, carried] : [carried, trial];
+      const problem = whyNotRun(trial, own) ?? whyNotRun(carried, other);
+      if (problem) problems.push(problem);
+      else couples.set(JSON.stringify(trial.scenario), { name, old, now });
+    }
+  }
+
+  const tally = new CoverageTally(after.program);
+  for (const { old, now } of couples.values()) {
+    tally.add(now.run.coverage[0]);
+    for (const { run, scenario } of [old, now]) secrets.learnFromData(effectsOf(run, scenario), scenario);
+  }
+  const said = new Set<string>();
+  const differences = [...couples.values()].flatMap(({ name, old, now }) => {
+    const effects = differencesOf(old, now, (value) => secrets.isIn(value))
+      .filter(({ headline }) => said.size < said.add(headline).size)
+      .map(({ headline, detail }) => `${headline}: ${detail}`);
+    return effects.length > 0 ? { name, given: secrets.isIn(now.scenario) ? undefined : now.scenario, effects } : [];
+  });
+  const [problem] = problems;
+  if (problem && differences.length === 0) return unknown(problem);
+  return {
+    runs: differences.length > 0 ? "different" : "same",
+    scenarios: couples.size,
+    coverage: tally.report(),
+    differences,
+  };
+}
+
+function whyNotRun({ run: { status, message, exception } }: Trial, { program }: Side): string | undefined {
+  if (status === "error") return `${program.file}: ${message}`;
+  const isUnreadable = exception?.file === program.file && /^(Syntax|Indentation|Tab)Error$/.test(exception.type);
+  return isUnreadable ? `${program.file}:${exception.line}: ${exception.message}` : undefined;
+}

@@ -1,0 +1,119 @@
+// How two runs differ in what reaches the outside. The names of blocks, and the order of calls, do not count.
+import { isObject, type JsonObject } from "../../platform/json.ts";
+import { shorten } from "../../platform/text.ts";
+import { effectsOf } from "../effects.ts";
+import { leavesOf } from "../generate/scenarios/paths.ts";
+import type { Trial } from "../generate/scenarios/trial.ts";
+import { shown } from "../match.ts";
+
+interface Effect {
+  /** Such as "a comment" or "`block_url`". */
+  subject: string;
+  /** Effects of one kind can be two forms of the same. */
+  kind: string;
+  /** What is said of it when only one run has it. */
+  verb: string;
+  value: unknown;
+}
+
+type IsSecret = (value: unknown) => boolean;
+
+const FIELDS_SHOWN = 3;
+
+export function differencesOf(before: Trial, after: Trial, isSecret: IsSecret): { headline: string; detail: string }[] {
+  const [old, now] = [effectsIn(before), effectsIn(after)];
+  const take = (from: Effect[], fits: (effect: Effect) => boolean) => {
+    const at = from.findIndex(fits);
+    return at < 0 ? undefined : from.splice(at, 1)[0];
+  };
+  const texts = new Map([...old, ...now].map((one) => [one, `${one.kind} ${canonical(one.value)}`]));
+  const fresh = now.filter((one) => !take(old, (other) => texts.get(other) === texts.get(one)));
+  const say = (value: unknown) => (isSecret(value) ? "a hidden value" : shorten(shown(value), 160));
+  const alone = ({ subject, verb, value }: Effect, when: string) => ({
+    headline: `${subject} ${when} ${verb}`,
+    detail: say(value),
+  });
+  const changed = fresh.map((one) => {
+    const earlier =
+      take(old, ({ subject, kind }) => subject === one.subject && kind === one.kind) ??
+      take(old, ({ kind }) => kind === one.kind);
+    return earlier
+      ? { headline: `${one.subject} differs`, detail: fieldChanges(earlier.value, one.value, say) }
+      : alone(one, "now");
+  });
+  return [...changed, ...old.map((one) => alone(one, "no longer"))];
+}
+
+function effectsIn(trial: Trial): Effect[] {
+  const { run, scenario } = trial;
+  const { actions, prompts, calls, requests, notes, comments, pins, vault, created, ...state } = effectsOf(
+    run,
+    scenario,
+  );
+  const ofBlock = (block: string, kind: string, value: unknown) => ({
+    subject: `\`${block}\``,
+    kind,
+    verb: "runs",
+    value,
+  });
+  const records = { request: requests, note: notes, comment: comments, pin: pins, file: vault, container: created };
+  const { artifacts, tasks, outputs, lists } = state;
+  const withoutIds = (rows: JsonObject[] = []) =>
+    rows.map(({ id: _, ...row }) => row).filter((row) => Object.keys(row).length > 0);
+  const fields = Object.keys(state.container);
+  const wholes = {
+    "run's status": run.status,
+    output: outputs,
+    "content of custom lists": lists ?? scenario.lists,
+    "number of artifacts": run.artifacts.length,
+  };
+  return [
+    ...actions.map(({ block, action, assets, parameters }) =>
+      ofBlock(block, action, { action, assets: assets.toSorted(), parameters: parameters.map(withoutBlanks) }),
+    ),
+    ...prompts.map(({ block, ...prompt }) => ofBlock(block, "prompt", prompt)),
+    // What a real function does shows in the blocks after it.
+    ...calls.flatMap(({ block, name, inputs }) =>
+      trial.isReal(["mocks", block]) ? [] : ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) }),
+    ),
+    ...Object.entries({ ...records, artifact: withoutIds(artifacts), task: withoutIds(tasks) }).flatMap(
+      ([noun, rows]) =>
+        rows.map((value) => ({
+          subject: `a${noun === "artifact" ? "n" : ""} ${noun}`,
+          kind: noun,
+          verb: noun === "request" ? "goes out" : "gets written",
+          value,
+        })),
+    ),
+    ...fields.map((field) => ({
+      subject: `the case's ${field}`,
+      kind: `case ${field}`,
+      verb: "changes",
+      value: state.container[field],
+    })),
+    ...Object.entries(wholes).map(([kind, value]) => ({ subject: `the ${kind}`, kind, verb: "is", value })),
+    ...(run.exception
+      ? [{ ...ofBlock(run.exception.block ?? "on_start", "exception", run.exception.type), verb: "raises" }]
+      : []),
+  ];
+}
+
+/** The classic editor passes "" for a parameter that was left empty, and the modern one leaves it out. */
+function withoutBlanks(set: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(set).filter(([, value]) => value !== "" && value !== null));
+}
+
+function canonical(value: unknown): string {
+  const sorted = (_: string, inner: unknown) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return JSON.stringify(value, sorted);
+}
+
+function fieldChanges(before: unknown, after: unknown, say: (value: unknown) => string): string {
+  const fieldsOf = (value: unknown) => new Map([...leavesOf(value)].map(([path, leaf]) => [path.join("."), leaf]));
+  const [old, now] = [fieldsOf(before), fieldsOf(after)];
+  const paths = [...new Set([...now.keys(), ...old.keys()])].filter((path) => old.get(path) !== now.get(path));
+  const change = (was: unknown, is: unknown) => `${say(was)} is now ${say(is)}`;
+  const listed = paths.slice(0, FIELDS_SHOWN).map((path) => `${path} ${change(old.get(path), now.get(path))}`.trim());
+  return listed.join("; ") + (paths.length > FIELDS_SHOWN ? "; and more" : "") || change(before, after);
+}

@@ -1,0 +1,72 @@
+// From the two versions that `diff` compares to programs that can run, with the tests that the repository has for them.
+import { Mistakes } from "../../author/mistakes.ts";
+import { forkPoint, repositoryRoot } from "../../platform/git.ts";
+import { failureOf } from "../../project/batch.ts";
+import type { Compared, Versions } from "../../project/compare.ts";
+import { Programs } from "../../project/programs.ts";
+import type { Program } from "../../run/program.ts";
+import type { Runner } from "../../run/runner.ts";
+import type { SourceContext } from "../../sources/context.ts";
+import type { Pair } from "../../sources/pair.ts";
+import { findSuites } from "../select.ts";
+import { compareRuns, type GivenTest, type RunComparison, unknown } from "./compare-runs.ts";
+
+export function versionRunner({ since, staged }: Versions, runner: Runner, context: SourceContext) {
+  const [earlier, later] = [new Programs(context), new Programs(context)];
+  const base = since && forkPoint(repositoryRoot(context.workspace.root), since);
+  /** What it calls must come from where the branch began, and not from the revision that names that. */
+  const atBase = ({ python, ...pair }: Pair): Pair => ({
+    ...pair,
+    python: python && base ? { ...python, path: base + python.path.slice(python.path.indexOf(":")) } : python,
+  });
+
+  return async ({ status, before, after }: Compared): Promise<RunComparison> => {
+    if (!before && !after && status === "same") return { runs: "same", scenarios: 0 };
+    if (!before || !after) return unknown(`It was ${status}, so there is nothing to compare it with.`);
+    let programs: (Program | undefined)[];
+    try {
+      programs = [
+        await earlier.of(atBase(before.pair)),
+        await later.of(staged ? { ...after.pair, origin: "disk" } : after.pair),
+      ];
+    } catch (error) {
+      return unknown(failureOf(error).message);
+    }
+    const [old, now] = programs;
+    if (!old || !now) return unknown("One version has no Python to run.");
+    // A copy in another folder may lack the functions beside the first, and that is no change to the playbook.
+    const side = (own: Program, other: Program): Program => ({
+      ...own,
+      name: own.kind === "playbook" ? now.name : own.name,
+      callee: (kind, reference) => own.callee(kind, reference) ?? other.callee(kind, reference),
+    });
+    return compareRuns(
+      {
+        program: side(old, now),
+        loaded: before,
+        tests: before.pair.origin === "disk" ? testsOf(before.pair, context) : [],
+      },
+      {
+        program: side(now, old),
+        loaded: after,
+        tests: after.pair.origin === "disk" || staged ? testsOf(after.pair, context) : [],
+      },
+      runner,
+    );
+  };
+}
+
+/** One with a mistake is left to `test`, which reports it. */
+function testsOf({ json, python }: Pair, { workspace }: SourceContext): GivenTest[] {
+  const path = (python ?? json)?.path ?? "";
+  if (!workspace.exists(path)) return [];
+  const written = findSuites([path], workspace).flatMap(({ tests }) => tests);
+  return written.flatMap((test) => {
+    try {
+      return { name: test.name, given: test.read().given ?? {} };
+    } catch (error) {
+      if (error instanceof Mistakes) return [];
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,71 @@
+// The scenarios of a playbook, fit to be shown: named for their paths, and free of its secrets.
+import { secretsInJson } from "../../lint/secrets.ts";
+import { objectsIn } from "../../platform/json.ts";
+import { conditionsOf } from "../../playbook/blocks.ts";
+import { Graph } from "../../playbook/graph.ts";
+import type { Program } from "../../run/program.ts";
+import type { Runner } from "../../run/runner.ts";
+import type { Scenario } from "../../run/scenario.ts";
+import { listOf, str } from "../../run/soar/values.ts";
+import type { Loaded } from "../../sources/load.ts";
+import { effectsOf } from "../effects.ts";
+import { type LabelOf, namesOf } from "./names.ts";
+import type { DeclaredInput } from "./scenarios/fill.ts";
+import { findScenarios } from "./scenarios/find.ts";
+import type { Trial } from "./scenarios/trial.ts";
+import type { Secrets } from "./secrets.ts";
+
+export interface Playable {
+  program: Program;
+  /** It gives the labels of branches, and the types of inputs. */
+  loaded: Loaded | undefined;
+}
+
+export interface NamedScenario {
+  name: string;
+  trial: Trial;
+}
+
+/** `secrets` learns what the code and its runs hold. `problem` is why some run could not be finished. */
+export async function namedScenarios(
+  { program, loaded }: Playable,
+  runner: Runner,
+  secrets: Secrets,
+  seconds?: number,
+): Promise<{ scenarios: NamedScenario[]; problem?: string }> {
+  secrets.learnFromCode(program.python);
+  if (loaded && loaded.kind !== "python-only") secrets.learn(secretsInJson(loaded));
+  const allows = (scenario: Scenario) => secrets.allows(scenario);
+  const found = await findScenarios(program, runner, { seconds, inputs: inputsOf(loaded), allows });
+  for (const { trial } of found.scenarios) {
+    secrets.learnFromData(effectsOf(trial.run, trial.scenario), trial.scenario);
+    for (const { kind, name } of trial.events("call")) secrets.learnFromCode(program.callee(kind, name)?.python ?? "");
+  }
+  const scenarios = found.scenarios.filter(({ trial }) => allows(trial.scenario));
+  const names = namesOf(scenarios, labelsOf(loaded), (text) => secrets.isIn(text));
+  const nameOf = (at: number) => (secrets.isIn(names[at]) ? `scenario ${at + 1}` : (names[at] as string));
+  return {
+    scenarios: scenarios.map(({ trial }, at) => ({ name: nameOf(at), trial })),
+    problem: found.unfinished?.message,
+  };
+}
+
+function inputsOf(loaded: Loaded | undefined): DeclaredInput[] {
+  const declared =
+    loaded?.kind === "playbook"
+      ? loaded.playbook.coa.input_spec
+      : loaded?.kind === "function" && loaded.document.inputs;
+  return objectsIn(declared).map(({ name, contains, contains_type, input_type }) => ({
+    name: str(name),
+    types: listOf(contains ?? contains_type).map(str),
+    isList: input_type === "list",
+  }));
+}
+
+function labelsOf(loaded: Loaded | undefined): LabelOf {
+  const graph = loaded?.kind === "playbook" ? new Graph(loaded.playbook) : undefined;
+  return (name, branch) => {
+    const block = graph?.named(name);
+    return (block && conditionsOf(block)[branch - 1]?.customName?.trim()) || undefined;
+  };
+}
