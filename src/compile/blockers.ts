@@ -61,7 +61,8 @@ function badNames(block: Block, text: string): string[] {
     );
   if (block.type === "utility" && block.data.utilityType === "api") {
     for (const [api, values] of Object.entries(block.data.values ?? {})) {
-      for (const word of [api, ...Object.keys(values ?? {})]) {
+      // The editor writes the argument `user.type` as `user_type`.
+      for (const word of [api, ...Object.keys(values ?? {}).map((key) => key.replace(".", "_"))]) {
         if (!isPythonName(word))
           messages.push(`${quote(word)} is not the name of a platform call or of its argument; remove it`);
       }
