@@ -27,7 +27,7 @@ export interface Found {
 }
 
 /** The search is limited by counts and never by the clock, so that it repeats exactly. */
-const LIMITS = { runs: 150, runsPerBlock: 15, idleRuns: 80, fills: 25, triesOfOneChange: 3, timeouts: 2 };
+const LIMITS = { runs: 150, runsPerBlock: 15, idleRuns: 40, fills: 25, triesOfOneChange: 3, timeouts: 2 };
 
 export function findScenarios(program: Program, runner: Runner, options: SearchOptions = {}): Promise<Found> {
   return new Search(program, runner, options).run();
