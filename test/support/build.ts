@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -7,6 +7,7 @@ import { join } from "node:path";
 export default function setUp() {
   execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
   const home = mkdtempSync(join(tmpdir(), "soarctl-home-"));
+  mkdirSync(join(home, "cache"));
   process.env.SOARCTL_HOME = home;
   return () => rmSync(home, { recursive: true, force: true });
 }
