@@ -1,6 +1,4 @@
 import { execFile } from "node:child_process";
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import type { SandboxRequest, SandboxResponse, ServeOptions } from "../../src/sandbox/server.ts";
 import { type SoarOptions, soarStandIn } from "../../src/sandbox/soar/index.ts";
 import { BIN, Scratch } from "./cli.ts";
@@ -50,8 +48,6 @@ export async function startSandbox({
     { delayMs, tls },
   );
   const home = new Scratch();
-  // Starting Python from nothing takes seconds, so all homes share its snapshot.
-  symlinkSync(join(process.env.SOARCTL_HOME as string, "cache"), home.path("cache"));
   const env: Record<string, string> = { ...standIn.environment(url), SOARCTL_HOME: home.root };
   const run = (args: string[], more?: object) => runCli(args, { cwd: scratch.root, env: { ...env, ...more } });
   return {

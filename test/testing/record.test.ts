@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -11,6 +11,8 @@ const PROBE = join(ROOT, "examples", "probe");
 
 async function start(only = /\.(json|py)$|playbooks$|functions$/) {
   const sandbox = await startSandbox();
+  // Starting Python from nothing takes seconds, so these tests share its snapshot.
+  symlinkSync(join(process.env.SOARCTL_HOME as string, "cache"), sandbox.home.path("cache"));
   cpSync(join(ROOT, "fixtures", "playbooks"), sandbox.scratch.path("playbooks"), {
     recursive: true,
     filter: (path) => only.test(path),

@@ -66,5 +66,5 @@ export const RUN_CONTROL_TOOLS = [
   waiter("playbook_run", "run"),
   waiter("action_run", "action-run"),
   canceller("playbook_run", "run", 5),
-  canceller("action_run", "action-run", 11),
+  canceller("action_run", "action-run", 16),
 ];
