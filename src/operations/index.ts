@@ -5,6 +5,7 @@ import { GOVERNANCE_COMMANDS } from "./governance/index.ts";
 import { GUARD_COMMANDS } from "./guard/index.ts";
 import { LINT_COMMANDS } from "./lint/index.ts";
 import { PLAYBOOK_COMMANDS } from "./playbook/index.ts";
+import { REPOSITORY_COMMANDS } from "./repository/index.ts";
 import { REVIEW_COMMANDS } from "./review/index.ts";
 import { RUN_COMMANDS } from "./run/index.ts";
 import { SENTINELONE_COMMANDS } from "./sentinelone/index.ts";
@@ -20,6 +21,7 @@ const TABLES: CommandTable[] = [
   { test: () => import("./record.ts") },
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
+  REPOSITORY_COMMANDS,
   SOAR_COMMANDS,
   SHIP_COMMANDS,
   GOVERNANCE_COMMANDS,
