@@ -2,7 +2,7 @@
 import { identifier } from "../../../playbook/blocks.ts";
 import type { Store } from "../store.ts";
 
-/** Names with the type that each contains, if any. A parameter's `*` means that it is required. */
+/** Names with the type that each contains, if any. A parameter's `*` means that it is required, and `=` gives its default. */
 type Typed = Record<string, string>;
 type Action = [name: string, type: string, parameters: Typed, data?: Typed];
 
@@ -49,6 +49,12 @@ const APPS: App[] = [
     actions: [
       ["detonate url", "investigate", { "url*": "url", private: "" }, { job_id: "sandbox job id" }],
       ["get report", "investigate", { "job_id*": "sandbox job id" }, { score: "", state: "", url: "url" }],
+      [
+        "detonate file",
+        "investigate",
+        { "vault_id*": "vault id", "environment*=windows": "", archive_phrase: "" },
+        { job_id: "sandbox job id" },
+      ],
     ],
   },
   {
@@ -62,6 +68,9 @@ const APPS: App[] = [
     ],
   },
 ];
+
+/** Parameters that only their type marks as secret. */
+const PASSWORDS = ["archive_phrase"];
 
 const CONFIGURATION = {
   base_url: { data_type: "string", required: true },
@@ -101,11 +110,18 @@ export function seedApps(store: Store): void {
 function actionFields([action, type, given, data = {}]: Action) {
   const typed = (contains: string) => ({ data_type: "string", ...(contains && { contains: [contains] }) });
   const parameters = Object.entries(given).map(([marked, contains], order) => {
-    const name = marked.replace("*", "");
+    const [name = "", usual] = marked.replace("*", "").split("=");
     return {
       name,
       contains,
-      spec: { ...typed(contains), required: name !== marked, order, description: `The ${name}.` },
+      spec: {
+        ...typed(contains),
+        ...(PASSWORDS.includes(name) && { data_type: "password" }),
+        ...(usual && { default: usual }),
+        required: marked.includes("*"),
+        order,
+        description: `The ${name}.`,
+      },
     };
   });
   const outputs: [path: string, contains: string][] = [
