@@ -1,5 +1,6 @@
 // How each type of block is drawn.
 import { type BlockType, isKnownType } from "../playbook/block-types/index.ts";
+import { COLOURS } from "./palette.ts";
 
 interface Look {
   /** By default, the type as it is stored. */
@@ -11,21 +12,21 @@ interface Look {
   hasLongDetail?: true;
 }
 
-const [BLUE, PURPLE, TEAL] = ["#0969da", "#8250df", "#1b7c83"];
+const { blue, purple, teal, pink, orange } = COLOURS;
 
 const LOOKS: Record<BlockType, Look> = {
   start: { brackets: ["([", "])"] },
   end: { brackets: ["([", "])"] },
-  action: { colour: BLUE },
-  enterpriseSecurity: { caption: "enterprise security", colour: BLUE },
-  missionControl: { caption: "mission control", colour: BLUE },
-  decision: { colour: PURPLE, brackets: ["{{", "}}"], hasLongDetail: true },
-  filter: { colour: PURPLE, brackets: ["[/", "/]"], hasLongDetail: true },
-  prompt: { colour: "#bf3989" },
-  playbook: { colour: "#bc4c00", brackets: ["[[", "]]"] },
-  code: { colour: TEAL, hasLongDetail: true },
+  action: { colour: blue },
+  enterpriseSecurity: { caption: "enterprise security", colour: blue },
+  missionControl: { caption: "mission control", colour: blue },
+  decision: { colour: purple, brackets: ["{{", "}}"], hasLongDetail: true },
+  filter: { colour: purple, brackets: ["[/", "/]"], hasLongDetail: true },
+  prompt: { colour: pink },
+  playbook: { colour: orange, brackets: ["[[", "]]"] },
+  code: { colour: teal, hasLongDetail: true },
   format: { hasLongDetail: true },
-  utility: { colour: TEAL },
+  utility: { colour: teal },
 };
 
 export function lookOf(type: string): Look {

@@ -1,8 +1,9 @@
 import { printable } from "../platform/terminal.ts";
 import { shorten } from "../platform/text.ts";
 import { lookOf } from "./looks.ts";
+import { MARKS } from "./marks.ts";
 import { SIGNATURE } from "./markup.ts";
-import { isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
+import { isTerminal, type Picture, type Shape } from "./picture.ts";
 
 export function mermaidOf({ shapes, arrows }: Picture): string {
   // A block's id is text from the file, so Mermaid gets ids of ours.
@@ -15,7 +16,7 @@ export function mermaidOf({ shapes, arrows }: Picture): string {
       const arrow = mark === "removed" ? "-.->" : mark ? "==>" : "-->";
       return `${ids.get(from)} ${arrow}${label && `|"${literal(label)}"|`} ${ids.get(to)}`;
     }),
-    ...Object.entries(MARK_COLOURS).flatMap(([mark, { line, fill }]) => {
+    ...Object.entries(MARKS).flatMap(([mark, { line, fill }]) => {
       const marked = arrows.flatMap((arrow, at) => (arrow.mark === mark ? at : []));
       return [
         ...(marks.has(mark as Shape["mark"]) ? [`classDef ${mark} fill:${fill},stroke:${line},color:#1f2328`] : []),

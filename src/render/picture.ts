@@ -3,8 +3,7 @@ import { BLOCK_WIDTH, insetOf } from "../playbook/canvas.ts";
 import { branchLabels, describeBlock, displayName } from "../playbook/describe.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
-
-export type Mark = "added" | "removed" | "changed";
+import type { Mark } from "./marks.ts";
 
 export interface Shape {
   /** The block's id. */
@@ -36,11 +35,7 @@ export interface Marks {
   edgeMarks: ReadonlyMap<Edge, Mark>;
 }
 
-export const MARK_COLOURS: Record<Mark, { line: string; fill: string }> = {
-  added: { line: "#1a7f37", fill: "#dafbe1" },
-  removed: { line: "#cf222e", fill: "#ffebe9" },
-  changed: { line: "#9a6700", fill: "#fff8c5" },
-};
+export { MARKS as MARK_COLOURS } from "./marks.ts";
 
 export function pictureOf(title: string, playbook: Playbook, marks?: Marks): Picture {
   const graph = new Graph(playbook);

@@ -4,14 +4,16 @@ import { printable } from "../platform/terminal.ts";
 import { type Box, Canvas, type Curve, pointsOn } from "./geometry.ts";
 import { widthOf, wrap } from "./lettering.ts";
 import { lookOf } from "./looks.ts";
+import { MARKS } from "./marks.ts";
 import { escaped, SIGNATURE } from "./markup.ts";
-import { type Arrow, isTerminal, MARK_COLOURS, type Picture, type Shape } from "./picture.ts";
+import { COLOURS } from "./palette.ts";
+import { type Arrow, isTerminal, type Picture, type Shape } from "./picture.ts";
 
 const BLOCK = { width: 226, height: 78, padding: 12 };
 const TERMINAL = { width: 120, height: 40 };
 const LABEL = { width: 190, height: 20, size: 11 };
 const MARGIN = 28;
-const [INK, MUTED, LINE, PAPER] = ["#1f2328", "#59636e", "#818b98", "#ffffff"];
+const { ink: INK, muted: MUTED, line: LINE, paper: PAPER } = COLOURS;
 
 export function svgOf({ title, shapes, arrows }: Picture): string {
   const canvas = new Canvas();
@@ -23,20 +25,19 @@ export function svgOf({ title, shapes, arrows }: Picture): string {
     boxes.set(shape, canvas.place({ x: Math.round(shape.x - width / 2), y: Math.round(shape.y), width, height }));
   }
   const routes = [...routesOf(arrows, boxes, canvas)];
-  const labels = routes.flatMap(([arrow, route]) => (arrow.label ? label(arrow, route, canvas) : []));
+  const lines = routes.map(([arrow, route]) => line(arrow, route, arrow.label && label(arrow, route, canvas)));
 
   const corners = canvas.boxes.flatMap((box) => [box, { x: box.x + box.width, y: box.y + box.height }]);
   const points = [...corners, ...routes.flatMap(([, route]) => route.flat())];
   const [left, width] = extent(points.map(({ x }) => x));
   const [top, height] = extent(points.map(({ y }) => y));
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" font-family="system-ui, Helvetica, Arial, sans-serif">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" role="group" font-family="system-ui, Helvetica, Arial, sans-serif">`,
     `<!-- ${SIGNATURE} -->`,
     `<title>${escaped(title)}</title>`,
-    `<rect x="${left}" y="${top}" width="${width}" height="${height}" fill="${PAPER}"/>`,
-    ...routes.map(([arrow, route]) => line(arrow, route)),
+    `<rect class="paper" x="${left}" y="${top}" width="${width}" height="${height}" fill="${PAPER}"/>`,
+    ...lines,
     ...shapes.map((shape) => block(shape, boxes.get(shape) as Box)),
-    ...labels,
     "</svg>",
   ].join("\n");
 }
@@ -69,12 +70,13 @@ function routesOf(arrows: Arrow[], boxes: Map<Shape, Box>, canvas: Canvas): Map<
   return routes;
 }
 
-function line({ mark }: Arrow, route: Curve[]): string {
-  const colour = mark ? MARK_COLOURS[mark].line : LINE;
+function line({ from, to, label: text, mark }: Arrow, route: Curve[], label: string): string {
+  const colour = mark ? MARKS[mark].line : LINE;
   const spots = route.map((curve) => curve.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`));
   const path = `M${spots[0]?.[0]}${spots.map((curve) => `C${curve.slice(1).join(" ")}`).join("")}`;
   const stroke = `stroke="${colour}" stroke-width="${mark ? 2.5 : 1.5}"${mark === "removed" ? ' stroke-dasharray="6 4"' : ""}`;
-  return `<path d="${path}" fill="none" ${stroke}/><path d="M${spots.at(-1)?.[3]}h-5l5 8 5-8z" fill="${colour}"/>`;
+  const name = [`${from.name} to ${to.name}`, text, mark && MARKS[mark].word].filter(Boolean).join(", ");
+  return `<g data-from="${escaped(from.id)}" data-to="${escaped(to.id)}"${mark ? ` data-mark="${mark}"` : ""} role="img"><title>${escaped(name)}</title><path class="line" d="${path}" fill="none" ${stroke}/><path d="M${spots.at(-1)?.[3]}h-5l5 8 5-8z" fill="${colour}"/>${label}</g>`;
 }
 
 /** On its arrow where there is room, a little way along, so that the labels of one block's branches have parted. */
@@ -91,24 +93,22 @@ function label({ label: text, mark }: Arrow, route: Curve[], canvas: Canvas): st
   const onArrow = [...spots.slice(start), ...spots.slice(0, start).reverse()];
   const beside = [-1, 1].flatMap((side) => onArrow.map((spot) => ({ ...spot, x: spot.x + side * ((width >> 1) - 6) })));
   const { x, y } = canvas.place([...onArrow, ...beside].find((spot) => canvas.isFree(spot)) ?? (onArrow[0] as Box));
-  const colour = mark ? MARK_COLOURS[mark].line : MUTED;
+  const colour = mark ? MARKS[mark].line : MUTED;
   return [
-    `<g><title>${escaped(text)}</title>`,
-    `<rect x="${x}" y="${y}" width="${width}" height="${LABEL.height}" rx="10" fill="#f6f8fa" stroke="${mark ? colour : "#d1d9e0"}"/>`,
+    '<g class="label">',
+    `<rect x="${x}" y="${y}" width="${width}" height="${LABEL.height}" rx="10" fill="${COLOURS.quiet}" stroke="${mark ? colour : COLOURS.faint}"/>`,
     `${lettering(shown, x + width / 2, y + 14, LABEL.size, colour, 'text-anchor="middle"')}</g>`,
   ].join("");
 }
 
 function block(shape: Shape, box: Box): string {
   const { id, name, detail, mark } = shape;
-  const { line: stroke, fill } = mark
-    ? MARK_COLOURS[mark]
-    : { line: LINE, fill: isTerminal(shape) ? "#eff2f5" : PAPER };
+  const { line: stroke, fill } = mark ? MARKS[mark] : { line: LINE, fill: isTerminal(shape) ? COLOURS.quiet : PAPER };
   const outline = `stroke="${stroke}" stroke-width="${mark ? 2.5 : 1}"${mark === "removed" ? ' stroke-dasharray="6 4"' : ""}`;
   const radius = isTerminal(shape) || shape.type === "decision" || shape.type === "filter" ? 20 : 6;
   return [
-    `<g data-block="${escaped(id)}"><title>${escaped(detail ? `${name}: ${detail}` : name)}</title>`,
-    `<rect x="${box.x}" y="${box.y}" width="${box.width}" height="${box.height}" rx="${radius}" fill="${fill}" ${outline}/>`,
+    `<g data-block="${escaped(id)}" data-type="${escaped(shape.type)}"${mark ? ` data-mark="${mark}"` : ""} role="img"><title>${escaped(detail ? `${name}: ${detail}` : name)}${mark ? ` (${MARKS[mark].word})` : ""}</title>`,
+    `<rect class="box" x="${box.x}" y="${box.y}" width="${box.width}" height="${box.height}" rx="${radius}" fill="${fill}" ${outline}/>`,
     ...(isTerminal(shape)
       ? [lettering(name, box.x + box.width / 2, box.y + 25, 14, INK, 'text-anchor="middle"')]
       : wordsOf(shape, box)),
@@ -125,7 +125,7 @@ function wordsOf({ type, name, detail, mark }: Shape, { x, y, width }: Box): str
   return [
     lettering(caption, left, y + 17, 10, colour, 'font-weight="bold"'),
     mark
-      ? lettering(mark, left + room, y + 17, 10, MARK_COLOURS[mark].line, 'font-weight="bold" text-anchor="end"')
+      ? lettering(MARKS[mark].word, left + room, y + 17, 10, MARKS[mark].line, 'font-weight="bold" text-anchor="end"')
       : "",
     ...names.map((text, at) => lettering(text, left, y + 35 + 17 * at, 14, INK)),
     ...details.map((text, at) => lettering(text, left, y + 34 + 17 * names.length + 15 * at, 11, MUTED)),
