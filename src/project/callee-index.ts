@@ -30,7 +30,7 @@ export class CalleeIndex {
     return undefined;
   }
 
-  /** RatedReport by folder, so that a suggestion reads no file. */
+  /** Judged by folder, so that a suggestion reads no file. */
   names(kind: Call["kind"]): string[] {
     const fits = (pair: Pair) => pair.python && /(^|\/)custom_functions\//.test(pathOf(pair)) === (kind === "function");
     this.namesByKind[kind] ??= [...this.byName()].filter(([, pairs]) => pairs.some(fits)).map(([name]) => name);

@@ -2,6 +2,7 @@
 import type { Three } from "../diff/merge/conflict.ts";
 import { askGit, blobReaders, commitOf, type GitFile, listFiles, namesFrom } from "../platform/git.ts";
 import type { GitRepository } from "./changed.ts";
+import { otherHalf } from "./other-half.ts";
 import { isHalf, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
 
 export interface ConflictedPair {
@@ -29,6 +30,7 @@ export function conflictedPairs(repository: GitRepository): ConflictedPair[] {
 
   const sideOf = (stem: string, version: keyof typeof STAGES): Pair | undefined => {
     const staged = unmerged.filter(({ stage, path }) => stage === STAGES[version] && withoutExtension(path) === stem);
+    // The index has no sides for a half that merged cleanly.
     const files =
       staged.length === 1 ? [...staged, ...otherHalf(staged[0] as GitFile, commits[version].map(filesIn))] : staged;
     const readers = blobReaders(root, files);
@@ -45,20 +47,6 @@ export function conflictedPairs(repository: GitRepository): ConflictedPair[] {
     stem,
     sides: { base: sideOf(stem, "base"), ours: sideOf(stem, "ours"), theirs: sideOf(stem, "theirs") },
   }));
-}
-
-/** The index has no sides for a half that merged cleanly. They are beside the other half, in the commit that it came from. */
-function otherHalf({ id, path }: GitFile, commits: GitFile[][]): GitFile[] {
-  for (const files of commits) {
-    const copies = files.filter((file) => file.id === id);
-    // The playbook may have had another name there.
-    const source = copies.find((file) => file.path === path) ?? copies[0];
-    if (source)
-      return files.filter(
-        (file) => file !== source && isHalf(file.path) && withoutExtension(file.path) === withoutExtension(source.path),
-      );
-  }
-  return [];
 }
 
 /** The commits that each side may be, in a merge, cherry-pick, revert, rebase or stash pop. */

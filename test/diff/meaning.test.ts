@@ -83,7 +83,7 @@ describe.each([
       takeOver(base, (text) => text.replace('["whois"]', "pick()")),
       edited(base, set("one", { asset: "prod" })),
     ] as const;
-    expect(merged(base, ...sides).conflicts).toEqual([expect.stringMatching(/\.customCode$/)]);
+    expect(merged(base, ...sides).conflicts).toEqual([expect.stringMatching(/\.(function|file)_code$/)]);
     expect(merged(base, ...sides, [["*", "ours"]]).python).toContain("assets=pick()");
     expect(merged(base, ...sides, [["*", "theirs"]]).python).toContain('assets=["prod"]');
   });
@@ -180,14 +180,14 @@ blocks:
   });
 
   test.each([
-    ["ask.responses", set("ask", { questions: ["Tell them?"] }), reader],
+    ["ask.questions", set("ask", { questions: ["Tell them?"] }), reader],
     [
       "ask.parameters",
       set("ask", { message: "On\n\n-\n\nBye", parameters: [] }),
       edited(base, set("ask", { message: "On {0}\n\n-\n\nBye {0}" })),
     ],
-    ["sum.userCode", set("sum", { inputs: ["artifact:*.cef.a"] }), writes("b = container_artifact_cef_item_1")],
-    ["pick.conditions", set("pick", { branches: [A] }), writes('get("filtered-data:pick:condition_2:artifact:*.id")')],
+    ["sum.code", set("sum", { inputs: ["artifact:*.cef.a"] }), writes("b = container_artifact_cef_item_1")],
+    ["pick.branches", set("pick", { branches: [A] }), writes('get("filtered-data:pick:condition_2:artifact:*.id")')],
   ])("has a conflict in %s when the item is gone", (id, edit, other) => {
     for (const { conflicts } of eitherWay(base, edited(base, edit), other)) expect(conflicts).toEqual([id]);
   });

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findDrift } from "../../src/compile/drift.ts";
 import { mergePairs } from "../../src/diff/merge/merge.ts";
+import { conflictId, SPEC_FIELDS } from "../../src/diff/merge/spec-field.ts";
 import { blocksNamedBy } from "../../src/playbook/datapath.ts";
 import { Graph } from "../../src/playbook/graph.ts";
 import { parseDocument } from "../../src/playbook/parse.ts";
@@ -164,13 +166,13 @@ describe("conflicts", () => {
     ) as [Edit, Edit];
     expect(merge(...sides).conflicts).toMatchObject([
       {
-        id: "block_ip.connectorConfigs",
+        id: "block_ip.asset",
         block: "block_ip",
         message: "action `block_ip`: asset: ours has `fw_1`, theirs has `fw_2`",
       },
-      { id: "tally.userCode", field: "userCode" },
+      { id: "tally.code", field: "code" },
     ]);
-    const { text, ids } = merge(...sides, { "block_ip.connectorConfigs": "theirs", "tally.userCode": "ours" });
+    const { text, ids } = merge(...sides, { "block_ip.asset": "theirs", "tally.code": "ours" });
     expect(ids).toEqual([]);
     expect(text.python).toMatch(/assets=\["fw_2"\].*b = 10/s);
   });
@@ -183,7 +185,7 @@ describe("conflicts", () => {
     expect(open.conflicts).toMatchObject([
       {
         block: "close_case",
-        field: "values.set_status.status",
+        field: "calls.set_status.status",
         message: expect.stringContaining("ours removed the block `summary`"),
       },
     ]);
@@ -223,7 +225,7 @@ describe("conflicts", () => {
       insert(decision("is_allowed", [["yes", ["container:label", "==", "x"]]])),
       insert(format("note", "x")),
     ],
-    ["is_bad.conditions", addBranch, (graph) => connect(graph, "is_bad", "close_case", 1)],
+    ["is_bad.branches", addBranch, (graph) => connect(graph, "is_bad", "close_case", 1)],
     [
       "lookup.name",
       (graph) => renameBlocks(graph, new Map([["lookup", "a"]])),
@@ -323,4 +325,12 @@ describe("hand edits", () => {
     expect(mergeSaved(sides)).toMatchObject({ ids: ["python"], text: { python: handEdited.python } });
     expect(mergeSaved(sides, { python: "ours" })).toMatchObject({ ids: [], text: { python: sides.ours.python } });
   });
+});
+
+test("a conflict calls each field what a spec calls it", () => {
+  const schema = readFileSync("schemas/spec.schema.json", "utf8");
+  expect(Object.values(SPEC_FIELDS).filter((name) => !schema.includes(`"${name}": {`))).toEqual([]);
+  expect(
+    ["b.values.list_merge.input_1", "b.conditions.0.comparisons.1.value", "playbook.customCode"].map(conflictId),
+  ).toEqual(["b.inputs.input_1", "b.branches.0.if.1.value", "playbook.file_code"]);
 });

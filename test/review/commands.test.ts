@@ -177,9 +177,7 @@ describe("merge", () => {
       code: 1,
       first: { path: "out.json", status: "conflict" },
     });
-    expect(scratch.run([...words, "--out", "out.json", "--take", "typo=theirs"]).stderr).toContain(
-      "block_ip.connectorConfigs",
-    );
+    expect(scratch.run([...words, "--out", "out.json", "--take", "typo=theirs"]).stderr).toContain("block_ip.asset");
     expect(scratch.json([...words, "--out", "out.json", "--take", "theirs"])).toMatchObject({
       code: 0,
       first: { status: "merged" },

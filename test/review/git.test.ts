@@ -61,9 +61,16 @@ describe("merging and rebasing", () => {
       expect(repo.run(["show", JSON_FILE]).code).toBe(0);
       expect(repo.json(["merge", "--resolve"])).toMatchObject({
         code: 1,
-        first: { conflicts: [{ id: "block_ip.connectorConfigs" }] },
+        first: { conflicts: [{ id: "block_ip.asset" }] },
       });
-      expect(repo.run(["merge", "--resolve", "--take", "block_ip.connectorConfigs=theirs"]).code).toBe(0);
+      expect(
+        repo.run([
+          "merge",
+          "--resolve",
+          "--take",
+          `block_ip.${command === "merge" ? "connectorConfigs" : "asset"}=theirs`,
+        ]).code,
+      ).toBe(0);
       expect(repo.attempt(command, "--continue").code).toBe(0);
       // In a rebase, git calls the commit that it replays theirs.
       expectFinished(repo, command === "rebase" ? "fw_main" : "fw_other", "Stopped {0}");
@@ -84,14 +91,39 @@ describe("merging and rebasing", () => {
     expectFinished(repo, "fw_prod");
   });
 
-  test("blocks added under one name stop the merge, and --resolve keeps both", () => {
+  const adding = (name: string, text: string) => (graph) => add(graph, format(name, text), "tally");
+  const edits = (repo: Repo, ...list: object[]) =>
+    expect(repo.run(["edit", JSON_FILE, JSON.stringify(list)]).code).toBe(0);
+  test.each<[string, string, (repo: Repo) => void, (repo: Repo) => void, string[]]>([
+    [
+      "merge",
+      "blocks added under one name",
+      (repo) => repo.save(adding("note", "mine")),
+      (repo) => repo.save(adding("note", "yours")),
+      ["mine", "yours", "def note_2("],
+    ],
+    [
+      "rebase",
+      "blocks added after one block",
+      (repo) => repo.save(adding("mine", "a")),
+      (repo) => repo.save(adding("yours", "b")),
+      ["def mine(", "def yours("],
+    ],
+    [
+      "cherry-pick",
+      "a renamed block and a new reader of it",
+      (repo) => edits(repo, { op: "rename", name: "lookup", to: "find" }),
+      (repo) => repo.save((graph) => add(graph, format("note", "{0}", ["lookup:action_result.message"]), "tally")),
+      ["find:action_result.message"],
+    ],
+  ])("git %s finishes by itself with %s", (command, _, ours, theirs, code) => {
     const repo = setUp();
-    const adding = (text: string) => () => repo.save((graph) => add(graph, format("note", text), "tally"));
-    repo.diverge(adding("mine"), adding("yours"));
-    expect(repo.attempt("merge", "other").code).toBe(1);
-    expect(repo.run(["merge", "--resolve"]).code).toBe(0);
-    repo.git("commit", "--no-edit");
-    expectFinished(repo, "mine", "yours", "def note_2(");
+    repo.diverge(
+      () => ours(repo),
+      () => theirs(repo),
+    );
+    expect(repo.attempt(command, "other").code).toBe(0);
+    expectFinished(repo, ...code);
   });
 
   test.each(["merge", "rebase"])("a hand edit survives git %s, and its drift is reported", (command) => {

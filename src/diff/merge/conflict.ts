@@ -2,6 +2,7 @@ import type { JsonPath } from "../../playbook/json.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { subjectOf } from "../change.ts";
 import { subjectName } from "../wording.ts";
+import { specField } from "./spec-field.ts";
 
 export type Side = "ours" | "theirs";
 export type Three<Value> = Record<"base" | Side, Value>;
@@ -46,9 +47,9 @@ export class ConflictResolver {
 
   /** `fallback` is the side that loses the least work. */
   decide(block: Block | undefined, path: JsonPath, message: string, fallback: Side = "ours"): Side {
-    const field = path.join(".").replace(/^(coa\.data|coa|data)\./, "");
+    const field = specField(path.join("."), !block);
     const subject = block ? subjectOf(block) : {};
-    const id = field === "python" ? field : `${subject.block ?? "playbook"}.${field}`;
+    const id = path[0] === "python" ? field : `${subject.block ?? "playbook"}.${field}`;
     const earlier = this.decided.get(id);
     if (earlier) return earlier;
     const choice = this.choices.get(id) ?? this.choices.get("*");

@@ -28,6 +28,8 @@ export interface Merged {
   conflicts: Conflict[];
   settled: Conflict[];
   remarks: string[];
+  /** Those of the remarks that concern the Python. */
+  onPython: string[];
 }
 
 export function mergePairs(sides: Three<MergeSide>, choices: Choices): Merged {
@@ -36,11 +38,18 @@ export function mergePairs(sides: Three<MergeSide>, choices: Choices): Merged {
     eachOf(sides, ({ playbook }) => playbook),
     resolver,
   );
-  const text = withPython(merged, sides, resolver);
-  return { text, conflicts: resolver.open, settled: resolver.settled, remarks: merged.remarks };
+  const onPython: string[] = [];
+  const text = withPython(merged, sides, resolver, onPython);
+  const remarks = [...merged.remarks, ...onPython];
+  return { text, conflicts: resolver.open, settled: resolver.settled, remarks, onPython };
 }
 
-function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: ConflictResolver): PairText {
+function withPython(
+  merged: MergedGraph,
+  sides: Three<MergeSide>,
+  resolver: ConflictResolver,
+  remarks: string[],
+): PairText {
   const drifts = eachOf(sides, ({ playbook, python }) =>
     python === undefined ? undefined : findDrift(playbook, python),
   );
@@ -48,7 +57,7 @@ function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: Conf
   const refusal = whyNotWritable(compiled);
   const drifted = SIDES.filter((side) => drifts[side] && !isSafeToChange(drifts[side]));
   const recompiled = () => {
-    merged.remarks.push(...notesOnStyle(compiled));
+    remarks.push(...notesOnStyle(compiled));
     return sealedPair(compiled, sides.ours.json);
   };
   if (drifted.length === 0 && !refusal) return recompiled();
@@ -57,7 +66,7 @@ function withPython(merged: MergedGraph, sides: Three<MergeSide>, resolver: Conf
     const { playbook, python = compiled.python } = sides[side];
     // The seal stays that side's: a fresh one would vouch for Python that the compiler did not write.
     setAt(merged.playbook, ["coa", "data", "hash"], playbook.coa.data.hash);
-    merged.remarks.push(`the Python is that of ${side}, and was not compiled; run \`soarctl drift\` on the result`);
+    remarks.push(`the Python is that of ${side}, and was not compiled; run \`soarctl drift\` on the result`);
     return { json: soarJson(merged.playbook, sides.ours.json), python };
   };
   const only = onlyAuthor(sides);

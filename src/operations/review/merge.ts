@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Side } from "../../diff/merge/conflict.ts";
+import { conflictId } from "../../diff/merge/spec-field.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { describeError, InputError } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
@@ -35,14 +36,17 @@ export default defineOperation({
     examples: [
       "base/Triage.json ours/Triage.json theirs/Triage.json --out Triage.json",
       "--resolve",
-      "--resolve --take block_ip.connectorConfigs=theirs",
+      "--resolve --take block_ip.asset=theirs",
     ],
   },
 
   async run(options, context): Promise<Batch<MergeResult>> {
     const { base, ours, theirs, out, take, resolve, force } = options;
     const choices = new Map(
-      take.map((choice) => [choice.replace(/=?(ours|theirs)$/, "") || "*", choice.split("=").at(-1) as Side]),
+      take.map((choice) => [
+        conflictId(choice.replace(/=?(ours|theirs)$/, "")) || "*",
+        choice.split("=").at(-1) as Side,
+      ]),
     );
     if (resolve && out === undefined) {
       const { resolveConflicts } = await import("../../project/git/resolve-conflicts.ts");

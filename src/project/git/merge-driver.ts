@@ -1,13 +1,15 @@
-// Git merges one file at a time, the .py first, and tells neither about the other. So the .py's outcome is left in
-// git's folder for the .json, whose merge passes only if that Python belongs to the merged graph.
+// Git merges one file at a time, the .py first, and tells neither about the other. So the .py looks for its graphs in
+// the history, and its outcome is left in git's folder for the .json, whose merge passes only if that Python belongs to
+// the merged graph. A wrong graph from the history can therefore stop a merge, but not spoil one.
 import { hash } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
 import { compile } from "../../compile/compile.ts";
 import { findDrift } from "../../compile/drift.ts";
 import { sealedPair, whyNotWritable } from "../../compile/pair.ts";
 import { ConflictResolver, eachOf, SIDES, type Three } from "../../diff/merge/conflict.ts";
-import { mergeFunctions } from "../../diff/merge/functions.ts";
+import { type MergedPython, mergeFunctions } from "../../diff/merge/functions.ts";
 import { mergeGraphs } from "../../diff/merge/graphs.ts";
+import { type Merged, type MergeSide, mergePairs } from "../../diff/merge/merge.ts";
 import { InputError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
 import { askGit, commitOf, gitPath } from "../../platform/git.ts";
@@ -18,6 +20,7 @@ import { isModernPython } from "../../playbook/python-kind.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import type { SourceContext } from "../../sources/context.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
+import { otherHalfOfCopy } from "../../sources/other-half.ts";
 import { withoutExtension } from "../../sources/pair.ts";
 import { saveFiles } from "../write.ts";
 
@@ -40,7 +43,10 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
 
   const texts = unlessUnreadable(() => eachOf(files, (file) => decodeText(workspace.read(file), path)));
   if (texts && /\.py$/i.test(path) && Object.values(texts).every(isModernPython)) {
-    const { python, conflicts } = mergeFunctions(texts);
+    const byFunction = mergeFunctions(texts);
+    const rebuilt = unlessUnreadable(() => rebuiltPython(byFunction, withGraphs(files, texts, path, workspace.root)));
+    for (const text of rebuilt?.onPython ?? []) remark(`${path}: ${text}`);
+    const { python, conflicts } = rebuilt ? { python: rebuilt.text.python, conflicts: [] } : byFunction;
     workspace.write([{ path: handover(), content: conflicts.length > 0 ? "" : python }]);
     return finish(
       python,
@@ -56,10 +62,27 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
   return finish(...merged);
 }
 
+function withGraphs(files: Three<string>, pythons: Three<string>, path: string, root: string): Three<MergeSide> {
+  return eachOf(files, (file, version) => {
+    const json = decodeText(otherHalfOfCopy(root, file, path) ?? Buffer.alloc(0), path);
+    return { json, playbook: graphIn(json, path), python: pythons[version] };
+  });
+}
+
+/** The merge of the whole pairs, where that settles what a merge by function does not. That one keeps more of people's text. */
+function rebuiltPython(byFunction: MergedPython, sides: Three<MergeSide>): Merged | undefined {
+  const whole = mergePairs(sides, new Map());
+  const belongs = (python: string) => findDrift(graphIn(whole.text.json, "The merge"), python).status === "clean";
+  if (whole.conflicts.length > 0 || (byFunction.conflicts.length === 0 && belongs(byFunction.python))) return undefined;
+  return belongs(whole.text.python) ? whole : undefined;
+}
+
 /** All that `mergeFile` may have left in one half of a pair. */
 export function resultsOfDriver(sides: Three<LoadedPlaybook>, half: "json" | "python"): string[] {
   const pythons = eachOf(sides, ({ python }) => python ?? "");
-  const merged = Object.values(pythons).every(isModernPython) ? [mergeFunctions(pythons).python] : [];
+  const merged = Object.values(pythons).every(isModernPython)
+    ? [mergeFunctions(pythons).python, mergePairs(sides, new Map()).text.python]
+    : [];
   if (half === "python") return merged;
   const playbooks = () => eachOf(sides, ({ json, jsonPath }) => graphIn(json, jsonPath));
   return [undefined, "", ...merged].map((python) => mergeJson(playbooks(), sides.ours.json, python, () => {})[0]);
