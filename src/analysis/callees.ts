@@ -4,6 +4,7 @@ import type { JsonObject } from "../platform/json.ts";
 import { isObject } from "../platform/json.ts";
 import { descriptorOf } from "../playbook/block-types/index.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import { childForm, type Form, functionForm } from "./forms.ts";
 
 export interface Call {
   kind: "playbook" | "function";
@@ -15,6 +16,7 @@ export interface Call {
 export interface Callee {
   inputs?: string[];
   outputs?: string[];
+  form?: Form;
   /** A custom function's Python. */
   python?: string;
   /** A playbook's children, and whether it calls each on every run. */
@@ -56,6 +58,7 @@ export function playbookAsCallee({ coa }: Playbook): Callee {
   return {
     inputs: fieldOfEach(coa.input_spec, "name"),
     outputs: fieldOfEach(coa.output_spec, "name"),
+    form: childForm(coa),
     children: blocks.flatMap((block) => {
       const call = callOf(block);
       return call?.kind === "playbook" ? { ...call, always } : [];
@@ -63,8 +66,9 @@ export function playbookAsCallee({ coa }: Playbook): Callee {
   };
 }
 
-export function functionAsCallee({ inputs, outputs }: JsonObject, python: string | undefined): Callee {
-  return { inputs: fieldOfEach(inputs, "name"), outputs: fieldOfEach(outputs, "data_path"), python };
+export function functionAsCallee(document: JsonObject, python: string | undefined): Callee {
+  const [inputs, outputs] = [fieldOfEach(document.inputs, "name"), fieldOfEach(document.outputs, "data_path")];
+  return { inputs, outputs, form: functionForm(document), python };
 }
 
 function fieldOfEach(list: unknown, field: string): string[] {

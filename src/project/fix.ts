@@ -27,7 +27,7 @@ function apply(fixes: Fix[], playbook: Playbook): void {
   const removed = new Set<number>();
   for (const fix of fixes) {
     if ("removeEdge" in fix) removed.add(fix.removeEdge);
-    else
+    else if ("set" in fix)
       Reflect.set(
         fix.set.slice(0, -1).reduce<object>((holder, key) => Reflect.get(holder, key), playbook),
         fix.set.at(-1) as string,
