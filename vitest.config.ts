@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { viewerForVitest } from "./scripts/viewer.mjs";
 
 export default defineConfig({
+  plugins: [viewerForVitest],
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",

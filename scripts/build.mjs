@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
+import { viewerForEsbuild } from "./viewer.mjs";
 
 const outdir = process.argv[2] ?? "dist";
 const shared = { platform: "node", target: "node20", minify: true, sourcesContent: false, logLevel: "warning" };
@@ -19,6 +20,7 @@ const { metafile, outputFiles } = await build({
   format: "esm",
   // What faces the network or unpacks archives is installed, not bundled, so that audits and updates reach it.
   external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  plugins: [viewerForEsbuild],
   sourcemap: "inline",
   metafile: true,
   write: false,

@@ -22,7 +22,7 @@ const LAYERS = [
   ["compile"],
   ["playbook"],
   ["languages"],
-  ["platform"],
+  ["platform", "viewer"],
 ];
 const PURE = ["lint", "diff", "author", "render", "refactor", "analysis", "compile", "playbook", "languages"];
 
@@ -102,4 +102,12 @@ test("only languages/python knows the Python parser", () => {
     ({ name, specifier }) => specifier.startsWith("@lezer") && !name.includes(`${sep}python${sep}`),
   );
   expect(described(users)).toEqual([]);
+});
+
+test("the viewer, which runs in browsers, shares no module with the rest", () => {
+  const crossing = imports.filter(
+    ({ from, specifier, target }) =>
+      (from === "viewer") !== (specifier.startsWith(".") && folderOf(target) === "viewer"),
+  );
+  expect(described(crossing)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // All that a reviewer must know about a block that is new.
 import { isObject } from "../platform/json.ts";
 import { dispatchersOf } from "../playbook/blocks.ts";
-import { classOf, essenceOfBlock } from "../playbook/field-classes.ts";
+import { classOf, essenceOfBlock, essenceOfSettings } from "../playbook/field-classes.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { blockPath } from "../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../playbook/schema.ts";
@@ -41,11 +41,20 @@ export function wordRoutes(block: Block, edges: Edge[], nameOf: (id: string) => 
   );
 }
 
+/** The settings of a block that tell a reader something. */
+export function factsOfBlock(playbook: Playbook, block: Block): Fact[] {
+  const facts = factsOf(essenceOfBlock(playbook, block));
+  return facts.filter(({ path, value }) => value !== false && !IMPLIED.test(path.join(".")));
+}
+
+export function factsOfPlaybook(playbook: Playbook): Fact[] {
+  const facts = factsOf(essenceOfSettings(playbook));
+  return facts.filter(({ path, value }) => value !== false && !/^(blockly_xml|coa\.schema)$/.test(path.join(".")));
+}
+
 export function wordAdded(playbook: Playbook, block: Block, edges: Edge[], nameOf: (id: string) => string): Wording {
-  const facts = factsOf(essenceOfBlock(playbook, block)).filter(
-    ({ path, value }) =>
-      value !== false && !IMPLIED.test(path.join(".")) && classOf(playbook, blockPath(block, ...path)) !== "notes",
-  );
+  const isNote = ({ path }: Fact) => classOf(playbook, blockPath(block, ...path)) === "notes";
+  const facts = factsOfBlock(playbook, block).filter((fact) => !isNote(fact));
   const { message, hunks } = wordFacts(facts);
   const senders = dispatchersOf(block).map((id) => `is sent by ${nameOf(id)}`);
   return { message: [message, ...senders, ...wordRoutes(block, edges, nameOf)].join("; "), ...(hunks && { hunks }) };

@@ -1,11 +1,10 @@
 // All that a reviewer must see of a playbook or custom function that is new.
 import { findDrift } from "../compile/drift.ts";
 import { hunksBetween } from "../platform/hunks.ts";
-import { essenceOfSettings } from "../playbook/field-classes.ts";
 import { Graph } from "../playbook/graph.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
-import { factsOf, wordAdded, wordFacts } from "./added.ts";
+import { factsOfPlaybook, wordAdded, wordFacts } from "./added.ts";
 import { type Change, subjectOf } from "./change.ts";
 import type { Version } from "./diff.ts";
 import { documentText } from "./documents.ts";
@@ -27,16 +26,13 @@ export function contentsOf({ playbook, document, python }: Version): Change[] {
 
 function inGraph(playbook: Playbook): Change[] {
   const graph = new Graph(playbook);
-  const settings = factsOf(essenceOfSettings(playbook)).filter(
-    ({ path, value }) => value !== false && !/^(blockly_xml|coa\.schema)$/.test(path.join(".")),
-  );
   const blocks = graph.blocks.flatMap((node): Change[] => {
     const edges = graph.edgesFrom(node);
     const wording = wordAdded(playbook, node, edges, (id) => targetName(id, playbook));
     const isPlainEnd = node.type === "end" && wording.message === "added";
     return isPlainEnd ? [] : [{ kind: "added", ...subjectOf(node), impact: "behaviour", ...wording, node, edges }];
   });
-  return [{ kind: "text", impact: "behaviour", ...wordFacts(settings) }, ...blocks];
+  return [{ kind: "text", impact: "behaviour", ...wordFacts(factsOfPlaybook(playbook)) }, ...blocks];
 }
 
 /** SOAR runs the Python, so what the graph does not account for is shown as it is. */

@@ -56,6 +56,10 @@ export function isTextField(path: JsonPath): boolean {
   return TEXT_FIELDS.test(String(path.at(-1)));
 }
 
+export function isCodeField(path: JsonPath): boolean {
+  return /^(user|custom|joinCustom|globalCustom)Code$/.test(String(path.at(-1)));
+}
+
 /** Items of a list count from 1. */
 export function fieldName(path: JsonPath): string {
   const dotted = path.map((key) => (typeof key === "number" ? key + 1 : key)).join(".");

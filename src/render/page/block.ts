@@ -1,0 +1,35 @@
+// A block's settings and code.
+import { pythonOf, textOf } from "./code.ts";
+import { type Content, html } from "./html.ts";
+import { factsOf, prose } from "./parts.ts";
+
+export interface Setting {
+  name: string;
+  text: string;
+  /** `value` is short and exact, `prose` has names between backticks, and the others have lines. */
+  form: "value" | "prose" | "text" | "python";
+}
+
+export interface BlockDetails {
+  settings: Setting[];
+  /** Its functions, as the `.py` has them. */
+  code: { text: string; firstLine?: number }[];
+}
+
+const FORMS: Record<Setting["form"], (text: string) => Content> = {
+  value: (text) => html`<code>${text}</code>`,
+  prose,
+  text: textOf,
+  python: pythonOf,
+};
+
+export function settingsOf(settings: Setting[]): Content {
+  return factsOf(settings.map(({ name, text, form }) => [name, FORMS[form](text)]));
+}
+
+/** `marked` are the lines of the `.py` to point at. */
+export function settingsAndCode({ settings, code }: BlockDetails, marked?: number[]): Content {
+  // The functions hold the custom code, so it is not shown twice.
+  const shown = settings.filter(({ form }) => form !== "python" || code.length === 0);
+  return [settingsOf(shown), code.map(({ text, firstLine }) => pythonOf(text, { firstLine, marked }))];
+}
