@@ -3,9 +3,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Client, type ProtocolEra, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { buildSync } from "esbuild";
 import { Tokens } from "../src/gate/tokens.ts";
 import { serve } from "../src/sandbox/server.ts";
@@ -13,6 +12,7 @@ import { printTable } from "./corpus-files.ts";
 import { scratch, soarctl } from "./timing.ts";
 
 const [CLIENTS, CALLS] = [64, 20_000];
+const ERAS = ["legacy", "modern"] as const;
 const [ROUNDS, CALLS_PER_ROUND] = [31, 300];
 
 Object.assign(process.env, { SOARCTL_HOME: join(scratch, "home"), SOARCTL_TOKEN_KEY: "k".repeat(32) });
@@ -40,19 +40,24 @@ async function startHttp(args: string[], more: object = {}) {
   return { child, url: new URL(line.slice(line.indexOf("http"))) };
 }
 
-async function connected(transport: StdioClientTransport | StreamableHTTPClientTransport): Promise<Client> {
-  const client = new Client({ name: "bench", version: "1" });
+async function connected(
+  transport: StdioClientTransport | StreamableHTTPClientTransport,
+  era: ProtocolEra,
+): Promise<Client> {
+  const mode = era === "modern" ? { pin: "2026-07-28" } : era;
+  const client = new Client({ name: "bench", version: "1" }, { versionNegotiation: { mode } });
   await client.connect(transport);
   return client;
 }
 
 /** The SDK's client hangs a listener on one signal for each request, and warns after 1,500. */
-const overHttp = (url: URL, token: string) =>
+const overHttp = (url: URL, token: string, era: ProtocolEra) =>
   connected(
     new StreamableHTTPClientTransport(url, {
       requestInit: { headers: { authorization: `Bearer ${token}` } },
       fetch: (target, init) => fetch(target, { ...init, signal: null }),
     }),
+    era,
   );
 
 /** The median microseconds of a call to each. They take turns, so that a busy moment slows them all. */
@@ -73,14 +78,16 @@ async function measureOverhead(): Promise<void> {
   const kinds = ["gate", "bare"];
   const servers = await Promise.all(kinds.map((kind) => startHttp([echoServer, kind, "http"])));
   const token = await tokenFor("echo");
-  const pairs = {
-    "stdio, audited": await Promise.all(
+  const pairs: Record<string, Client[]> = {};
+  for (const era of ERAS) {
+    const name = era === "modern" ? "2026" : "2025";
+    pairs[`stdio, ${name}, audited`] = await Promise.all(
       kinds.map((kind) =>
-        connected(new StdioClientTransport({ command: process.execPath, args: [echoServer, kind], env })),
+        connected(new StdioClientTransport({ command: process.execPath, args: [echoServer, kind], env }), era),
       ),
-    ),
-    "HTTP, token, audited": await Promise.all(servers.map(({ url }) => overHttp(url, token))),
-  };
+    );
+    pairs[`HTTP, ${name}, token, audited`] = await Promise.all(servers.map(({ url }) => overHttp(url, token, era)));
+  }
   const line = "2027-01-02T10:00:00Z host=fin-laptop-07 user=dana url=https://files.example/a action: allowed\n";
   const rows: string[][] = [];
   for (const [transport, clients] of Object.entries(pairs)) {
@@ -100,7 +107,7 @@ async function measureOverhead(): Promise<void> {
   printTable(["An echo through the gate", "Characters", "Gate / bare SDK (µs)", "Ratio", "Target"], rows);
 }
 
-/** Each client has its own SOAR credential, and the stand-in names in each answer the one that it was sent. */
+/** Half of the clients speak each era. Each has its own SOAR credential, and the stand-in names in each answer the one that it was sent. */
 async function measureLoad(): Promise<void> {
   const upstream = await serve(({ path, headers }) => ({
     json: path.startsWith("/rest/artifact/")
@@ -113,7 +120,7 @@ async function measureLoad(): Promise<void> {
   const [, ...command] = soarctl("mcp", "--transport", "streamable-http", "--port", "0", "--toolsets", "soar");
   const audit = join(scratch, "load.jsonl");
   const { child, url } = await startHttp(command, { SPLUNK_SOAR_URL: upstream.url, GUARD_AUDIT_PATH: audit });
-  const clients = await Promise.all(secrets.map((secret) => overHttp(url, secret)));
+  const clients = await Promise.all(secrets.map((secret, at) => overHttp(url, secret, at % 2 ? "modern" : "legacy")));
 
   const memory: string[] = [];
   let [started, errors, crossed] = [0, 0, 0];

@@ -2,8 +2,8 @@
 // Splunk is the stand-in on loopback and takes no time to search, which is the worst case for a proxy.
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { stringify } from "yaml";
 import { checkSpl } from "../src/languages/spl/check.ts";
 import { parseSpl } from "../src/languages/spl/parse.ts";

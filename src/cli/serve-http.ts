@@ -31,7 +31,7 @@ export async function serveOverHttp(options: HttpFlags, governance: Governance, 
     tls: cert && key ? { cert, key } : undefined,
     governance,
     authenticate,
-    createServer: (caller) => service.createServer(caller),
+    createServer: (caller, era) => service.createServer(caller, era),
   });
   if (/^(warn|error|critical)/i.test(LOG_LEVEL ?? "")) return;
   remark(`Serving MCP at ${url}`);

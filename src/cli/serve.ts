@@ -40,7 +40,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     return listTools(service, overHttp ? { channel: "http", id: "", principal: "human" } : stdioCaller(), options);
   if (overHttp) return (await import("./serve-http.ts")).serveOverHttp(options, governance, service);
   const { serveStdio } = await import("../mcp/stdio.ts");
-  await serveStdio(service.createServer(stdioCaller()));
+  serveStdio((era) => service.createServer(stdioCaller(), era));
 }
 
 function refuseBadFlags({ workspace, transport, host, port, auth, tlsCert, tlsKey }: ServeOptions): void {

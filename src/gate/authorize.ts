@@ -131,7 +131,7 @@ async function askAtClient({ governance, caller, frontend }: PendingCall, hold: 
   const channel = governance.settings.approval_channel;
   const mayAsk = caller.channel === "stdio" && channel !== "file" && hold.needed === 1;
   const timeoutMs = Date.parse(hold.expires) - Date.now();
-  const answer = mayAsk ? await frontend.ask?.({ lines: holdLines(hold), timeoutMs }) : undefined;
+  const answer = mayAsk ? await frontend.ask?.({ lines: holdLines(hold), about: hold.id, timeoutMs }) : undefined;
   const current = governance.approvals.refresh(hold);
   if (current.status !== "pending") return current;
   if (answer !== undefined)

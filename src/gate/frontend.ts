@@ -1,3 +1,4 @@
+import { RefusedError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
 
 /** What the CLI or a server lends to one call. */
@@ -20,7 +21,12 @@ export interface Frontend {
 export interface Question {
   /** All that will happen. */
   lines: string[];
+  /** The id of the held call. An answer that comes with a later call counts for that one alone. */
+  about?: string;
   /** --yes is no answer to it. */
   inPerson?: boolean;
   timeoutMs?: number;
 }
+
+/** Thrown by `ask` where the question ends this call, and the answer comes when the call is repeated. */
+export class AnswerPendingError extends RefusedError {}

@@ -10,7 +10,7 @@ import { forAudit } from "./audit/text.ts";
 import { authorize, explainAuthorization } from "./authorize.ts";
 import type { Caller } from "./caller.ts";
 import type { Facts } from "./facts.ts";
-import type { Frontend } from "./frontend.ts";
+import { AnswerPendingError, type Frontend } from "./frontend.ts";
 import { type GateArguments, splitGateArguments } from "./gate-arguments.ts";
 import type { Governance } from "./governance.ts";
 import { refuseIfHalted } from "./halt.ts";
@@ -128,7 +128,7 @@ export class GovernedCall {
     if (error instanceof UnrecordedError) return undefined;
     const reason = forAudit(this.redact(describeError(error)));
     this.redactor.error(error);
-    if (error instanceof HeldError) return this.record({ decision: "held" });
+    if (error instanceof HeldError || error instanceof AnswerPendingError) return this.record({ decision: "held" });
     if (error instanceof RefusedError || (this.scope.hasRefused && !this.intent))
       return this.record({ decision: "denied", reason });
     return this.record({ decision: this.intent && "allowed", outcome: "failed", reason });

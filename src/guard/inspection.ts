@@ -1,5 +1,5 @@
 // One tool call against one role: every search that it runs, stores or holds in a document.
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Arguments } from "../gate/validate.ts";
 import { describeError, InputError } from "../platform/errors.ts";

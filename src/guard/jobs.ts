@@ -1,5 +1,5 @@
 // Which search jobs each caller started. A job's id opens its results, whatever indexes it read.
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Arguments } from "../gate/validate.ts";
 import { isObject } from "../platform/json.ts";
 

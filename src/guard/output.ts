@@ -1,7 +1,8 @@
 // What comes back from the backend, on its way through the gate's redaction and out to the assistant.
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { injectionsIn, injectionWarnings, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError } from "../platform/errors.ts";
+import { isObject } from "../platform/json.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import { BackendError } from "./backend.ts";
 
@@ -18,7 +19,9 @@ export function withNotices(result: CallToolResult, notices: string[]): CallTool
   return {
     ...result,
     content: [...result.content, { type: "text", text: notice }],
-    ...(result.structuredContent && { structuredContent: { ...result.structuredContent, _guard: { notice } } }),
+    ...(isObject(result.structuredContent) && {
+      structuredContent: { ...result.structuredContent, _guard: { notice } },
+    }),
   };
 }
 

@@ -1,46 +1,38 @@
 // The MCP server that the assistant sees.
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import * as mcp from "@modelcontextprotocol/sdk/types.js";
-import type * as z from "zod";
+import {
+  type CallToolResult,
+  type ProtocolEra,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestOptions,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import type { Caller } from "../gate/caller.ts";
 import type { Arguments } from "../gate/validate.ts";
-import type { RequestExtra } from "../mcp/frontend.ts";
-import { SCHEMA_VALIDATOR } from "../mcp/server.ts";
+import { Connection } from "../mcp/connection.ts";
+import { InputRequiredError } from "../mcp/questions.ts";
 import { InputError, RefusedError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
-import { VERSION } from "../platform/version.ts";
 import { roleIn, roleNameOf, searchRulesOf } from "../splunk/guard-policy.ts";
+import type { Answer, Method, Params } from "./backend.ts";
 import type { RolePolicy } from "./inspection.ts";
 import { failureLines, withNotices } from "./output.ts";
-import { type GuardServices, Relay } from "./relay.ts";
+import { type BackendRequest, type GuardServices, Relay } from "./relay.ts";
 import { checkToolCall, effectOf, whyToolIsDenied } from "./tool-access.ts";
 
-const LISTS = [
-  ["resources", mcp.ListResourcesRequestSchema, mcp.ListResourcesResultSchema, { resources: [] }],
-  [
-    "resources",
-    mcp.ListResourceTemplatesRequestSchema,
-    mcp.ListResourceTemplatesResultSchema,
-    { resourceTemplates: [] },
-  ],
-  ["prompts", mcp.ListPromptsRequestSchema, mcp.ListPromptsResultSchema, { prompts: [] }],
-] as const;
-
-export function createProxy(services: GuardServices, caller: Caller, principal: string): Server {
+export function createProxy(services: GuardServices, caller: Caller, principal: string, era: ProtocolEra): Server {
   const { policy, splunk, jobs } = services;
   const role = roleNameOf(policy, principal);
   const isOwnJob = (job: string) => jobs.wasStartedBy(caller.id, job);
   const rolePolicy = { policy, role: roleIn(policy, role), splunk, isOwnJob };
-  const server = new Server(
-    { name: "soarctl-guard", version: VERSION },
-    {
-      capabilities: { tools: { listChanged: caller.channel === "stdio" }, resources: {}, prompts: {} },
-      instructions: instructionsFor(rolePolicy),
-      jsonSchemaValidator: SCHEMA_VALIDATOR,
-    },
-  );
-  const relay = new Relay(services, server, caller, { principal, role });
-  serveTools(server, relay, services, rolePolicy);
+  const connection = new Connection("soarctl-guard", era, {
+    capabilities: { tools: { listChanged: caller.channel === "stdio" }, resources: {}, prompts: {} },
+    instructions: instructionsFor(rolePolicy),
+  });
+  const { server } = connection;
+  const relay = new Relay(services, connection, caller, { principal, role });
+  serveTools(server, relay, services, rolePolicy, caller);
   serveExtras(server, relay, services);
   return server;
 }
@@ -52,24 +44,35 @@ function instructionsFor({ policy, role }: RolePolicy): string | undefined {
   return `A guard inspects every search. Each must only read, name ${scope}, and start at ${floor} or later.`;
 }
 
-function serveTools(server: Server, relay: Relay, services: GuardServices, rolePolicy: RolePolicy): void {
-  const requestFor = (name: string, given: Arguments = {}, notes: string[] = []) => ({
+function serveTools(
+  server: Server,
+  relay: Relay,
+  services: GuardServices,
+  rolePolicy: RolePolicy,
+  caller: Caller,
+): void {
+  const requestFor = (name: string, given: Arguments = {}, notes: string[] = []): BackendRequest<CallToolResult> => ({
     name,
     given,
     effect: effectOf(rolePolicy, name),
-    schema: mcp.CallToolResultSchema,
-    async check(signal: AbortSignal) {
+    async check(signal) {
       const refusal = whyToolIsDenied(rolePolicy, name);
       if (refusal) throw new RefusedError(refusal);
       const tool = (await services.backend.tools()).get(name);
       if (!tool) throw new InputError(`The backend has no tool "${shorten(name, 80)}".`);
-      const { forwarded, cappedAt, ...facts } = await checkToolCall(rolePolicy, tool, given, signal);
+      const { forwarded, cappedAt, startsJob, ...facts } = await checkToolCall(rolePolicy, tool, given, signal);
       if (cappedAt) notes.push(`The guard added | head ${cappedAt}, so there may be more rows.`);
-      return { ...facts, request: { method: "tools/call" as const, params: { name, arguments: forwarded } } };
+      const send = async (options: RequestOptions) => {
+        const { content, structuredContent, isError } = await services.backend.call(tool, forwarded, options);
+        const answer = { content, structuredContent, isError };
+        if (startsJob) services.jobs.note(caller.id, given, answer);
+        return answer;
+      };
+      return { ...facts, send };
     },
   });
 
-  server.setRequestHandler(mcp.ListToolsRequestSchema, async () => {
+  server.setRequestHandler("tools/list", async () => {
     const all = await services.backend.tools({ fresh: true }).catch(asProtocolError(services));
     const tools = [...all.values()].filter(
       ({ name }) => !whyToolIsDenied(rolePolicy, name) && relay.allows(requestFor(name)),
@@ -77,12 +80,13 @@ function serveTools(server: Server, relay: Relay, services: GuardServices, roleP
     // Masking and the notice may break an output schema, and the guard runs no tasks.
     return { tools: tools.map(({ outputSchema: _, execution: __, ...tool }) => tool) };
   });
-  server.setRequestHandler(mcp.CallToolRequestSchema, async ({ params }, extra) => {
+  server.setRequestHandler("tools/call", async ({ params }, request) => {
     const notes: string[] = [];
     try {
-      const { result, notices } = await relay.forward(requestFor(params.name, params.arguments, notes), extra);
+      const { result, notices } = await relay.forward(requestFor(params.name, params.arguments, notes), request);
       return withNotices(result, [...notices, ...notes]);
     } catch (error) {
+      if (error instanceof InputRequiredError) return error.result;
       return {
         content: failureLines(error, services.policy.output).map((text) => ({ type: "text", text })),
         isError: true,
@@ -91,56 +95,59 @@ function serveTools(server: Server, relay: Relay, services: GuardServices, roleP
   });
 }
 
+type Extra = "resources" | "prompts";
+
+/** Only an answer's own fields are passed on. The rest would let the backend speak as the guard, or have it cached for all. */
 function serveExtras(server: Server, relay: Relay, services: GuardServices): void {
   const { backend, policy } = services;
-  for (const [kind, asked, answer, none] of LISTS) {
-    const list = async (request: mcp.ClientRequest) =>
-      policy.extras[kind] === "allow" && (await backend.offers(kind)) ? backend.request(request, answer) : none;
-    server.setRequestHandler(asked, ({ method, params }) =>
-      list({ method, params: { cursor: params?.cursor } }).catch(asProtocolError(services)),
-    );
+  async function list<Name extends Method>(
+    kind: Extra,
+    method: Name,
+    params: Params<Name>,
+  ): Promise<Answer<Name> | undefined> {
+    try {
+      const isOffered = policy.extras[kind] === "allow" && (await backend.offers(kind));
+      return isOffered ? await backend.request(method, params) : undefined;
+    } catch (error) {
+      return asProtocolError(services)(error);
+    }
   }
+  server.setRequestHandler("resources/list", async ({ method, params }) => {
+    const page = await list("resources", method, { cursor: params?.cursor });
+    return { resources: page?.resources ?? [], nextCursor: page?.nextCursor };
+  });
+  server.setRequestHandler("resources/templates/list", async ({ method, params }) => {
+    const page = await list("resources", method, { cursor: params?.cursor });
+    return { resourceTemplates: page?.resourceTemplates ?? [], nextCursor: page?.nextCursor };
+  });
+  server.setRequestHandler("prompts/list", async ({ method, params }) => {
+    const page = await list("prompts", method, { cursor: params?.cursor });
+    return { prompts: page?.prompts ?? [], nextCursor: page?.nextCursor };
+  });
 
-  function read<Schema extends z.ZodType>(
-    kind: "resources" | "prompts",
-    request: mcp.ClientRequest,
-    schema: Schema,
-    extra: RequestExtra,
-  ) {
+  function read<Name extends Method>(kind: Extra, method: Name, params: Params<Name>, request: ServerContext) {
     const check = async () => {
       if (policy.extras[kind] === "deny") throw new RefusedError(`The backend's ${kind} are not allowed.`);
-      return { request };
+      return { send: (options: RequestOptions) => backend.request(method, params, options) };
     };
     return relay
-      .forward({ name: request.method, effect: "read", given: { ...request.params }, schema, check }, extra)
+      .forward<Answer<Name>>({ name: method, effect: "read", given: { ...params }, check }, request)
       .catch(asProtocolError(services));
   }
-  server.setRequestHandler(mcp.ReadResourceRequestSchema, async ({ method, params: { uri } }, extra) => {
-    const { result, notices } = await read(
-      "resources",
-      { method, params: { uri } },
-      mcp.ReadResourceResultSchema,
-      extra,
-    );
-    return {
-      ...result,
-      contents: [...result.contents, ...notices.map((text) => ({ uri, mimeType: "text/plain", text }))],
-    };
+  server.setRequestHandler("resources/read", async ({ method, params: { uri } }, request) => {
+    const { result, notices } = await read("resources", method, { uri }, request);
+    return { contents: [...result.contents, ...notices.map((text) => ({ uri, mimeType: "text/plain", text }))] };
   });
-  server.setRequestHandler(
-    mcp.GetPromptRequestSchema,
-    async ({ method, params: { name, arguments: values } }, extra) => {
-      const request = { method, params: { name, arguments: values } };
-      const { result, notices } = await read("prompts", request, mcp.GetPromptResultSchema, extra);
-      const added = notices.map((text) => ({ role: "user", content: { type: "text", text } }));
-      return { ...result, messages: [...result.messages, ...added] };
-    },
-  );
+  server.setRequestHandler("prompts/get", async ({ method, params: { name, arguments: values } }, request) => {
+    const { result, notices } = await read("prompts", method, { name, arguments: values }, request);
+    const added = notices.map((text) => ({ role: "user" as const, content: { type: "text" as const, text } }));
+    return { description: result.description, messages: [...result.messages, ...added] };
+  });
 }
 
 function asProtocolError({ governance, policy }: GuardServices) {
   return (error: unknown): never => {
-    const code = error instanceof RefusedError ? mcp.ErrorCode.InvalidParams : mcp.ErrorCode.InternalError;
-    throw new mcp.McpError(code, governance.redactor().text(failureLines(error, policy.output).join("\n")));
+    const code = error instanceof RefusedError ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+    throw new ProtocolError(code, governance.redactor().text(failureLines(error, policy.output).join("\n")));
   };
 }

@@ -1,7 +1,6 @@
 // One caller's requests to the backend. Each becomes an operation, and so passes the gate like any other.
 
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import type { CallToolResult, ClientRequest, Progress } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Progress, RequestOptions, ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Caller } from "../gate/caller.ts";
 import type { Facts } from "../gate/facts.ts";
@@ -9,14 +8,13 @@ import { Gate } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import { defineOperation, type Effect, type Operation } from "../gate/operation.ts";
 import type { Arguments } from "../gate/validate.ts";
-import { frontendOf, type RequestExtra } from "../mcp/frontend.ts";
+import type { Connection } from "../mcp/connection.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
 import { Workspace } from "../platform/workspace.ts";
 import type { SplunkClient } from "../splunk/client.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import type { Backend } from "./backend.ts";
-import type { Cancellations } from "./cancellations.ts";
 import type { Jobs } from "./jobs.ts";
 import { Binaries, noticesFor } from "./output.ts";
 
@@ -27,18 +25,14 @@ export interface GuardServices {
   backend: Backend;
   splunk?: SplunkClient;
   jobs: Jobs;
-  /** Over HTTP only. */
-  cancellations?: Cancellations;
 }
 
-export interface BackendRequest<Schema extends z.ZodType = z.ZodType> {
+export interface BackendRequest<Answer = unknown> {
   name: string;
   effect: Effect;
   given: Arguments;
-  /** Of the backend's answer. */
-  schema: Schema;
-  /** Gives the request to send, or refuses it by throwing. */
-  check(signal: AbortSignal): Promise<Facts & { request: ClientRequest; startsJob?: boolean }>;
+  /** Gives the way to send the request, or refuses it by throwing. */
+  check(signal: AbortSignal): Promise<Facts & { send(options: RequestOptions): Promise<Answer> }>;
 }
 
 const ANY_ARGUMENTS = z.looseObject({});
@@ -49,13 +43,12 @@ export class Relay {
 
   constructor(
     private readonly services: GuardServices,
-    private readonly server: Server,
+    private readonly connection: Connection,
     caller: Caller,
     /** For each audit record. */
     private readonly identity: { principal: string; role: string },
   ) {
     this.gate = new Gate({ mode: "full", files: "none" }, caller, () => services.governance);
-    services.cancellations?.listen(server, caller);
   }
 
   /** A token may be limited to some tools, or to reading. */
@@ -63,23 +56,19 @@ export class Relay {
     return !this.gate.whyNotWritable(this.operationFor(backendRequest, new Binaries(), false));
   }
 
-  async forward<Schema extends z.ZodType>(backendRequest: BackendRequest<Schema>, extra: RequestExtra) {
-    const { policy, cancellations } = this.services;
+  async forward<Answer>(backendRequest: BackendRequest<Answer>, request: ServerContext) {
     const binaries = new Binaries();
-    const operation = this.operationFor(backendRequest, binaries, extra._meta?.progressToken !== undefined);
-    const frontend = frontendOf(this.server, extra, NO_FILES);
-    const call = (signal: AbortSignal) => this.gate.call(operation, backendRequest.given, { ...frontend, signal });
-    const { result, injections } = await (cancellations?.during(this.gate.caller, extra, call) ?? call(extra.signal));
-    return { result: binaries.returnTo(result as z.output<Schema>), notices: noticesFor(policy.output, injections) };
+    const operation = this.operationFor(backendRequest, binaries, request.mcpReq._meta?.progressToken !== undefined);
+    const frontend = this.connection.frontendFor(request, NO_FILES);
+    const { result, injections } = await this.gate.call(operation, backendRequest.given, frontend);
+    return {
+      result: binaries.returnTo(result as Answer),
+      notices: noticesFor(this.services.policy.output, injections),
+    };
   }
 
-  private operationFor(
-    { name, effect, given, schema, check }: BackendRequest,
-    binaries: Binaries,
-    wantsProgress: boolean,
-  ): Operation {
-    const { backend, policy, jobs } = this.services;
-    const { caller } = this.gate;
+  private operationFor({ name, effect, check }: BackendRequest, binaries: Binaries, wantsProgress: boolean): Operation {
+    const { policy } = this.services;
     return defineOperation({
       name: shorten(name, 200),
       description: "A request to the Splunk backend.",
@@ -92,11 +81,9 @@ export class Relay {
         const facts = await check(signal);
         return { ...facts, audit: { ...this.identity, ...facts.audit } };
       },
-      async run(_, { signal, progress }, { request, startsJob }) {
+      async run(_, { signal, progress }, { send }) {
         const onprogress = (step: Progress) => progress(step.progress, step.total, step.message);
-        const answer = await backend.request(request, schema, { signal, ...(wantsProgress && { onprogress }) });
-        if (startsJob) jobs.note(caller.id, given, answer as CallToolResult);
-        return binaries.takeFrom(answer);
+        return binaries.takeFrom(await send({ signal, ...(wantsProgress && { onprogress }) }));
       },
       text: (result) => JSON.stringify(result),
       exitCode: (result) => ((result as CallToolResult).isError ? ExitCode.outside : ExitCode.ok),

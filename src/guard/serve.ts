@@ -1,11 +1,10 @@
-import { once } from "node:events";
+import { finished } from "node:stream/promises";
 import { serveStdio } from "../mcp/stdio.ts";
 import { connectionIn, SplunkClient } from "../splunk/client.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import { authenticatorFor, httpPrincipal, stdioPrincipal } from "./authentication.ts";
 import { Backend } from "./backend.ts";
 import { readBackend } from "./backend-file.ts";
-import { Cancellations } from "./cancellations.ts";
 import { readCredentials } from "./credentials.ts";
 import { governanceFor } from "./governance.ts";
 import { Jobs } from "./jobs.ts";
@@ -46,23 +45,24 @@ export async function serveGuard(
     const authenticate = authenticatorFor(identity, variables, governance);
     await checkAccount();
     const { serveHttp } = await import("../mcp/http.ts");
-    const shared = { ...services, cancellations: new Cancellations() };
     const { url, closed } = await serveHttp({
       ...options.http,
       governance,
       authenticate,
-      createServer: (caller) => createProxy(shared, caller, httpPrincipal(identity, caller)),
+      createServer: (caller, era) => createProxy(services, caller, httpPrincipal(identity, caller), era),
     });
     warn(`The guard listens on ${url}`);
     await closed;
   } else {
     const principal = stdioPrincipal(identity, variables);
     await checkAccount();
-    const proxy = createProxy(services, { channel: "stdio", id: `assistant of ${principal}` }, principal);
-    backend.onToolsChanged = () => void proxy.sendToolListChanged().catch(() => {});
-    await serveStdio(proxy);
-    await once(process.stdin, "end");
-    await proxy.close();
+    const serving = serveStdio((era) => {
+      const proxy = createProxy(services, { channel: "stdio", id: `assistant of ${principal}` }, principal, era);
+      backend.onToolsChanged = () => void proxy.sendToolListChanged().catch(() => {});
+      return proxy;
+    });
+    await finished(process.stdin).catch(() => {});
+    await serving.close();
   }
   await backend.close();
 }

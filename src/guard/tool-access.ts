@@ -1,5 +1,5 @@
 // From a role's policy to the facts that the gate acts on: refuse, hold for a person, or let through.
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import type { Facts } from "../gate/facts.ts";
 import type { Effect } from "../gate/operation.ts";
 import type { Arguments } from "../gate/validate.ts";

@@ -1,5 +1,5 @@
 // One call's arguments as they are checked: the reasons to refuse it, and what the backend is to get.
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import type { Arguments } from "../gate/validate.ts";
 import { datasetViolation, indexViolation } from "../languages/spl/check-scope.ts";
 import { timeViolation, type Violation } from "../languages/spl/check-time.ts";
@@ -108,7 +108,7 @@ export class ToolCall {
   }
 
   private schemaOf(name: string): { default?: unknown } | undefined {
-    return this.tool.inputSchema.properties?.[name];
+    return this.tool.inputSchema.properties?.[name] as { default?: unknown } | undefined;
   }
 
   private refuseFor(path: string, violation: Violation | undefined): void {

@@ -3,15 +3,13 @@ import { once } from "node:events";
 import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
-import { pipeline } from "node:stream/promises";
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import type { Caller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
 import { SlidingWindow } from "../gate/rate-limit.ts";
 import { describeError, errorCode, InputError } from "../platform/errors.ts";
 import { readBytes, readStream, TooLargeError } from "../platform/files.ts";
 import { type Authenticator, HttpRefusal } from "./authenticator.ts";
+import { Exchanges, type Message, type ServerFactory } from "./exchanges.ts";
 import { checkHostAndOrigin, isThisMachine } from "./origin.ts";
 
 export interface HttpOptions {
@@ -21,7 +19,7 @@ export interface HttpOptions {
   tls?: { cert: string; key: string };
   governance: Governance;
   authenticate: Authenticator;
-  createServer(caller: Caller): Server;
+  createServer: ServerFactory;
 }
 
 const MINUTE_MS = 60_000;
@@ -69,6 +67,7 @@ function listenerOf({ host, governance, authenticate, createServer }: HttpOption
   const { settings, audit } = governance;
   const requests = new SlidingWindow(MINUTE_MS);
   const refusals = new SlidingWindow(MINUTE_MS);
+  const exchanges = new Exchanges(createServer);
 
   return async (request: IncomingMessage, response: ServerResponse) => {
     const address = request.socket.remoteAddress ?? "";
@@ -89,7 +88,7 @@ function listenerOf({ host, governance, authenticate, createServer }: HttpOption
           "retry-after": String(wait),
         });
       const message = await readMessage(request, settings.max_body_bytes);
-      await exchange(createServer(caller), message, headers, response);
+      await exchanges.answer(caller, message, headers, response);
     } catch (error) {
       if (response.headersSent || response.destroyed) return void response.destroy();
       const { status, message, body, headers } =
@@ -109,7 +108,7 @@ function listenerOf({ host, governance, authenticate, createServer }: HttpOption
   };
 }
 
-async function readMessage(request: IncomingMessage, limit: number): Promise<unknown> {
+async function readMessage(request: IncomingMessage, limit: number): Promise<Message> {
   try {
     if (Number(request.headers["content-length"]) > limit) throw new TooLargeError("The request", limit);
     const message = JSON.parse(
@@ -124,31 +123,6 @@ async function readMessage(request: IncomingMessage, limit: number): Promise<unk
     const message = "The request is not JSON.";
     throw new HttpRefusal(400, message, { jsonrpc: "2.0", id: null, error: { code: -32700, message } });
   }
-}
-
-/** Answers in JSON, unless the caller wants progress and can take a stream. Closing the request cancels the call. */
-async function exchange(server: Server, message: unknown, headers: Headers, response: ServerResponse): Promise<void> {
-  const wantsProgress =
-    (message as { params?: { _meta?: { progressToken?: unknown } } } | null)?.params?._meta?.progressToken !==
-    undefined;
-  const streams = wantsProgress && headers.get("accept")?.includes("text/event-stream");
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !streams });
-  response.once("close", () => void server.close());
-  await server.connect(transport);
-  // The SDK sees no credential, and a client that accepts only JSON is served too.
-  const version = headers.get("mcp-protocol-version");
-  const shown = {
-    accept: "application/json, text/event-stream",
-    "content-type": headers.get("content-type") ?? "",
-    ...(version && { "mcp-protocol-version": version }),
-  };
-  const answer = await transport.handleRequest(
-    new Request("http://localhost/mcp", { method: "POST", headers: shown }),
-    { parsedBody: message },
-  );
-  response.writeHead(answer.status, Object.fromEntries(answer.headers));
-  if (streams && answer.body) await pipeline(answer.body, response);
-  else response.end(await answer.text());
 }
 
 function send(response: ServerResponse, status: number, body: object, headers: Record<string, string> = {}): void {

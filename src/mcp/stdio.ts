@@ -1,8 +1,23 @@
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { PassThrough } from "node:stream";
+import type { ProtocolEra, Server } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio as serveEitherEra } from "@modelcontextprotocol/server/stdio";
 
-export async function serveStdio(server: Server): Promise<void> {
-  await server.connect(new StdioServerTransport());
+/** The SDK drops the calls under way when its input ends. A script that pipes requests in still wants their answers. */
+class PatientTransport extends StdioServerTransport {
+  constructor() {
+    super(process.stdin.pipe(new PassThrough(), { end: false }));
+  }
+
+  override async close(): Promise<void> {
+    await super.close();
+    process.stdin.destroy();
+  }
+}
+
+/** The client's first message decides the era. */
+export function serveStdio(createServer: (era: ProtocolEra) => Server): { close(): Promise<void> } {
+  const serving = serveEitherEra(({ era }) => createServer(era), { transport: new PatientTransport() });
   // Closing cancels the calls under way, which then tidy up outside and write their audit records.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void server.close());
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void serving.close());
+  return serving;
 }

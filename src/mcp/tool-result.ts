@@ -1,5 +1,5 @@
 // A call's outcome as a tool's result.
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Operation, Outcome } from "../gate/operation.ts";
 import { injectionsIn, injectionWarnings, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError, ExitCode, RefusedError, UserError } from "../platform/errors.ts";

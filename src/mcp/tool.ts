@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { hiddenFields, isReadOnly } from "../gate/access.ts";
 import type { Gate } from "../gate/gate.ts";
