@@ -11,6 +11,9 @@ inputs:
   tests:
     description: The folder whose test files are run, if it holds any. Give '' to run none.
     default: .
+  run:
+    description: Also run both versions of each changed playbook, and say in the diff what they do differently.
+    default: "true"
   comment:
     description: Post the diff as a comment, which needs `pull-requests` write permission. It is in the job summary either way.
     default: "true"
@@ -30,13 +33,16 @@ runs:
       shell: bash
       env:
         BASE: ${{ github.event.pull_request.base.sha }}
+        RUN: ${{ inputs.run }}
       run: |
         if ! git cat-file -e "$BASE^{commit}" 2> /dev/null; then
           echo "::error::The pull request's base is not in this checkout. Give actions/checkout 'fetch-depth: 0'."
           exit 1
         fi
+        options=(--since "$BASE" --format markdown)
+        if [ "$RUN" = true ]; then options+=(--run); fi
         # An unreadable playbook is named in the diff, and fails the check below.
-        node "$GITHUB_ACTION_PATH/bin/soarctl.js" diff --since "$BASE" --format markdown > "$RUNNER_TEMP/soarctl-diff.md" || test -s "$RUNNER_TEMP/soarctl-diff.md"
+        node "$GITHUB_ACTION_PATH/bin/soarctl.js" diff "${options[@]}" > "$RUNNER_TEMP/soarctl-diff.md" || test -s "$RUNNER_TEMP/soarctl-diff.md"
         cat "$RUNNER_TEMP/soarctl-diff.md" >> "$GITHUB_STEP_SUMMARY"
 
     # A pull request from a fork gets a token that cannot write.

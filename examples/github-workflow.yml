@@ -1,9 +1,10 @@
-# Save as .github/workflows/playbooks.yml, and replace OWNER with where your copy of soarctl lives.
+# Checks and tests the playbooks, and says on each pull request what it changes.
+# Set the repository variable SOARCTL_GIT_URL to where your copy of soarctl lives.
 name: Playbooks
 
 on:
   push:
-    branches: [main]
+    branches: ["main"]
   pull_request:
 
 permissions:
@@ -17,4 +18,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # `diff --since` and `push` read the history
-      - uses: OWNER/soarctl@main
+      - name: Fetch soarctl
+        env:
+          SOARCTL_GIT_URL: ${{ vars.SOARCTL_GIT_URL }}
+        run: git clone --quiet --depth 1 -- "${SOARCTL_GIT_URL:?is not set}" .soarctl-action
+      - uses: ./.soarctl-action

@@ -69,7 +69,13 @@ export const JOBS: { title: string; commands: Record<string, string> }[] = [
       halt: "Stop every write by an assistant.",
     },
   },
-  { title: "Set up", commands: { completion: "Print tab completion for bash, zsh, fish or PowerShell." } },
+  {
+    title: "Set up",
+    commands: {
+      init: "Set a repository up: config, baseline, hooks and pipeline.",
+      completion: "Print tab completion for bash, zsh, fish or PowerShell.",
+    },
+  },
 ];
 
 /** Git runs these, so they are not listed. */

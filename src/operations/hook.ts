@@ -1,5 +1,6 @@
 // What git hooks run, plain or under the pre-commit framework. Each calls another operation, and passes when no
 // playbook is concerned.
+
 import * as z from "zod";
 import { type Context, defineOperation, type Operation } from "../gate/operation.ts";
 import { ExitCode } from "../platform/errors.ts";
@@ -7,6 +8,7 @@ import { readBytes } from "../platform/files.ts";
 import { changedSince, commitOf, stagedFiles } from "../platform/git.ts";
 import { PLAIN } from "../platform/terminal.ts";
 import type { Versions } from "../project/compare.ts";
+import { stagedCallers } from "../project/git/hook-callers.ts";
 import { referencesOnDisk, stagedReferences } from "../project/git/hook-targets.ts";
 import { GitRepository } from "../sources/changed.ts";
 import { batchExitCode } from "./batch.ts";
@@ -18,6 +20,8 @@ interface Outcome {
 
 const PASSED: Outcome = { exit: ExitCode.ok, report: "" };
 const LAYOUT_TITLE = /^layout(\(.*\))?!?:/i;
+/** `pre-commit run --from-ref` stages nothing, and names its start in this variable. */
+const START_OF_RANGE = process.env.PRE_COMMIT_FROM_REF;
 
 const HOOK = {
   toolset: "review",
@@ -30,7 +34,8 @@ const HOOK = {
 const check = defineOperation({
   ...HOOK,
   name: "hook_check",
-  description: "Check the pairs that some files belong to or, with none, the staged ones. Other files are passed over.",
+  description:
+    "Check the pairs that some files belong to or, with none, the staged ones, and the callers of what the commit renames or removes.",
   input: z.object({
     files: z.array(z.string()).default([]).describe("The files that the commit changes."),
     strict: z.boolean().optional().describe("Fail on warnings too."),
@@ -42,7 +47,10 @@ const check = defineOperation({
   },
 
   async run({ files, strict }, context) {
-    const paths = files.length > 0 ? referencesOnDisk(files, context) : await stagedReferences(context);
+    const touched = files.length > 0 ? referencesOnDisk(files, context) : await stagedReferences(context);
+    const isNew = (caller: string) =>
+      ![caller, `:${caller}`, caller.replace(/^:/, "")].some((one) => touched.includes(one));
+    const paths = [...touched, ...(await stagedCallers(START_OF_RANGE, context)).filter(isNew)];
     return paths.length > 0 ? delegate(await import("./lint/check.ts"), { paths, strict }, context) : PASSED;
   },
 });
@@ -67,8 +75,7 @@ const layoutOnly = defineOperation({
   description: "Refuse a commit that changes more than the layout of playbooks.",
   input: z.object({}),
   command: { words: "hook layout-only", examples: [""] },
-  // `pre-commit run --from-ref` stages nothing, and names its start in this variable.
-  run: (_, context) => holdToLayout({ staged: true, since: process.env.PRE_COMMIT_FROM_REF }, "", context),
+  run: (_, context) => holdToLayout({ staged: true, since: START_OF_RANGE }, "", context),
 });
 
 const commitMessage = defineOperation({

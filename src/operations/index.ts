@@ -22,6 +22,7 @@ const TABLES: CommandTable[] = [
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
   REPOSITORY_COMMANDS,
+  { init: () => import("./init.ts") },
   SOAR_COMMANDS,
   SHIP_COMMANDS,
   GOVERNANCE_COMMANDS,

@@ -53,7 +53,7 @@ export class CalleeIndex {
   }
 }
 
-function entryOf(pair: Pair): IndexEntry {
+export function entryOf(pair: Pair): IndexEntry {
   try {
     const loaded = loadPair(pair);
     if (loaded?.kind === "function")

@@ -13,7 +13,7 @@ import { isFolder } from "../sources/disk.ts";
 import type { FolderSettings } from "./folder-settings.ts";
 import { type LocalRepository, RepositoryResolver } from "./repository-resolver.ts";
 
-const CONFIG_FILES = [".soarctl-check.yaml", ".soarctl-check.yml"];
+export const CONFIG_FILES = [".soarctl-check.yaml", ".soarctl-check.yml"] as const;
 export const BASELINE_FILE = ".soarctl-baseline.json";
 
 export interface ProjectOptions {

@@ -15,6 +15,8 @@ export interface LocalRepository {
   callees: CalleeIndex;
   /** Searched only for what `callees` lacks, since a whole repository may be large. */
   wider?: CalleeIndex;
+  /** It is a git revision, for which the files on disk cannot stand. */
+  isRevision?: boolean;
 }
 
 export class RepositoryResolver {
@@ -58,9 +60,9 @@ export class RepositoryResolver {
         );
       const named = config.repositories[prefix];
       const path = typeof named === "string" && resolve(root, named);
-      return path && this.workspace.allows(path)
-        ? repository(this.below(path), true, isInside(path, folder))
-        : undefined;
+      if (!path || !this.workspace.allows(path)) return undefined;
+      const isOwn = isInside(path, folder);
+      return repository(isOwn && local?.isRevision ? local : this.below(path), true, isOwn);
     };
   }
 

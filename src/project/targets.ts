@@ -27,11 +27,14 @@ export async function findTargets(references: string[], project: Project, contex
     const settings = await project.settingsOf(isOnDisk ? dirname(isInGit ? path : pair.path) : ".");
     let local = isOnDisk ? checked : undefined;
     if (pair.named && isInGit)
-      local = project.repositories.of(
-        `${revision}:`,
-        basename(inGit.root),
-        () => inGit.search(revision, "", workspace).pairs,
-      );
+      local = {
+        ...project.repositories.of(
+          `${revision}:`,
+          basename(inGit.root),
+          () => inGit.search(revision, "", workspace).pairs,
+        ),
+        isRevision: true,
+      };
     else if (pair.named && isOnDisk) local = project.repositories.around(settings);
     const target = { path, settings, local };
     if (!project.ignores(target)) targets.set(pair, target);

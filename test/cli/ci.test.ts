@@ -34,6 +34,7 @@ function pullRequest(comments: object[] = []) {
     const context = {
       "inputs.path": "my playbooks",
       "inputs.tests": ".",
+      "inputs.run": "true",
       "github.event.pull_request.base.sha": base,
       "github.event.pull_request.number": "7",
       ...overrides,
@@ -70,6 +71,7 @@ describe.runIf(hasProgram("jq"))("the GitHub Action", () => {
     const { calls, comment } = describeAndPost();
     expect(calls).toMatch(/^api --silent repos\/team\/playbooks\/issues\/7\/comments --field body=@\S+\n$/);
     expect(comment).toContain("proxy_emea");
+    expect(comment).toMatch(/different in \d+ scenarios/);
     expect(comment).toContain("`my playbooks/Phishing_Triage.json`: behaviour");
     expect(home.read("summary.md")).toContain("proxy_emea");
   });
@@ -116,14 +118,20 @@ describe.runIf(hasProgram("jq"))("the GitHub Action", () => {
   });
 });
 
-test.runIf(hasProgram("bash"))("the GitLab example fails on a finding, and still leaves both reports", () => {
-  const { repository, base, bash, commit } = pullRequest();
-  commit("faulty/dangling-edge", "my playbooks/Broken");
-  const { script, artifacts } = yamlAt("examples/gitlab-ci.yml").playbooks;
-  const afterInstalling = script.filter((line: string) => line.startsWith("soarctl")).join("\n");
-  expect(bash(afterInstalling, { CI_MERGE_REQUEST_DIFF_BASE_SHA: base }).status).toBe(1);
-  expect(repository.read(artifacts.paths[0])).toContain("Broken");
-  expect(JSON.parse(repository.read(artifacts.reports.codequality))).toContainEqual(
-    expect.objectContaining({ check_name: "dangling-edge" }),
-  );
-});
+test.runIf(hasProgram("bash"))(
+  "the GitLab example fails on a finding, still leaves its reports, and passes after init",
+  () => {
+    const { repository, base, bash, commit } = pullRequest();
+    commit("faulty/dangling-edge", "my playbooks/Broken");
+    const { script, artifacts } = yamlAt("examples/gitlab-ci.yml").playbooks;
+    const afterInstalling = script.join("\n");
+    expect(bash(afterInstalling, { CI_MERGE_REQUEST_DIFF_BASE_SHA: base }).status).toBe(1);
+    expect(repository.read(artifacts.paths[0])).toContain("Broken");
+    expect(JSON.parse(repository.read(artifacts.reports.codequality))).toContainEqual(
+      expect.objectContaining({ check_name: "dangling-edge" }),
+    );
+    repository.run(["init", "--ci", "gitlab"]);
+    expect(bash(afterInstalling, {}).status).toBe(0);
+    expect(repository.read(artifacts.reports.junit)).toContain("<testcase");
+  },
+);

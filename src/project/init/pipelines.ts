@@ -1,0 +1,58 @@
+// The pipelines that `init` writes. The files in examples/ are made from these.
+
+export const HOSTS = ["github", "gitlab"] as const;
+
+export function githubWorkflow(branch: string): string {
+  return `# Checks and tests the playbooks, and says on each pull request what it changes.
+# Set the repository variable SOARCTL_GIT_URL to where your copy of soarctl lives.
+name: Playbooks
+
+on:
+  push:
+    branches: [${JSON.stringify(branch)}]
+  pull_request:
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # \`diff --since\` and \`push\` read the history
+      - name: Fetch soarctl
+        env:
+          SOARCTL_GIT_URL: \${{ vars.SOARCTL_GIT_URL }}
+        run: git clone --quiet --depth 1 -- "\${SOARCTL_GIT_URL:?is not set}" .soarctl-action
+      - uses: ./.soarctl-action
+`;
+}
+
+export const GITLAB_PIPELINE = `# Checks and tests the playbooks, and links each merge request to what it changes.
+# Set the CI variable SOARCTL_GIT_URL to where your copy of soarctl lives.
+playbooks:
+  image: node:lts
+  variables:
+    GIT_DEPTH: "0" # \`diff --since\` and \`push\` read the history
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  before_script:
+    - npm install --prefix /tmp/soarctl "git+\${SOARCTL_GIT_URL:?is not set}"
+    - export PATH="/tmp/soarctl/node_modules/.bin:$PATH"
+  script:
+    - soarctl diff --since "\${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}" --run --out playbook-diff.html || true
+    - soarctl check --format gitlab > code-quality.json || true
+    - soarctl check
+    - if git grep --quiet --ignore-case playbook -- '*.test.yaml' '*.test.yml'; then soarctl test --format junit > tests.xml; fi
+  artifacts:
+    when: always
+    expose_as: Playbook diff
+    paths: [playbook-diff.html]
+    reports:
+      codequality: code-quality.json
+      junit: tests.xml
+`;
