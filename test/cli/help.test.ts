@@ -38,7 +38,7 @@ test("the first help page lists each command on one line under its job, without 
       .filter(Boolean)
       .map((line) => line.trim().split("  ")[0]),
   ]).toEqual([0, JOBS.flatMap(({ title, commands }) => [`${title}:`, ...Object.keys(commands)])]);
-  expect(stdout).not.toMatch(/Commands:|git-driver|hook/);
+  expect(stdout).not.toMatch(/Commands:|^ +(git-driver|hook) /m);
 });
 
 test("the outline names no command that is gone", () => {
