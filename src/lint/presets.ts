@@ -82,6 +82,7 @@ import { unsoundSpl } from "./rules/unsound-spl.ts";
 import { untestedPrompt } from "./rules/untested-prompt.ts";
 import { unusedParameter } from "./rules/unused-parameter.ts";
 import { wrongForm } from "./rules/wrong-form.ts";
+import { RUN_RULES } from "./run-rules.ts";
 
 export const RECOMMENDED: RuleSet = [
   // Files
@@ -195,4 +196,5 @@ export const RULES: Rule[] = [...RECOMMENDED.map(([rule]) => rule), ...CONVENTIO
 export const BUILT_IN: Pick<Rule, "name" | "summary" | "why" | "options">[] = [
   ...RULES,
   ...LIVE_RULES.map(([rule]) => rule),
+  ...RUN_RULES.map(([rule]) => rule),
 ];
