@@ -15,6 +15,7 @@ const QUOTING_CHANGES = [
   "playbook_merge",
   "playbook_run",
   "playbook_test",
+  "repository_docs",
   "git_driver_merge",
   "hook_commit_msg",
   "hook_layout_only",

@@ -1,5 +1,6 @@
 // An operation is declared once. Its command, its MCP tool and its reference page are derived from this.
 import type * as z from "zod";
+import type { Config } from "../platform/config.ts";
 import type { ExitCode } from "../platform/errors.ts";
 import type { Style } from "../platform/terminal.ts";
 import type { Permissions } from "./access.ts";
@@ -20,6 +21,8 @@ export interface GateHandle {
   readonly permissions: Permissions;
   readonly caller: Caller;
   governance(): Governance | Promise<Governance>;
+  /** The config alone, to learn whether there is anything outside to ask. It leaves no record. */
+  config(): Promise<Config>;
   /** All that the process has, whether or not this caller may use them. */
   operations(): Operation[] | Promise<Operation[]>;
   whyNotWritable(operation: OperationInfo): string | undefined;

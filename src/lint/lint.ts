@@ -64,7 +64,9 @@ function run(
   // Once the whole file is custom code, its blocks are only a picture. Nor can a block that we cannot read be judged.
   const hasBlocks = !subject?.playbook.coa.data.customCode;
   const sites = callSitesOf(hasBlocks ? (subject?.graph.blocks ?? []) : [], written);
+  const refined = rules.filter(([rule]) => rule.isRefinement).map(([rule]) => rule.name);
   for (const entry of rules) {
+    if (!entry[0].isRefinement && refined.includes(entry[0].name)) continue;
     const { name, check, checkCode, checkFiles, checkCalls, options: usual = {} } = entry[0];
     const options = entry[2] ?? usual;
     const add = (report: Report) => rated.push({ rule: name, severity: capped(entry[1], report), report });

@@ -1,5 +1,6 @@
 import type { Call, Repositories } from "../analysis/callees.ts";
 import type { Code, Snippet } from "../analysis/code.ts";
+import type { Filling } from "../analysis/forms.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import type { Block } from "../playbook/schema.ts";
 import type { Files, Subject } from "./subject.ts";
@@ -9,7 +10,7 @@ export type { Files, Subject };
 export type Place = { pythonLine: number } | { jsonPath: JsonPath } | { snippet: Snippet; line: number };
 
 /** A change to the graph that is the only right answer to a finding. */
-export type Fix = { set: JsonPath; to: string } | { removeEdge: number };
+export type Fix = { set: JsonPath; to: string } | { removeEdge: number } | Filling;
 
 export interface Report {
   /** Says what is wrong, quoting the values, then after a semicolon how to fix it. */
@@ -43,6 +44,8 @@ export interface Rule<Own extends Options = Options> {
   why: string;
   /** What a config may set, with the defaults. */
   options?: Own;
+  /** It knows more than the rule of the same name, and runs in its place. */
+  isRefinement?: true;
   /** Runs when there is a graph. */
   check?(subject: Subject, options: Own): Iterable<Report>;
   /** Runs on whatever files there are. */

@@ -69,7 +69,8 @@ export class Config {
 
   constructor(
     private readonly sources: Sources,
-    private readonly chosen?: string,
+    /** The instance that was asked for by name. */
+    readonly chosen?: string,
     private readonly ignoreFound = false,
   ) {
     // A found file that picked among the user's own instances could aim a command at production.
