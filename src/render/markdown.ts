@@ -28,9 +28,10 @@ function paragraphsOf({ title, status, picture, statements }: Chapter): string[]
 }
 
 function aroundChanges(picture: Picture): Picture {
-  const arrows = picture.arrows.filter(({ from, to, mark }) => mark || from.mark || to.mark);
-  const ends = new Set(arrows.flatMap(({ from, to }) => [from, to]));
-  const shapes = picture.shapes.filter((shape) => shape.mark || ends.has(shape));
+  const touched = picture.arrows.filter(({ from, to, mark }) => mark || from.mark || to.mark);
+  const near = new Set(touched.flatMap(({ from, to }) => [from, to]));
+  const shapes = picture.shapes.filter((shape) => shape.mark || near.has(shape));
+  const arrows = picture.arrows.filter(({ from, to }) => near.has(from) && near.has(to));
   return shapes.length > 0 && picture.shapes.length <= WHOLE_PICTURE_SHAPES ? picture : { ...picture, shapes, arrows };
 }
 

@@ -3,6 +3,7 @@ import { shorten } from "../platform/text.ts";
 import { lookOf } from "./looks.ts";
 import { MARKS } from "./marks.ts";
 import { SIGNATURE } from "./markup.ts";
+import { COLOURS } from "./palette.ts";
 import { isTerminal, type Picture, type Shape } from "./picture.ts";
 
 export function mermaidOf({ shapes, arrows }: Picture): string {
@@ -13,13 +14,15 @@ export function mermaidOf({ shapes, arrows }: Picture): string {
     `%% ${SIGNATURE}`,
     ...shapes.map((shape) => `${ids.get(shape)}${outline(shape)}${shape.mark ? `:::${shape.mark}` : ""}`),
     ...arrows.map(({ from, to, label, mark }) => {
-      const arrow = mark === "removed" ? "-.->" : mark ? "==>" : "-->";
-      return `${ids.get(from)} ${arrow}${label && `|"${literal(label)}"|`} ${ids.get(to)}`;
+      const arrow = !mark ? "-->" : MARKS[mark].dashes ? "-.->" : "==>";
+      return `${ids.get(from)} ${arrow}${label && `|"${literal(shorten(label, 80))}"|`} ${ids.get(to)}`;
     }),
     ...Object.entries(MARKS).flatMap(([mark, { line, fill }]) => {
       const marked = arrows.flatMap((arrow, at) => (arrow.mark === mark ? at : []));
       return [
-        ...(marks.has(mark as Shape["mark"]) ? [`classDef ${mark} fill:${fill},stroke:${line},color:#1f2328`] : []),
+        ...(marks.has(mark as Shape["mark"])
+          ? [`classDef ${mark} fill:${fill},stroke:${line},color:${COLOURS.ink}`]
+          : []),
         ...(marked.length > 0 ? [`linkStyle ${marked.join(",")} stroke:${line}`] : []),
       ];
     }),
@@ -29,8 +32,8 @@ export function mermaidOf({ shapes, arrows }: Picture): string {
 
 function outline(shape: Shape): string {
   const { brackets: [open, close] = ["[", "]"], hasLongDetail } = lookOf(shape.type);
-  const isCall = !hasLongDetail && shape.detail !== "";
-  const caption = [isTerminal(shape) ? "" : isCall ? shape.detail : shape.type, shape.mark].filter(Boolean).join(", ");
+  const does = hasLongDetail || shape.detail === "" ? shape.type : shorten(shape.detail, 80);
+  const caption = [isTerminal(shape) ? "" : does, shape.mark && MARKS[shape.mark].word].filter(Boolean).join(", ");
   return `${open}"${literal(shape.name) || " "}${caption && `<br>${literal(caption)}`}"${close}`;
 }
 
@@ -38,7 +41,7 @@ function outline(shape: Shape): string {
 function literal(text: string): string {
   const markup = /[^\p{L}\p{N} ,/_.-]|(?<![\p{L}\p{N}])[_.-]|[_.-](?![\p{L}\p{N}])/gu;
   // It finds `fa:fa-NAME` even among the codes, unless an invisible character stands in it.
-  return shorten(printable(text), 80)
+  return printable(text)
     .replaceAll(":fa-", ":\u2060fa-")
     .replace(markup, (character) => `#${character.codePointAt(0)};`);
 }

@@ -1,135 +1,191 @@
-// A picture as SVG. It uses attributes and no style sheet, because wikis strip those.
-
+// A picture as SVG. It uses attributes and no style sheet, because wikis strip those. Its classes and data are for pages.
 import { printable } from "../platform/terminal.ts";
-import { type Box, Canvas, type Curve, pointsOn } from "./geometry.ts";
+import { arrange, type Route } from "./arrange.ts";
+import type { Box, Point, Size } from "./geometry.ts";
 import { widthOf, wrap } from "./lettering.ts";
 import { lookOf } from "./looks.ts";
-import { MARKS } from "./marks.ts";
+import { MARKS, type Mark } from "./marks.ts";
 import { escaped, SIGNATURE } from "./markup.ts";
 import { COLOURS } from "./palette.ts";
 import { type Arrow, isTerminal, type Picture, type Shape } from "./picture.ts";
+import type { Node } from "./rows.ts";
 
-const BLOCK = { width: 226, height: 78, padding: 12 };
-const TERMINAL = { width: 120, height: 40 };
-const LABEL = { width: 190, height: 20, size: 11 };
-const MARGIN = 28;
-const { ink: INK, muted: MUTED, line: LINE, paper: PAPER } = COLOURS;
+const BLOCK = { width: 226, padding: 12, caption: 27 };
+const TERMINAL = { width: 120, height: 36 };
+const LABEL = { width: 170, least: 52, padding: 7, sign: 16 };
+/** The size of each kind of text, and the height of its lines. */
+const [NAME, SMALL] = [
+  { size: 14, line: 17 },
+  { size: 11, line: 14 },
+];
+const [MARGIN, CORNER, HEAD] = [24, 9, 8];
+
+/** Text in lines, and the size of the box around it. */
+interface Face extends Size {
+  lines: string[];
+}
+
+type BlockFace = Face & Node & { details: string[] };
+type LabelFace = Face & { sign?: Mark };
 
 export function svgOf({ title, shapes, arrows }: Picture): string {
-  const canvas = new Canvas();
-  // What was removed makes way for what is there now.
-  const rank = ({ mark }: Shape) => (mark === "removed" ? 1 : 0);
-  const boxes = new Map<Shape, Box>();
-  for (const shape of shapes.toSorted((a, b) => rank(a) - rank(b) || a.x - b.x || a.y - b.y)) {
-    const { width, height } = isTerminal(shape) ? TERMINAL : BLOCK;
-    boxes.set(shape, canvas.place({ x: Math.round(shape.x - width / 2), y: Math.round(shape.y), width, height }));
-  }
-  const routes = [...routesOf(arrows, boxes, canvas)];
-  const lines = routes.map(([arrow, route]) => line(arrow, route, arrow.label && label(arrow, route, canvas)));
+  const faces = new Map(shapes.map((shape) => [shape, faceOf(shape)]));
+  const links = arrows.map((arrow) => ({
+    from: faces.get(arrow.from) as Node,
+    to: faces.get(arrow.to) as Node,
+    label: labelOf(arrow),
+    kind: arrow.mark,
+  }));
+  const { boxes, routes } = arrange([...faces.values()], links);
 
-  const corners = canvas.boxes.flatMap((box) => [box, { x: box.x + box.width, y: box.y + box.height }]);
-  const points = [...corners, ...routes.flatMap(([, route]) => route.flat())];
+  const points = [...boxes, ...routes.flatMap(({ label }) => label ?? [])]
+    .flatMap((box): Point[] => [box, { x: box.x + box.width, y: box.y + box.height }])
+    .concat(routes.flatMap(({ legs }) => legs.flat()));
   const [left, width] = extent(points.map(({ x }) => x));
   const [top, height] = extent(points.map(({ y }) => y));
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" role="group" font-family="system-ui, Helvetica, Arial, sans-serif">`,
     `<!-- ${SIGNATURE} -->`,
     `<title>${escaped(title)}</title>`,
-    `<rect class="paper" x="${left}" y="${top}" width="${width}" height="${height}" fill="${PAPER}"/>`,
-    ...lines,
-    ...shapes.map((shape) => block(shape, boxes.get(shape) as Box)),
+    `<rect class="paper" x="${left}" y="${top}" width="${width}" height="${height}" fill="${COLOURS.paper}"/>`,
+    ...arrows.map((arrow, at) => arrowGroup(arrow, routes[at] as Route, links[at]?.label)),
+    ...[...faces].map(([shape, face], at) => blockGroup(shape, face, boxes[at] as Box)),
     "</svg>",
   ].join("\n");
 }
 
 function extent(values: number[]): [start: number, length: number] {
-  const [low, high] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), values[0] ?? 0)) as [
-    number,
-    number,
-  ];
+  const low = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0);
+  const high = values.reduce((a, b) => Math.max(a, b), low);
   return [Math.floor(low - MARGIN), Math.ceil(high - low + 2 * MARGIN)];
 }
 
-/** The arrows of a block leave side by side, in the order of their targets, so that they do not cross. */
-function routesOf(arrows: Arrow[], boxes: Map<Shape, Box>, canvas: Canvas): Map<Arrow, Curve[]> {
-  const middle = (shape: Shape) => {
-    const box = boxes.get(shape) as Box;
-    return { ...box, x: box.x + box.width / 2 };
-  };
-  const totals = new Map<Shape, number>();
-  for (const { from } of arrows) totals.set(from, (totals.get(from) ?? 0) + 1);
-  const drawn = new Map<Shape, number>();
-  const routes = new Map<Arrow, Curve[]>();
-  for (const arrow of arrows.toSorted((a, b) => middle(a.to).x - middle(b.to).x)) {
-    const [from, to] = [middle(arrow.from), middle(arrow.to)];
-    const [at, total] = [drawn.get(arrow.from) ?? 0, totals.get(arrow.from) ?? 1];
-    drawn.set(arrow.from, at + 1);
-    const offset = (at - (total - 1) / 2) * Math.min(36, (from.width - 40) / total);
-    routes.set(arrow, canvas.route({ x: from.x + offset, y: from.y + from.height }, { x: to.x, y: to.y - 8 }));
-  }
-  return routes;
+/** A block grows to hold its whole name. What was removed makes way for what is there now. */
+function faceOf(shape: Shape): BlockFace {
+  const { x, y, name, detail, mark } = shape;
+  const room = BLOCK.width - 2 * BLOCK.padding;
+  const place = { x, y, yields: mark === "removed" };
+  const lines = wrap(printable(name), NAME.size, room);
+  if (isTerminal(shape) && widthOf(name, NAME.size) < TERMINAL.width)
+    return { ...place, ...TERMINAL, lines, details: [] };
+  const details = wrap(printable(detail), SMALL.size, room, 2);
+  const height = BLOCK.caption + NAME.line * lines.length + SMALL.line * details.length + 5;
+  return { ...place, width: BLOCK.width, height, lines, details };
 }
 
-function line({ from, to, label: text, mark }: Arrow, route: Curve[], label: string): string {
-  const colour = mark ? MARKS[mark].line : LINE;
-  const spots = route.map((curve) => curve.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`));
-  const path = `M${spots[0]?.[0]}${spots.map((curve) => `C${curve.slice(1).join(" ")}`).join("")}`;
-  const stroke = `stroke="${colour}" stroke-width="${mark ? 2.5 : 1.5}"${mark === "removed" ? ' stroke-dasharray="6 4"' : ""}`;
-  const name = [`${from.name} to ${to.name}`, text, mark && MARKS[mark].word].filter(Boolean).join(", ");
-  return `<g data-from="${escaped(from.id)}" data-to="${escaped(to.id)}"${mark ? ` data-mark="${mark}"` : ""} role="img"><title>${escaped(name)}</title><path class="line" d="${path}" fill="none" ${stroke}/><path d="M${spots.at(-1)?.[3]}h-5l5 8 5-8z" fill="${colour}"/>${label}</g>`;
+/** An arrow's mark needs no sign where a block at its end has the same one. */
+function labelOf({ from, to, label, mark }: Arrow): LabelFace | undefined {
+  const isImplied = !mark || MARKS[mark].isCommon || (!label && (from.mark === mark || to.mark === mark));
+  const sign = isImplied ? undefined : mark;
+  const lines = wrap(printable(label || (sign ? MARKS[sign].word : "")), SMALL.size, LABEL.width, 3);
+  if (lines.length === 0) return undefined;
+  const text = Math.max(...lines.map((line) => widthOf(line, SMALL.size))) + (sign ? LABEL.sign : 0);
+  const width = Math.max(LABEL.least, 2 * Math.ceil(text / 2 + LABEL.padding));
+  return { lines, sign, width, height: SMALL.line * lines.length + 6 };
 }
 
-/** On its arrow where there is room, a little way along, so that the labels of one block's branches have parted. */
-function label({ label: text, mark }: Arrow, route: Curve[], canvas: Canvas): string {
-  const [shown = ""] = wrap(printable(text), LABEL.size, LABEL.width, 1);
-  const width = Math.ceil(widthOf(shown, LABEL.size)) + 8;
-  const spots = pointsOn(route).map(({ x, y }) => ({
-    x: Math.round(x - width / 2),
-    y: Math.round(y - LABEL.height / 2),
-    width,
-    height: LABEL.height,
-  }));
-  const start = Math.min(14, spots.length >> 1);
-  const onArrow = [...spots.slice(start), ...spots.slice(0, start).reverse()];
-  const beside = [-1, 1].flatMap((side) => onArrow.map((spot) => ({ ...spot, x: spot.x + side * ((width >> 1) - 6) })));
-  const { x, y } = canvas.place([...onArrow, ...beside].find((spot) => canvas.isFree(spot)) ?? (onArrow[0] as Box));
-  const colour = mark ? MARKS[mark].line : MUTED;
+function arrowGroup({ from, to, label, mark }: Arrow, route: Route, face: LabelFace | undefined): string {
+  const look = mark && MARKS[mark];
+  const name = [`${from.name} to ${to.name}`, label, look?.word].filter(Boolean).join(", ");
+  const last = route.legs.at(-1) ?? [];
+  const tip = last.at(-1) as Point;
+  const path = route.legs
+    .with(-1, last.with(-1, { x: tip.x, y: tip.y - HEAD }))
+    .map(pathThrough)
+    .join("");
   return [
-    '<g class="label">',
-    `<rect x="${x}" y="${y}" width="${width}" height="${LABEL.height}" rx="10" fill="${COLOURS.quiet}" stroke="${mark ? colour : COLOURS.faint}"/>`,
-    `${lettering(shown, x + width / 2, y + 14, LABEL.size, colour, 'text-anchor="middle"')}</g>`,
-  ].join("");
-}
-
-function block(shape: Shape, box: Box): string {
-  const { id, name, detail, mark } = shape;
-  const { line: stroke, fill } = mark ? MARKS[mark] : { line: LINE, fill: isTerminal(shape) ? COLOURS.quiet : PAPER };
-  const outline = `stroke="${stroke}" stroke-width="${mark ? 2.5 : 1}"${mark === "removed" ? ' stroke-dasharray="6 4"' : ""}`;
-  const radius = isTerminal(shape) || shape.type === "decision" || shape.type === "filter" ? 20 : 6;
-  return [
-    `<g data-block="${escaped(id)}" data-type="${escaped(shape.type)}"${mark ? ` data-mark="${mark}"` : ""} role="img"><title>${escaped(detail ? `${name}: ${detail}` : name)}${mark ? ` (${MARKS[mark].word})` : ""}</title>`,
-    `<rect class="box" x="${box.x}" y="${box.y}" width="${box.width}" height="${box.height}" rx="${radius}" fill="${fill}" ${outline}/>`,
-    ...(isTerminal(shape)
-      ? [lettering(name, box.x + box.width / 2, box.y + 25, 14, INK, 'text-anchor="middle"')]
-      : wordsOf(shape, box)),
+    `<g data-from="${escaped(from.id)}" data-to="${escaped(to.id)}"${markData(mark)} role="img"><title>${escaped(name)}</title>`,
+    `<path class="line" d="${path}" fill="none" ${strokeOf(mark, COLOURS.line, 1.5)}/>`,
+    `<path d="M${tip.x} ${tip.y}l-5 -${HEAD + 1}h10z" fill="${look?.line ?? COLOURS.line}"/>`,
+    face && route.label ? labelGroup(face, route.label, mark) : "",
     "</g>",
   ].join("");
 }
 
-/** The type, then three lines for the name and what the block does. A mark is also a word, for those who see no colour. */
-function wordsOf({ type, name, detail, mark }: Shape, { x, y, width }: Box): string[] {
-  const [left, room] = [x + BLOCK.padding, width - 2 * BLOCK.padding];
-  const { caption = wrap(printable(type), 10, room / 2, 1)[0] ?? "", colour = MUTED } = lookOf(type);
-  const names = wrap(printable(name), 14, room, 2);
-  const details = wrap(printable(detail), 11, room, 3 - Math.max(1, names.length));
+/** Corners are rounded, which tells a join from a crossing. */
+function pathThrough(points: Point[]): string {
+  const steps = points.map((point, at) => {
+    const [before, after] = [points[at - 1], points[at + 1]];
+    if (!before || !after) return `${before ? "L" : "M"}${point.x} ${point.y}`;
+    const radius = Math.min(CORNER, ...[before, after].map(({ x, y }) => Math.abs(x - point.x + y - point.y) >> 1));
+    const towards = ({ x, y }: Point) =>
+      `${point.x + radius * Math.sign(x - point.x)} ${point.y + radius * Math.sign(y - point.y)}`;
+    return `L${towards(before)}Q${point.x} ${point.y} ${towards(after)}`;
+  });
+  return steps.join("");
+}
+
+function labelGroup({ lines, sign }: LabelFace, box: Box, mark: Mark | undefined): string {
+  const colour = mark && MARKS[mark].line;
+  const middle = box.x + (box.width + (sign ? LABEL.sign : 0)) / 2;
   return [
-    lettering(caption, left, y + 17, 10, colour, 'font-weight="bold"'),
+    `<g class="label" text-anchor="middle"><rect ${placeOf(box)} rx="10" fill="${mark ? MARKS[mark].fill : COLOURS.quiet}" stroke="${colour ?? COLOURS.faint}"/>`,
+    sign ? signOf(sign, { x: box.x + LABEL.padding + 6, y: box.y + box.height / 2 }, MARKS[sign].line) : "",
+    ...lines.map((text, at) =>
+      lettering(text, middle, box.y + SMALL.line * (at + 1), SMALL.size, colour ?? COLOURS.muted),
+    ),
+    "</g>",
+  ].join("");
+}
+
+function blockGroup(shape: Shape, face: BlockFace, box: Box): string {
+  const { id, type, name, detail, mark } = shape;
+  const isPill = box.width === TERMINAL.width;
+  const radius = isPill || type === "decision" || type === "filter" ? TERMINAL.height / 2 : 6;
+  const fill = mark ? MARKS[mark].fill : isPill ? COLOURS.quiet : COLOURS.card;
+  const title = `${name}${detail && `: ${detail}`}${mark ? ` (${MARKS[mark].word})` : ""}`;
+  return [
+    `<g data-block="${escaped(id)}" data-type="${escaped(type)}"${markData(mark)} role="img"><title>${escaped(title)}</title>`,
+    `<rect class="box" ${placeOf(box)} rx="${radius}" fill="${fill}" ${strokeOf(mark, COLOURS.line, 1)}/>`,
+    ...(isPill
+      ? [lettering(name, box.x + box.width / 2, box.y + 23, NAME.size, COLOURS.ink, 'text-anchor="middle"')]
+      : wordsOf(shape, face, box)),
+    mark ? badge(mark, { x: box.x + box.width - 17, y: box.y + (isPill ? box.height / 2 : 15) }) : "",
+    "</g>",
+  ].join("");
+}
+
+/** The type and the mark, then the name and what the block does. */
+function wordsOf({ type, mark }: Shape, { lines, details }: BlockFace, { x, y, width }: Box): string[] {
+  const [left, top] = [x + BLOCK.padding, y + BLOCK.caption];
+  const { caption = wrap(printable(type), 10, width / 2, 1)[0] ?? "", colour = COLOURS.muted } = lookOf(type);
+  const below = top + NAME.line * lines.length;
+  return [
+    lettering(caption, left, y + 18, 10, colour, 'font-weight="bold"'),
     mark
-      ? lettering(MARKS[mark].word, left + room, y + 17, 10, MARKS[mark].line, 'font-weight="bold" text-anchor="end"')
+      ? lettering(
+          MARKS[mark].word,
+          x + width - 29,
+          y + 18,
+          10,
+          MARKS[mark].line,
+          'font-weight="bold" text-anchor="end"',
+        )
       : "",
-    ...names.map((text, at) => lettering(text, left, y + 35 + 17 * at, 14, INK)),
-    ...details.map((text, at) => lettering(text, left, y + 34 + 17 * names.length + 15 * at, 11, MUTED)),
+    ...lines.map((text, at) => lettering(text, left, top + 10 + NAME.line * at, NAME.size, COLOURS.ink)),
+    ...details.map((text, at) => lettering(text, left, below + 9 + SMALL.line * at, SMALL.size, COLOURS.muted)),
   ];
+}
+
+function badge(mark: Mark, { x, y }: Point): string {
+  return `<circle cx="${x}" cy="${y}" r="8" fill="${MARKS[mark].line}"/>${signOf(mark, { x, y }, COLOURS.paper)}`;
+}
+
+function signOf(mark: Mark, { x, y }: Point, colour: string): string {
+  return `<path class="sign" d="M${x} ${y}${MARKS[mark].sign}" fill="none" stroke="${colour}" stroke-width="1.8" stroke-linecap="round"/>`;
+}
+
+function markData(mark: Mark | undefined): string {
+  return mark ? ` data-mark="${mark}"` : "";
+}
+
+function strokeOf(mark: Mark | undefined, plainColour: string, plainWidth: number): string {
+  const { line = plainColour, width = plainWidth, dashes } = mark ? MARKS[mark] : {};
+  return `stroke="${line}" stroke-width="${width}"${dashes ? ` stroke-dasharray="${dashes}"` : ""}`;
+}
+
+function placeOf({ x, y, width, height }: Box): string {
+  return `x="${x}" y="${y}" width="${width}" height="${height}"`;
 }
 
 function lettering(text: string, x: number, y: number, size: number, colour: string, more = ""): string {

@@ -5,11 +5,12 @@ import { mermaidOf } from "../../render/mermaid.ts";
 import { pictureOf } from "../../render/picture.ts";
 import { svgOf } from "../../render/svg.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
+import { refuseBinaryName } from "./binary-names.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
 
 export default defineOperation({
   name: "playbook_graph",
-  description: "Draw a playbook: as SVG at the editor's positions, or as Mermaid.",
+  description: "Draw a playbook: as SVG in the editor's arrangement, or as Mermaid.",
   toolset: "review",
   effect: "read-files",
   input: z.object({
@@ -28,6 +29,7 @@ export default defineOperation({
   },
 
   async run(input, context) {
+    refuseBinaryName(input.out);
     const loaded = await loadOneGraph(input.path, context);
     concealSecretsIn([loaded], context);
     // A model reads Mermaid, at a tenth of the size.

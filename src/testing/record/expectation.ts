@@ -6,7 +6,7 @@ import { distinct, hasAllOf } from "../../run/soar/values.ts";
 import type { Fields } from "../../soar/client.ts";
 import { valuesIn } from "../../soar/run-values.ts";
 import type { Expectation } from "../schema.ts";
-import { grouped } from "./grouped.ts";
+import { grouped } from "../../platform/grouped.ts";
 import { isPrompt, type RecordedAction, type RecordedRun, resultsOf, withoutContext } from "./instance-run.ts";
 
 /** A playbook's run and, after it, those of the children that the replay runs too. */

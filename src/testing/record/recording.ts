@@ -10,7 +10,7 @@ import { readScoped } from "../../soar/scoped.ts";
 import type { Concealer, InstanceContext } from "../../sources/context.ts";
 import { caseAtStart, listsNamedIn } from "./case.ts";
 import type { Part, Replayed } from "./expectation.ts";
-import { grouped } from "./grouped.ts";
+import { grouped } from "../../platform/grouped.ts";
 import { callerOf, isPrompt, readRun, resultsOf, withoutContext } from "./instance-run.ts";
 import { actionAnswers, childAnswer } from "./mocks.ts";
 import type { Recording } from "./replay.ts";
