@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FAULTS, faultsIn } from "../../bench/picture-faults.ts";
@@ -93,7 +92,7 @@ test("graph writes no text under the name of an image", () => {
   const scratch = new Scratch();
   scratch.add("a", firewall());
   const { code, stderr } = scratch.run(["graph", "a.json", "--out", "a.PNG"]);
-  expect([code, existsSync(join(scratch.root, "a.PNG"))]).toEqual([2, false]);
+  expect([code, existsSync(scratch.path("a.PNG"))]).toEqual([2, false]);
   expect(stderr).toContain("ends in .svg");
 });
 
