@@ -44,7 +44,7 @@ export function svgOf({ title, shapes, arrows }: Picture): string {
   const [left, width] = extent(points.map(({ x }) => x));
   const [top, height] = extent(points.map(({ y }) => y));
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" role="group" font-family="system-ui, Helvetica, Arial, sans-serif">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${left} ${top} ${width} ${height}" width="${width}" height="${height}" font-family="system-ui, Helvetica, Arial, sans-serif">`,
     `<!-- ${SIGNATURE} -->`,
     `<title>${escaped(title)}</title>`,
     `<rect class="paper" x="${left}" y="${top}" width="${width}" height="${height}" fill="${COLOURS.paper}"/>`,
@@ -94,7 +94,7 @@ function arrowGroup({ from, to, label, mark }: Arrow, route: Route, face: LabelF
     .map(pathThrough)
     .join("");
   return [
-    `<g data-from="${escaped(from.id)}" data-to="${escaped(to.id)}"${markData(mark)} role="img"><title>${escaped(name)}</title>`,
+    `<g data-from="${escaped(from.id)}" data-to="${escaped(to.id)}"${markData(mark)}><title>${escaped(name)}</title>`,
     `<path class="line" d="${path}" fill="none" ${strokeOf(mark, COLOURS.line, 1.5)}/>`,
     `<path d="M${tip.x} ${tip.y}l-5 -${HEAD + 1}h10z" fill="${look?.line ?? COLOURS.line}"/>`,
     face && route.label ? labelGroup(face, route.label, mark) : "",
@@ -135,7 +135,7 @@ function blockGroup(shape: Shape, face: BlockFace, box: Box): string {
   const fill = mark ? MARKS[mark].fill : isPill ? COLOURS.quiet : COLOURS.card;
   const title = `${name}${detail && `: ${detail}`}${mark ? ` (${MARKS[mark].word})` : ""}`;
   return [
-    `<g data-block="${escaped(id)}" data-type="${escaped(type)}"${markData(mark)} role="img"><title>${escaped(title)}</title>`,
+    `<g data-block="${escaped(id)}" data-type="${escaped(type)}"${markData(mark)}><title>${escaped(title)}</title>`,
     `<rect class="box" ${placeOf(box)} rx="${radius}" fill="${fill}" ${strokeOf(mark, COLOURS.line, 1)}/>`,
     ...(isPill
       ? [lettering(name, box.x + box.width / 2, box.y + 23, NAME.size, COLOURS.ink, 'text-anchor="middle"')]
