@@ -1,4 +1,6 @@
 // What a run did on the instance, as what a test expects.
+
+import { grouped } from "../../platform/grouped.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Code } from "../../run/program.ts";
 import type { RunResult } from "../../run/result.ts";
@@ -6,7 +8,6 @@ import { distinct, hasAllOf } from "../../run/soar/values.ts";
 import type { Fields } from "../../soar/client.ts";
 import { valuesIn } from "../../soar/run-values.ts";
 import type { Expectation } from "../schema.ts";
-import { grouped } from "../../platform/grouped.ts";
 import { isPrompt, type RecordedAction, type RecordedRun, resultsOf, withoutContext } from "./instance-run.ts";
 
 /** A playbook's run and, after it, those of the children that the replay runs too. */

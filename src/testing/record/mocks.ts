@@ -1,10 +1,11 @@
 // The answers that a run got, as the mocks that give them again.
+
+import { grouped } from "../../platform/grouped.ts";
 import { isObject, valueAt } from "../../platform/json.ts";
 import type { Answer } from "../../run/scenario.ts";
 import { distinct } from "../../run/soar/values.ts";
 import type { Fields, Row } from "../../soar/client.ts";
 import { valuesIn } from "../../soar/run-values.ts";
-import { grouped } from "../../platform/grouped.ts";
 import { isPrompt, type RecordedAction, resultsOf, withoutContext } from "./instance-run.ts";
 
 /** `asked` are the parameters or inputs that it answered, where the instance kept them. */

@@ -1,5 +1,6 @@
 // Gathers all that a replay needs from the instance, and redacts it before anything else sees it.
 import { posix } from "node:path";
+import { grouped } from "../../platform/grouped.ts";
 import type { Program } from "../../run/program.ts";
 import { unlessStatus } from "../../soar/answer.ts";
 import type { Fields, Row, SoarClient } from "../../soar/client.ts";
@@ -10,7 +11,6 @@ import { readScoped } from "../../soar/scoped.ts";
 import type { Concealer, InstanceContext } from "../../sources/context.ts";
 import { caseAtStart, listsNamedIn } from "./case.ts";
 import type { Part, Replayed } from "./expectation.ts";
-import { grouped } from "../../platform/grouped.ts";
 import { callerOf, isPrompt, readRun, resultsOf, withoutContext } from "./instance-run.ts";
 import { actionAnswers, childAnswer } from "./mocks.ts";
 import type { Recording } from "./replay.ts";
