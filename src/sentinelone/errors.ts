@@ -36,6 +36,8 @@ export function errorForStatus(status: number, message: string): ServiceError {
   return new ServiceError("upstream_error", message, status >= 500);
 }
 
+export const samePage = () => new ServiceError("upstream_error", "SentinelOne keeps sending the same page.");
+
 export function envelopeOf(error: unknown, message: string): string {
   const retryable = error instanceof ServiceError && error.retryable;
   return JSON.stringify({

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { InputError } from "../platform/errors.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { didYouMean } from "../platform/text.ts";
-import { typedTime } from "./time.ts";
+import { typedTime } from "../platform/time.ts";
 
 const MAX_FILTERS = 50;
 const MAX_VALUES = 100;

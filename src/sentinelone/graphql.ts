@@ -12,7 +12,7 @@ const KNOWN_ERRORS: [RegExp, ErrorCode][] = [
 ];
 
 const SCHEMA_ERROR =
-  /Cannot query field|Unknown (argument|type)|Field does not exist|is not defined by|Validation error|was not provided/i;
+  /Cannot query field|Unknown (argument|type)|Field does not exist|is not defined by|Validation error|was not provided|invalid value|must have a selection|SORT API call/i;
 
 /** The console's schema is not the one that the document was written for. */
 export class SchemaError extends ServiceError {

@@ -1,12 +1,22 @@
 import type { HttpRequest } from "../platform/http.ts";
-import { isObject, type JsonObject, objectsIn } from "../platform/json.ts";
+import { isObject, type JsonObject } from "../platform/json.ts";
 import { didYouMean } from "../platform/text.ts";
-import { ServiceError } from "./errors.ts";
+import { ServiceError, samePage } from "./errors.ts";
 import type { Services } from "./service.ts";
 
 const PATH = "/web/api/v2.1/xdr/assets";
 
-export const SURFACES = ["ENDPOINT", "CLOUD", "IDENTITY", "NETWORK_DISCOVERY"] as const;
+export const MAX_INVENTORY_PAGE = 1000;
+/** Beyond it, the console wants a cursor. */
+const MAX_SKIP = 1000;
+
+const SURFACE_PATHS = {
+  ENDPOINT: "endpoint",
+  CLOUD: "cloud",
+  IDENTITY: "identity",
+  NETWORK_DISCOVERY: "networkDiscovery",
+};
+export const SURFACES = Object.keys(SURFACE_PATHS) as (keyof typeof SURFACE_PATHS)[];
 
 const MINIMAL = ["id", "idSecondary", "name", "category", "resourceType", "assetStatus", "surfaces"];
 const HEALTH = [
@@ -38,19 +48,48 @@ export interface InventorySearch {
   surface?: (typeof SURFACES)[number];
 }
 
-export async function inventoryPage(services: Services, search: InventorySearch): Promise<InventoryPage> {
+/** With the cursor of the page after it. */
+type Fetched = InventoryPage & { cursor?: string };
+
+/** `cursor` is the one that the console gave for this `skip`. Without it, a far page is reached through those before it. */
+export async function inventoryPage(services: Services, search: InventorySearch, cursor?: string): Promise<Fetched> {
+  if (cursor !== undefined || search.skip <= MAX_SKIP) return fetchPage(services, search, cursor);
+  for (let skip = 0; skip < search.skip; ) {
+    const limit = Math.min(MAX_INVENTORY_PAGE, search.skip - skip);
+    const page: Fetched = await fetchPage(services, { ...search, skip, limit }, cursor);
+    if (page.next_skip === undefined)
+      return { data: [], pagination: { ...page.pagination, limit: search.limit, skip: search.skip } };
+    if (page.cursor === undefined)
+      throw new ServiceError(
+        "upstream_error",
+        `SentinelOne gave no cursor to go past ${MAX_SKIP} assets. Filter them.`,
+      );
+    [skip, cursor] = [page.next_skip, page.cursor];
+  }
+  return fetchPage(services, search, cursor);
+}
+
+async function fetchPage(services: Services, search: InventorySearch, cursor?: string): Promise<Fetched> {
   const { limit, skip, filters, surface } = search;
+  const paging = cursor === undefined ? { limit, skip } : { limit, cursor };
   const request: HttpRequest = filters
-    ? { method: "POST", path: PATH, json: { filter: { ...filters, limit, skip } }, isRead: true }
-    : { path: surface ? `${PATH}/surface/${surface.toLowerCase()}` : PATH, query: { limit, skip } };
+    ? { method: "POST", path: PATH, json: { filter: { ...filters, ...paging } }, isRead: true }
+    : { path: surface ? `${PATH}/surface/${SURFACE_PATHS[surface]}` : PATH, query: paging };
   const reply = await services.console(request);
   const { data, pagination } = reply.object();
-  if (!Array.isArray(data)) throw reply.malformed();
-  const total = isObject(pagination) ? (pagination.totalCount ?? pagination.totalItems) : undefined;
+  if (!Array.isArray(data) || !data.every(isObject)) throw reply.malformed();
+  const {
+    totalItems,
+    totalCount: total = totalItems,
+    nextCursor,
+  } = isObject(pagination) ? pagination : ({} as JsonObject);
   const totalCount = typeof total === "number" ? total : undefined;
+  const next = typeof nextCursor === "string" && nextCursor !== "" ? nextCursor : undefined;
+  if (next !== undefined && next === cursor) throw samePage();
   const end = skip + data.length;
-  const hasMore = data.length > 0 && (totalCount === undefined ? data.length >= limit : end < totalCount);
-  return { data: objectsIn(data), pagination: { totalCount, limit, skip }, next_skip: hasMore ? end : undefined };
+  const seemsCut = totalCount === undefined ? cursor === undefined && data.length >= limit : end < totalCount;
+  const hasMore = data.length > 0 && (next !== undefined || seemsCut);
+  return { data, pagination: { totalCount, limit, skip }, next_skip: hasMore ? end : undefined, cursor: next };
 }
 
 export async function inventoryItem(services: Services, id: string): Promise<JsonObject> {

@@ -16,11 +16,17 @@ export interface Kind {
   timeField: string;
   /** Filters take flat names of their own. The console judges them, so these are only advice. */
   filterFields: string;
-  /** The usual values of the fields that most searches filter on. */
-  values: string;
+  statuses: string[];
+  /** What may follow each verdict, as in `TRUE_POSITIVE_MALWARE`. */
+  verdictReasons?: Map<string, string[]>;
+  /** The argument that lists the newest first, where the API is known to have one. */
+  newestFirst?: string;
 }
 
-const SEVERITIES = "severity: CRITICAL, HIGH, MEDIUM, LOW.";
+const ANY_REASON = ["BENIGN", "BENIGN_BUT_SUSPICIOUS", "UNDEFINED"];
+const THREATS =
+  `ADVANCED_PERSISTENT_THREAT DATA_EXFILTRATION DENIAL_OF_SERVICE EXPLOITATION_TOOLS INSIDER_THREAT MALWARE
+  PHISHING_ATTACK POLICY_VIOLATION PUA_ADWARE RANSOMWARE UNAUTHORIZED_ACCESS`.split(/\s+/);
 
 const ALERT_FIELDS = `id externalId name description severity status detectedAt firstSeenAt lastSeenAt analystVerdict
   classification confidenceLevel noteExists result storylineId ticketId dataSources
@@ -36,12 +42,29 @@ export const ALERTS: Kind = {
   pagesNotes: false,
   historyFields: `createdAt eventType eventText reportUrl
     historyItemCreator { __typename ... on UserHistoryItemCreator { userId userType } }`,
-  views: ["ALL", "ASSIGNED_TO_ME", "UNASSIGNED", "MY_TEAM"],
+  // The last three are those of SentinelOne's published client. The one console that has been seen lacks them.
+  views: [
+    "ALL",
+    "ENDPOINT",
+    "IDENTITY",
+    "STAR",
+    "CUSTOM_ALERTS",
+    "CLOUD",
+    "THIRD_PARTY",
+    "ASSIGNED_TO_ME",
+    "UNASSIGNED",
+    "MY_TEAM",
+  ],
   timeField: "createdAt",
   filterFields:
     "id, severity, status, alertName (fulltext), description, createdAt (the usual date), detectedAt, analystVerdict, " +
     "assigneeUserId (long), assigneeFullName, alertNoteExists, storylineId",
-  values: `${SEVERITIES} status: NEW, IN_PROGRESS, RESOLVED, FALSE_POSITIVE.`,
+  statuses: ["NEW", "IN_PROGRESS", "RESOLVED"],
+  verdictReasons: new Map([
+    ["FALSE_POSITIVE", [...ANY_REASON, "SYSTEM_ERROR", "USER_ERROR"]],
+    ["TRUE_POSITIVE", [...ANY_REASON, ...THREATS]],
+  ]),
+  newestFirst: 'sort: { by: "detectedAt", order: DESC }',
 };
 
 const FINDING_LIST = `id name severity status detectedAt lastSeenAt product vendor analystVerdict exclusionPolicyId
@@ -66,7 +89,7 @@ function finding(singular: string, plural: string) {
     pagesNotes: true,
     historyFields: "createdAt eventType eventText",
     timeField: "detectedAt",
-    values: `${SEVERITIES} status: NEW, IN_PROGRESS, ON_HOLD, RESOLVED, RISK_ACKED, SUPPRESSED, TO_BE_PATCHED.`,
+    statuses: ["NEW", "IN_PROGRESS", "ON_HOLD", "RESOLVED", "RISK_ACKED", "SUPPRESSED", "TO_BE_PATCHED"],
   };
 }
 

@@ -1,14 +1,13 @@
 // Reading one page of a list or all of them, and going on where a result was cut short.
 import { InputError } from "../platform/errors.ts";
-import { ServiceError } from "./errors.ts";
+import { samePage } from "./errors.ts";
 import type { Records } from "./fit.ts";
-import { type InventoryPage, type InventorySearch, inventoryPage, trimmed } from "./inventory.ts";
+import { type InventoryPage, type InventorySearch, inventoryPage, MAX_INVENTORY_PAGE, trimmed } from "./inventory.ts";
 import type { Page, Paging } from "./records.ts";
 import type { Services } from "./service.ts";
 
-const MAX_RECORDS = 100_000;
+export const MAX_RECORDS = 100_000;
 export const MAX_PAGE = 100;
-export const MAX_INVENTORY_PAGE = 1000;
 
 interface PagingContext {
   shell: boolean;
@@ -32,11 +31,11 @@ async function everyPage<Page, Position>(services: Services, context: PagingCont
     records += Math.max(1, pager.size(page));
     position = pager.next(page);
     if (position === undefined) return pages;
-    if (seen.has(position)) throw new ServiceError("upstream_error", "SentinelOne keeps sending the same page.");
+    if (seen.has(position)) throw samePage();
     seen.add(position);
     context.progress(records);
   }
-  throw new InputError(`There are more than ${MAX_RECORDS} records. Narrow the list with --where or --since.`);
+  throw new InputError(`There are more than ${MAX_RECORDS} records. Filter them.`);
 }
 
 /** A client that follows `endCursor` must not skip the records that were dropped. */
@@ -77,8 +76,11 @@ export async function pagedInventory(
   context: PagingContext,
 ): Promise<InventoryPage> {
   const remarks = new Set<string>();
+  const limit = input.all ? MAX_INVENTORY_PAGE : input.limit;
+  let cursor: string | undefined;
   const read = async (own: Services, skip = input.skip) => {
-    const page = await inventoryPage(own, { ...input, skip, limit: input.all ? MAX_INVENTORY_PAGE : input.limit });
+    const page = await inventoryPage(own, { ...input, skip, limit }, cursor);
+    cursor = page.cursor;
     return { ...page, data: trimmed(page.data, fields, (remark) => remarks.add(remark)) };
   };
   const pager = {

@@ -27,15 +27,24 @@ export interface Search extends Paging {
   filters?: JsonObject[];
   viewType?: string;
   fields?: string[];
+  remark(text: string): void;
 }
 
 /** Each argument's GraphQL type and value. */
 type Arguments = Record<string, [type: string, value: unknown]>;
 
-async function ask(services: Services, { path }: Kind, root: string, all: Arguments, selection: string) {
+/** `inline` is an argument whose type has no known name. */
+async function ask(
+  services: Services,
+  { path }: Kind,
+  root: string,
+  all: Arguments,
+  selection: string,
+  inline?: string,
+) {
   const given = Object.entries(all).filter(([, [, value]]) => value !== undefined);
   const declared = given.map(([name, [type]]) => `$${name}: ${type}`).join(", ");
-  const passed = given.map(([name]) => `${name}: $${name}`).join(", ");
+  const passed = [...given.map(([name]) => `${name}: $${name}`), inline ?? []].flat().join(", ");
   const query = `query ${root}(${declared}) { ${root}(${passed}) { ${selection} } }`;
   const variables = Object.fromEntries(given.map(([name, [, value]]) => [name, value]));
   return (await graphql(services, { path, query, variables }))[root];
@@ -46,7 +55,9 @@ function pageOf(nodeFields: string): string {
 }
 
 function asPage(found: JsonObject): Page {
-  if (!Array.isArray(found.edges) || !found.edges.every(isObject) || !isObject(found.pageInfo))
+  const { edges, pageInfo } = found;
+  const hasEdges = Array.isArray(edges) && edges.every((edge) => isObject(edge) && isObject(edge.node));
+  if (!hasEdges || !isObject(pageInfo) || (pageInfo.hasNextPage && typeof pageInfo.endCursor !== "string"))
     throw new ServiceError("upstream_error", "SentinelOne answered with something that is not a page of records.");
   const page = found as unknown as Page;
   return page.pageInfo.hasNextPage ? { ...page, next_after: page.pageInfo.endCursor } : page;
@@ -73,7 +84,8 @@ async function withOlderSchema(
     if (!(error instanceof SchemaError)) throw error;
     const lacksViews = viewType !== undefined && /viewType/i.test(error.message);
     const lacksSources = fields.has("dataSources") && error.message.includes("dataSources");
-    if (lacksViews && viewType !== "ALL") throw new InputError("view_type: this console has no views. Leave it out.");
+    if (lacksViews && viewType !== "ALL")
+      throw new InputError(`view_type: this console has no view ${viewType}. Leave it out, or choose another.`);
     if (!lacksViews && !lacksSources) throw error;
     const fewer = new Map([...fields].filter(([name]) => !(lacksSources && name === "dataSources")));
     return withOlderSchema(fewer, lacksViews ? undefined : viewType, attempt);
@@ -106,7 +118,12 @@ export async function searchRecords(services: Services, kind: Kind, search: Sear
       after: ["String", after],
       viewType: ["ViewType", viewType],
     };
-    return ask(services, kind, kind.plural, given, pageOf(fields));
+    const list = (order?: string) => ask(services, kind, kind.plural, given, pageOf(fields), order);
+    return list(kind.newestFirst).catch((error) => {
+      if (!(kind.newestFirst && error instanceof SchemaError && /sort/i.test(error.message))) throw error;
+      search.remark(`This console cannot sort ${kind.plural}, so the newest may not be first.`);
+      return list();
+    });
   });
   return asPage(await existing(kind.plural, asking));
 }
@@ -130,6 +147,8 @@ export async function historyPage(services: Services, kind: Kind, id: string, pa
 
 export async function allNotes(services: Services, kind: Kind, id: string): Promise<{ data: JsonObject[] }> {
   const notes = await askAbout(services, kind, id, "Notes", {}, `data { ${kind.noteFields} }`);
+  if (!Array.isArray(notes.data ?? []))
+    throw new ServiceError("upstream_error", "SentinelOne answered with something that is not a list of notes.");
   return { data: objectsIn(notes.data) };
 }
 

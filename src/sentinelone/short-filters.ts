@@ -1,8 +1,8 @@
 // The --where, --since and --until of a shell, as the filters that the console takes.
 import { InputError } from "../platform/errors.ts";
 import { isObject, type JsonObject } from "../platform/json.ts";
+import { typedTime } from "../platform/time.ts";
 import type { Kind } from "./kinds.ts";
-import { typedTime } from "./time.ts";
 
 interface Shorthand {
   where?: string[];

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import { domainToASCII } from "node:url";
+import { refanged } from "../languages/indicators.ts";
 import { InputError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
 import { isObject, type JsonObject, objectsIn, valueAt } from "../platform/json.ts";
@@ -19,14 +20,6 @@ export const RELATIONSHIPS = [
 ] as const;
 
 const MAX_PAGE = 40;
-
-/** Reports write indicators so that nobody can follow them, and VirusTotal would know nothing of that spelling. */
-function refanged(text: string): string {
-  return text
-    .trim()
-    .replace(/\[([.:])\]/g, "$1")
-    .replace(/^hxxp/i, "http");
-}
 
 export function filePath(hash: string): string {
   if (!/^([0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64})$/i.test(hash.trim()))

@@ -31,7 +31,7 @@ test("--all follows every page, and stops if the console goes in circles", async
   );
   const { edges } = JSON.parse((await s1.run(["alert", "list", "--all", "--json"])).stdout);
   expect(new Set(edges.map(({ node }) => node.id)).size).toBe(24);
-  expect(JSON.parse((await s1.run(["inventory", "search", "--all", "--json"])).stdout).data).toHaveLength(3);
+  expect(JSON.parse((await s1.run(["inventory", "search", "--all", "--json"])).stdout).data).toHaveLength(4);
 
   s1.interfere(() => ({
     json: { data: { alerts: { edges: [], pageInfo: { hasNextPage: true, endCursor: "same" } } } },

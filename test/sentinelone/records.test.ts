@@ -110,7 +110,7 @@ test("an older console is asked again only where that cannot widen the result", 
   });
   expect((await call("list_alerts")).json.totalCount).toBe(24);
   expect((await call("get_alert", { alert_id: ALERT })).json.severity).toBe("CRITICAL");
-  expect((await call("list_alerts", { view_type: "UNASSIGNED" })).json.error.message).toContain("no views");
+  expect((await call("list_alerts", { view_type: "CLOUD" })).json.error.message).toContain("no view CLOUD");
 });
 
 test("unknown enum values pass through, nulls are left out, and null arguments count as absent", async () => {

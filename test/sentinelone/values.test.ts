@@ -1,9 +1,9 @@
 // Rules that are judged without connecting to anything.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isoOf, isoOfEpoch, shifted, typedTime, zonedTime } from "../../src/platform/time.ts";
 import { consoleOrigin, isConsolePattern } from "../../src/sentinelone/console-url.ts";
 import { parseExact, stringifyExact } from "../../src/sentinelone/json.ts";
-import { isoOf, isoOfEpoch, shifted, typedTime, zonedTime } from "../../src/sentinelone/time.ts";
 
 test.each([
   ["usea1.sentinelone.net", [], "https://usea1.sentinelone.net"],

@@ -3,8 +3,14 @@ import { InputError } from "../../platform/errors.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { fitted } from "../../sentinelone/fit.ts";
-import { type InventoryPage, inventoryItem, SURFACES, trimmed } from "../../sentinelone/inventory.ts";
-import { ITEMS, MAX_INVENTORY_PAGE, pagedInventory } from "../../sentinelone/paging.ts";
+import {
+  type InventoryPage,
+  inventoryItem,
+  MAX_INVENTORY_PAGE,
+  SURFACES,
+  trimmed,
+} from "../../sentinelone/inventory.ts";
+import { ITEMS, MAX_RECORDS, pagedInventory } from "../../sentinelone/paging.ts";
 import { inventoryFilters } from "../../sentinelone/short-filters.ts";
 import { all, since, until, where } from "./shell-fields.ts";
 import { defineTool, integer, jsonIn, names, namesIn, text } from "./tool.ts";
@@ -15,7 +21,7 @@ const fetchFields = (preset: string) =>
 
 const paging = {
   limit: integer.min(1).max(MAX_INVENTORY_PAGE).default(50).describe("Page size."),
-  skip: integer.min(0).default(0).describe("The next_skip of the last page."),
+  skip: integer.min(0).max(MAX_RECORDS).default(0).describe("The next_skip of the last page."),
   fetch_fields: fetchFields("MINIMAL"),
   all,
 };

@@ -10,6 +10,7 @@ import { EDGES, paged } from "../../sentinelone/paging.ts";
 import { type Page, searchRecords } from "../../sentinelone/records.ts";
 import { parseSelection } from "../../sentinelone/selection.ts";
 import { recordFilters } from "../../sentinelone/short-filters.ts";
+import { withVerdicts } from "../../sentinelone/statuses.ts";
 import { pageText, paging } from "./pages.ts";
 import { since, until, where } from "./shell-fields.ts";
 import { defineTool, jsonIn, names, namesIn } from "./tool.ts";
@@ -48,8 +49,9 @@ export function listingTool(kind: Kind, verb: "list" | "search"): Operation {
     name: `${verb}_${plural}`,
     description:
       verb === "list"
-        ? `List SentinelOne ${plural}, in the console's order.`
-        : `Find SentinelOne ${plural} by filters. To count them, pass first 1 and read totalCount. ${kind.values}`,
+        ? `List SentinelOne ${plural}, ${kind.newestFirst ? "newest first" : "in the console's order"}.`
+        : `Find SentinelOne ${plural} by filters. To count them, pass first 1 and read totalCount. ` +
+          `severity: CRITICAL, HIGH, MEDIUM, LOW. status: ${kind.statuses.join(", ")}. analystVerdict: TRUE_POSITIVE, FALSE_POSITIVE.`,
     input: z.object(Object.fromEntries(present) as typeof shape),
     shellFields: ["all", "where", "since", "until"],
     command: {
@@ -63,7 +65,8 @@ export function listingTool(kind: Kind, verb: "list" | "search"): Operation {
       const given = jsonIn(input.filters, "filters") ?? [];
       if (!Array.isArray(given)) throw new InputError("filters: must be a list of objects.");
       const search = {
-        filters: translateFilters([...given, ...recordFilters(kind, input)]),
+        filters: withVerdicts(translateFilters([...given, ...recordFilters(kind, input)]), kind, context.remark),
+        remark: context.remark,
         viewType: input.view_type,
         fields: input.fields ? namesIn(input.fields, "fields") : undefined,
       };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { isoOf, isoTime, shifted } from "../../sentinelone/time.ts";
+import { isoOf, isoTime, shifted } from "../../platform/time.ts";
 import { integer, TOOLSET, text } from "./tool.ts";
 import { recordText } from "./views.ts";
 

@@ -37,7 +37,7 @@ export const text = z.string().trim().min(1);
 export const names = z.union([z.array(z.string()), z.string()]);
 
 export function namesIn(given: string | string[], field: string): string[] {
-  if (typeof given !== "string") return given;
+  if (typeof given !== "string") return given.flatMap((item) => namesIn(item, field));
   if (!given.trimStart().startsWith("[")) return [given];
   const { data } = z.array(z.string()).safeParse(jsonIn(given, field));
   if (!data) throw new InputError(`${field}: must be a list of names.`);

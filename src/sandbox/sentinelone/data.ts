@@ -26,6 +26,7 @@ const ASSETS = [
   { name: INCIDENT.host, ipAddress: INCIDENT.hostAddress, osUsername: INCIDENT.user, infectionStatus: "Infected" },
   { name: "build-01", ipAddress: "10.20.8.2", resourceType: "Linux Server", category: "Server", osName: "Linux" },
   { name: "payroll-exports", resourceType: "AWS S3 Bucket", category: "Storage", surfaces: ["Cloud"], osName: null },
+  { name: "lobby-printer", resourceType: "Printer", category: "Device", surfaces: ["Network Discovery"], osName: null },
 ].map((own, at) => ({
   id: `asset-${at + 1}`,
   resourceType: "Windows Laptop",

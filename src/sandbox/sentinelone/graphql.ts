@@ -6,7 +6,8 @@ import { ANALYST, type ConsoleData, INCIDENT } from "./data.ts";
 import { FILTER_FIELDS, type Filter, predicateOf } from "./filters.ts";
 import { ALERT_SCHEMA, MISCONFIGURATION_SCHEMA, PURPLE_AI_SCHEMA, VULNERABILITY_SCHEMA } from "./schemas.ts";
 
-type Arguments = { first?: number; after?: string; filters?: Filter[]; viewType?: string } & JsonObject;
+type Sort = { by: string; order: "ASC" | "DESC" };
+type Arguments = { first?: number; after?: string; filters?: Filter[]; viewType?: string; sort?: Sort } & JsonObject;
 
 const ENDPOINTS = new Map<string, { source: string; built?: GraphQLSchema; root(data: ConsoleData): object }>([
   ["/web/api/v2.1/graphql", { source: PURPLE_AI_SCHEMA, root: () => ({ purpleLaunchQuery }) }],
@@ -55,9 +56,15 @@ function find(records: JsonObject[], id: unknown): JsonObject {
 }
 
 function isInView(record: JsonObject, view = "ALL"): boolean {
-  if (view === "UNASSIGNED") return !record.assignee;
-  if (view === "ASSIGNED_TO_ME" || view === "MY_TEAM") return record.assignee === ANALYST;
+  if (view === "ENDPOINT") return record.storylineId !== undefined;
   return view === "ALL" || record.environment === view;
+}
+
+function sorted(records: JsonObject[], { by, order }: Sort): JsonObject[] {
+  if (by !== "detectedAt") throw new Error(`Field ${by} does not exist or not supported for SORT API call`);
+  return records.toSorted(
+    (a, b) => (order === "ASC" ? 1 : -1) * (Date.parse(String(a[by])) - Date.parse(String(b[by]))),
+  );
 }
 
 function notesOn({ id, detectedAt, severity }: JsonObject, singular: string): JsonObject[] {
@@ -82,10 +89,8 @@ function recordRoot(data: ConsoleData, singular: string, plural: keyof typeof FI
     [plural]: (given: Arguments) => {
       const tests = (given.filters ?? []).map((filter) => predicateOf(filter, FILTER_FIELDS[plural]));
       const inView = data[plural].filter((record) => isInView(record, given.viewType));
-      return page(
-        inView.filter((record) => tests.every((test) => test(record))),
-        given,
-      );
+      const found = inView.filter((record) => tests.every((test) => test(record)));
+      return page(given.sort ? sorted(found, given.sort) : found, given);
     },
     [`${singular}Notes`]: (given: Arguments) => page(notesOn(named(given), singular), given),
     [`${singular}History`]: (given: Arguments) => page(historyOf(named(given)), given),
@@ -94,7 +99,8 @@ function recordRoot(data: ConsoleData, singular: string, plural: keyof typeof FI
 
 function alertRoot(data: ConsoleData) {
   return {
-    ...recordRoot(data, "alert", "alerts"),
+    // No order is promised, so a client that forgets to sort gets one that shows the mistake.
+    ...recordRoot({ ...data, alerts: data.alerts.toReversed() }, "alert", "alerts"),
     alertNotes: ({ alertId }: Arguments) => ({ data: notesOn(find(data.alerts, alertId), "alert") }),
     aiInvestigations: ({ alertIds }: { alertIds: string[] }) =>
       alertIds

@@ -23,10 +23,12 @@ const RECORDS = `
   type PageInfo { hasNextPage: Boolean!, hasPreviousPage: Boolean!, startCursor: String, endCursor: String }`;
 
 export const ALERT_SCHEMA = `${RECORDS} ${connection("Alert")} ${connection("Event")}
-  enum ViewType { ALL ASSIGNED_TO_ME UNASSIGNED MY_TEAM }
+  enum ViewType { ALL ENDPOINT IDENTITY STAR CUSTOM_ALERTS CLOUD THIRD_PARTY }
+  enum SortOrderType { ASC DESC }
+  input Sort { by: String!, order: SortOrderType! }
   type Query {
     alert(id: ID!): Alert
-    alerts(filters: [FilterInput!], first: Int!, after: String, viewType: ViewType): AlertPage!
+    alerts(filters: [FilterInput!], first: Int!, after: String, viewType: ViewType, sort: Sort): AlertPage!
     alertNotes(alertId: ID!): Notes!
     alertHistory(alertId: ID!, first: Int!, after: String): EventPage!
     aiInvestigations(alertIds: [ID!]!): [Investigation!]!

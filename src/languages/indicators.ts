@@ -1,0 +1,23 @@
+// Indicators as analysts write them: addresses, domains, links and hashes.
+
+/** Reports write indicators so that nobody can follow them, and no other system knows that spelling. */
+export function refanged(text: string): string {
+  return text
+    .trim()
+    .replace(/\[([.:])\]/g, "$1")
+    .replace(/^hxxp/i, "http");
+}
+
+export function looksLikeIndicator(text: string): boolean {
+  return !/\s/.test(text) && /.[.:@].|^[0-9a-f]{32,}$/i.test(text);
+}
+
+/** Tests whether a text holds the indicator, in any case. An IPv4 address must be whole: 10.0.0.1 is not in 10.0.0.17. */
+export function holdsIndicator(indicator: string): (text: string) => boolean {
+  const wanted = refanged(indicator).toLowerCase();
+  const address = /^\d+(\.\d+){3}$/.test(wanted) && new RegExp(`(?<!\\d)${wanted.replaceAll(".", "\\.")}(?!\\d)`);
+  return (text) =>
+    address
+      ? address.test(refanged(text))
+      : refanged(text).toLowerCase().includes(wanted) || text.toLowerCase().includes(indicator.toLowerCase());
+}
