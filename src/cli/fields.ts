@@ -24,8 +24,11 @@ function inspect(schema: z.core.$ZodType): Field {
       return { type: "string", required: true, choices: Object.values(def.entries).map(String) };
     case "array":
       return { type: "array", required: true, item: inspect(def.element) };
-    case "union":
-      return def.options.map(inspect).find(({ type }) => type === "string") ?? { type: "object", required: true };
+    case "union": {
+      const options = def.options.map(inspect);
+      const texts = options.find(({ item }) => item?.type === "string");
+      return texts ?? options.find(({ type }) => type === "string") ?? { type: "object", required: true };
+    }
     default:
       return { type: def.type, required: true };
   }

@@ -33,7 +33,11 @@ export function isBeyondBrokers(operation: OperationInfo): boolean {
   return changesOutside(operation) || writesFiles(operation) || operation.forApprovers === true;
 }
 
-export function mayRead({ name }: OperationInfo, { agentReads = [] }: Permissions, { principal }: Caller): boolean {
+export function mayRead(
+  { name }: Pick<OperationInfo, "name">,
+  { agentReads = [] }: Permissions,
+  { principal }: Caller,
+): boolean {
   return principal !== "agent" || agentReads.includes(name);
 }
 
@@ -82,7 +86,10 @@ export function namesOfToolset({ toolset }: OperationInfo): string[] {
   return ["all", toolset.split("-")[0] as string, toolset];
 }
 
-/** The operator's switches as one test. A tool that is named beats its toolset, and off beats on. */
+/**
+ * The operator's switches as one test. A tool that is named beats its toolset, and off beats on.
+ * `isAlsoDefault` widens the short list, unless that was asked for by name.
+ */
 export function toolFilterOf(
   { toolsets, enable = [], disable = [] }: { toolsets?: string[]; enable?: string[]; disable?: string[] },
   isAlsoDefault: (operation: OperationInfo) => boolean = () => false,
@@ -93,7 +100,7 @@ export function toolFilterOf(
       return true;
     if (toolsets && !toolsets.includes("default")) return false;
     const costsNoTool = operation.prompt === true || operation.resource !== undefined;
-    return (operation.byDefault ?? (isLocal(operation) || costsNoTool)) || isAlsoDefault(operation);
+    return (operation.byDefault ?? (isLocal(operation) || costsNoTool)) || (!toolsets && isAlsoDefault(operation));
   };
 }
 

@@ -45,7 +45,7 @@ export interface OperationInfo<Input extends z.ZodObject = z.ZodObject> {
   idempotent?: false;
   /** For an operation on an outside system that always writes files too. */
   writesFiles?: true;
-  /** Whether it is listed when no toolset is chosen. By default local operations are, and the others are not. */
+  /** Whether it is in the short list, where its mode allows it. By default local operations are, and the others are not. */
   byDefault?: boolean;
   /** A loose object takes arguments that it does not name. */
   input: Input;

@@ -20,6 +20,6 @@ export const newName = words.optional().describe("A new name.");
 export const confirmName = z.string().describe("Its exact name, as a guard against a wrong id.");
 
 export const paging = {
-  page_size: z.int().optional().describe("Rows on a page."),
+  page_size: z.int().optional().describe("Most rows."),
   page: z.int().min(0).default(0).describe("From 0."),
 };

@@ -9,6 +9,10 @@ export interface Listing {
   /** Set if more follow. */
   next_page?: number;
   data: Fields[];
+  /** Not everything was searched, so more may match. */
+  partial?: true;
+  /** What was not searched, or where else to look. */
+  note?: string;
 }
 
 const CELL_LENGTH = 60;
@@ -34,9 +38,10 @@ export function rowLines(rows: Fields[], columns: string, style: Style, cellLeng
   return [style.bold(heading), ...lines];
 }
 
-export function listingText({ count, next_page, data }: Listing, lines: string[], style: Style): string {
+export function listingText({ count, next_page, data, note }: Listing, lines: string[], style: Style): string {
   const more = next_page === undefined ? "" : ` The next page is ${next_page}.`;
-  return [...lines, style.dim(count === 0 ? "None found." : `${data.length} of ${count} shown.${more}`)].join("\n");
+  if (count === 0) return note ?? style.dim("None found.");
+  return [...lines, style.dim(`${data.length} of ${count} shown.${more}`), ...(note ? [note] : [])].join("\n");
 }
 
 /** One field a line, less those that are empty. */

@@ -1,4 +1,6 @@
 // Reading JSON of unknown shape.
+import { LIMITS } from "./limits.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -7,6 +9,11 @@ export function isObject(value: unknown): value is JsonObject {
 
 export function objectsIn(list: unknown): JsonObject[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
+}
+
+export function nestsTooDeeply(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > LIMITS.jsonDepth || Object.values(value).some((item) => nestsTooDeeply(item, depth + 1));
 }
 
 /** `path` is keys joined by dots. */

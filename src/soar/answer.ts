@@ -1,7 +1,8 @@
 // From SOAR's response to its data, or to an error with a next step.
 import { type FailureKind, HttpError, type HttpResponse, kindOfStatus } from "../platform/http.ts";
 import { UNKNOWN_OUTCOME } from "../platform/http-failure.ts";
-import { isObject } from "../platform/json.ts";
+import { isObject, nestsTooDeeply } from "../platform/json.ts";
+import { LIMITS } from "../platform/limits.ts";
 
 export interface Asked {
   method: string;
@@ -25,6 +26,7 @@ export function dataOf(response: HttpResponse, asked: Asked): unknown {
   const data = parsed(text);
   const isPage = data === undefined && (/html/.test(String(response.headers["content-type"])) || /^\s*</.test(text));
   if (isPage) throw pageFailure(response.status, asked);
+  if (nestsTooDeeply(data)) throw unexpected(asked, `within the limit of ${LIMITS.jsonDepth} levels of nesting`);
   // `failed` outranks the status, which may be 200.
   const items = [data].flat();
   const failures = items.filter((item) => isObject(item) && item.failed === true);

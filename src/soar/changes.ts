@@ -54,14 +54,22 @@ export function mergedFields(stored: unknown, changes: Fields | undefined): Fiel
   return Object.fromEntries(entries.filter(([key]) => changes[key] !== null));
 }
 
-/** The instance's own spelling of a status or severity. A user who may not list them has it passed on unchecked. */
-export async function knownName(soar: SoarClient, type: "container_status" | "severity", name?: string) {
-  const rows = name === undefined ? undefined : await soar.all(type, { sort: "name" }).catch(unlessStatus(403, 404));
-  const names = rows?.filter(({ disabled }) => !disabled).map((row) => String(row.name));
-  const known = names ? names.find((each) => each.toLowerCase() === name?.toLowerCase()) : name;
-  if (names && !known)
+type Term = "container_status" | "severity";
+
+/** The instance's own spelling of statuses or severities. A user who may not list them has them passed on unchecked. */
+export async function knownNames(soar: SoarClient, type: Term, given: string[] = []): Promise<string[]> {
+  const rows = given.length > 0 && (await soar.all(type, { sort: "name" }).catch(unlessStatus(403, 404)));
+  if (!rows) return given;
+  const names = rows.filter(({ disabled }) => !disabled).map((row) => String(row.name));
+  return given.map((name) => {
+    const known = names.find((each) => each.toLowerCase() === name.toLowerCase());
+    if (known) return known;
     throw new InputError(`This SOAR has no ${type.replace("_", " ")} "${name}". It has: ${names.join(", ")}.`);
-  return known;
+  });
+}
+
+export async function knownName(soar: SoarClient, type: Term, name?: string): Promise<string | undefined> {
+  return name === undefined ? undefined : (await knownNames(soar, type, [name]))[0];
 }
 
 export async function deleteRecord(soar: SoarClient, type: string, noun: string, row: Row): Promise<void> {

@@ -133,14 +133,17 @@ export class SoarClient {
   async page(path: string, query: Query, size: number, page = 0): Promise<Page> {
     const data = await this.send("GET", path, { sort: "id", order: "asc", ...query, page_size: size, page });
     const { count, data: rows } = isObject(data) ? data : { data, count: undefined };
-    if (!Array.isArray(rows)) throw unexpected({ method: "GET", path }, "a list");
-    return { count: Number(count ?? rows.length), rows };
+    const total = Number(count ?? (rows as unknown[])?.length);
+    if (!Array.isArray(rows) || !rows.every(isObject) || !Number.isInteger(total))
+      throw unexpected({ method: "GET", path }, "a list");
+    return { count: Math.max(total, rows.length), rows: rows as Row[] };
   }
 
   async all(path: string, query: Query = {}): Promise<Row[]> {
     const { count, rows } = await this.page(path, query, PAGE_OF_ALL);
     if (count > MAX_ROWS) throw new InputError(`${path} has more than the limit of ${MAX_ROWS} rows. Filter it.`);
     const further = rows.length === 0 ? 0 : Math.ceil(count / rows.length) - 1;
+    if (further > MAX_ROWS / PAGE_OF_ALL) throw unexpected({ method: "GET", path }, "a full page");
     const pages = await Promise.all(
       Array.from({ length: further }, (_, at) => this.page(path, query, PAGE_OF_ALL, at + 1)),
     );

@@ -6,7 +6,8 @@ import { assertApplied, titleOf } from "./changes.ts";
 import type { Fields, Row, SoarClient } from "./client.ts";
 import { findOne } from "./find.ts";
 
-export const rowsOf = ({ content }: Fields): unknown[][] => (Array.isArray(content) ? content : []);
+export const rowsOf = ({ content }: Fields): unknown[][] =>
+  Array.isArray(content) ? content.map((row) => (Array.isArray(row) ? row : [row])) : [];
 export const findList = (soar: SoarClient, listReference: string | number) =>
   findOne(soar, "decided_list", listReference);
 

@@ -8,7 +8,7 @@ export type Conditions = Record<string, Literal | undefined>;
 export function literal(value: Literal): string {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
-  return typeof value === "object" ? `[${value.map(literal).join(",")}]` : JSON.stringify(value);
+  return Array.isArray(value) ? `[${value.map(literal).join(",")}]` : JSON.stringify(value);
 }
 
 function prefixed(prefix: string, conditions: Conditions): Query {

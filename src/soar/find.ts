@@ -13,12 +13,19 @@ interface Kind {
   repositoryField?: string;
   /** What every listing of the kind needs. */
   query?: Query;
+  /** Judges the rows here, where no filter is known to work on every release. */
+  isCurrent?(row: Row): boolean;
 }
 
 const NOT_SUPERSEDED = whereNot({ disabled: true });
 
+/** SOAR also lists the apps that it only offers, and keeps the record of one that was uninstalled. */
+function isInstalled({ install_status, disabled }: Row): boolean {
+  return disabled !== true && !/^(staged|uninstalled)$/i.test(String(install_status));
+}
+
 export const KINDS = {
-  app: { noun: "app", query: whereNot({ install_status: "staged" }) },
+  app: { noun: "app", isCurrent: isInstalled },
   asset: { noun: "asset" },
   custom_function: { noun: "custom function", repositoryField: "scm_id", query: NOT_SUPERSEDED },
   decided_list: { noun: "custom list" },
@@ -40,9 +47,22 @@ export function missing(noun: string, id: number | string): NotFoundError {
 }
 
 /** The whole record. Digits are an id, taken as it is; a name means the current revision, and is never guessed at. */
-export async function findOne(soar: SoarClient, type: Named, reference: string | number): Promise<Row> {
+export function findOne(soar: SoarClient, type: Named, reference: string | number): Promise<Row> {
+  return find(soar, type, reference);
+}
+
+export interface Reading {
+  remark(text: string): void;
+}
+
+/** Also takes a part of a name that only one record has, and says so. Never for what will be changed or run. */
+export function findToRead(soar: SoarClient, type: Named, reference: string | number, reading: Reading): Promise<Row> {
+  return find(soar, type, reference, reading);
+}
+
+async function find(soar: SoarClient, type: Named, reference: string | number, reading?: Reading): Promise<Row> {
   const text = String(reference).trim();
-  const listed = /^\d+$/.test(text) ? undefined : await named(soar, type, text);
+  const listed = /^\d+$/.test(text) ? undefined : await named(soar, type, text, reading);
   const id = listed?.id ?? text;
   // Repositories are only known to be listed, and their list leaves nothing out.
   const row =
@@ -53,10 +73,10 @@ export async function findOne(soar: SoarClient, type: Named, reference: string |
   return row;
 }
 
-/** Every record of a kind that is not superseded or staged. */
+/** Every record of a kind that is not superseded, staged or uninstalled. */
 export async function listCurrent(soar: SoarClient, type: Named, filters: Query = {}): Promise<Row[]> {
-  const { query }: Kind = KINDS[type];
-  const rows = await soar.all(type, { ...query, ...filters });
+  const { query, isCurrent = () => true }: Kind = KINDS[type];
+  const rows = (await soar.all(type, { ...query, ...filters })).filter(isCurrent);
   return type === "playbook" ? newestRevisions(rows) : rows;
 }
 
@@ -65,7 +85,7 @@ function newestRevisions(playbooks: Row[]): Row[] {
   return [...new Map(playbooks.map((row) => [`${row.scm}/${row.name}`, row])).values()];
 }
 
-async function named(soar: SoarClient, type: Named, text: string): Promise<Row> {
+async function named(soar: SoarClient, type: Named, text: string, reading?: Reading): Promise<Row> {
   const { noun, nameField = "name", repositoryField }: Kind = KINDS[type];
   const withName = (name: string, filters?: Query) =>
     listCurrent(soar, type, { ...where({ [`${nameField}__iexact`]: name }), ...filters });
@@ -74,7 +94,8 @@ async function named(soar: SoarClient, type: Named, text: string): Promise<Row> 
     withName(text),
     folder ? soar.all("scm", where({ name: folder })) : [],
   ]);
-  const within = repositories[0] ? await withName(rest, where({ [String(repositoryField)]: repositories[0].id })) : [];
+  const inRepository = repositories[0] && where({ [String(repositoryField)]: repositories[0].id });
+  const within = inRepository ? await withName(rest, inRepository) : [];
   const alike = [...whole, ...within];
   const exact = [...whole.filter((row) => row[nameField] === text), ...within.filter((row) => row[nameField] === rest)];
   const [match, ...others] = exact.length > 0 ? exact : alike;
@@ -86,7 +107,16 @@ async function named(soar: SoarClient, type: Named, text: string): Promise<Row> 
     const how = repositoryField ? "Give repo/name or the id." : "Give the id.";
     throw new InputError(`More than one ${noun} is named "${text}": ${listed([match, ...others])}. ${how}`);
   }
-  const near = await listCurrent(soar, type, where({ [`${nameField}__icontains`]: rest }));
+  const withPart = (part: string, filters?: Query) =>
+    listCurrent(soar, type, { ...where({ [`${nameField}__icontains`]: part }), ...filters });
+  if (reading) {
+    const [only, ...more] = await (inRepository ? withPart(rest, inRepository) : withPart(text));
+    if (only && more.length === 0) {
+      reading.remark(`"${text}" was taken as the ${noun} ${listed([only])}.`);
+      return only;
+    }
+  }
+  const near = await withPart(rest);
   const hint = near.length > 0 ? `Give one of these in full: ${listed(near)}.` : "List them to find its name.";
   throw new NotFoundError(`No ${noun} is named "${text}". ${hint}`);
 }
@@ -128,5 +158,11 @@ export function appReferenceOf({ app }: Row): string {
 export async function appOf(soar: SoarClient, asset: Row): Promise<Row> {
   const reference = appReferenceOf(asset);
   if (!reference) throw new InputError(`The asset ${asset.name} has no app. Install its app, or choose another asset.`);
-  return findOne(soar, "app", reference);
+  const app = await findOne(soar, "app", reference);
+  if (isInstalled(app)) return app;
+  const again = (await listCurrent(soar, "app")).findLast(({ appid }) => appid && appid === app.appid);
+  if (again) return again;
+  throw new InputError(
+    `${app.name}, the app of the asset ${asset.name}, is not installed. Install it, or choose another asset.`,
+  );
 }

@@ -20,25 +20,29 @@ export function assertTakesInputs(playbook: Row, inputs?: Fields): void {
   if (inputs && "input_spec" in playbook) assertKnown(inputs, takes, String(playbook.name));
 }
 
-/** The action of an asset's app, once the parameters are known to fit it. */
-export async function actionToRun(soar: SoarClient, app: Row, asset: Row, action: string, parameters: Fields) {
+export async function actionToRun(soar: SoarClient, app: Row, asset: Row, action: string): Promise<Row> {
   const actions = await actionsOf(soar, app.id);
   const spec = actions.find((each) => each.action === action.toLowerCase() || each.action === action);
-  if (!spec)
-    throw new InputError(
-      `${asset.name} has no action "${action}". It has: ${actions.map((each) => each.action).join(", ")}.`,
-    );
-  const declared = Object.entries(isObject(spec.parameters) ? spec.parameters : {});
-  assertKnown(
-    parameters,
-    declared.map(([key]) => key),
-    action,
+  if (spec) return spec;
+  throw new InputError(
+    `${asset.name} has no action "${action}". It has: ${actions.map((each) => each.action).join(", ")}.`,
   );
-  const absent = declared.find(
-    ([key, each]) => isObject(each) && each.required && (parameters[key] ?? each.default) === undefined,
-  );
-  if (absent) throw new InputError(`${action} needs the parameter "${absent[0]}".`);
-  return spec;
+}
+
+/** Checks each set of parameters against the action. SOAR applies defaults only in its forms, so required ones are added. */
+export function completedSets({ action, parameters }: Row, sets: Fields[]): Fields[] {
+  const declared = isObject(parameters) ? parameters : {};
+  return sets.map((given, at) => {
+    const owner = sets.length > 1 ? `Set ${at + 1} of ${action}` : String(action);
+    assertKnown(given, Object.keys(declared), owner);
+    const set = { ...given };
+    for (const [name, spec] of Object.entries(declared)) {
+      if (!isObject(spec) || !spec.required) continue;
+      set[name] ??= spec.default === "" ? undefined : spec.default;
+      if ((set[name] ?? null) === null) throw new InputError(`${owner} needs the parameter "${name}".`);
+    }
+    return set;
+  });
 }
 
 /** Everything that a run on a container may be aimed at. */

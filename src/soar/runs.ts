@@ -1,10 +1,11 @@
 // Runs, and what they left behind. A run that is passed in comes from `readScoped`, which has checked the caller's scope.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject } from "../platform/json.ts";
+import { InputError } from "../platform/errors.ts";
+import { isObject, nestsTooDeeply } from "../platform/json.ts";
 import type { Row, SoarClient } from "./client.ts";
 import { type Conditions, EXPENSIVE, PRETTY, where } from "./filters.ts";
-import { findOne, obeys } from "./find.ts";
+import { findToRead, obeys, type Reading } from "./find.ts";
 import { historyOf } from "./revisions.ts";
 import { readScoped } from "./scoped.ts";
 
@@ -12,6 +13,16 @@ export interface LogLine {
   time: string;
   message: string;
   isError: boolean;
+}
+
+const RUN_STATUSES = ["pending", "running", "success", "failed"];
+
+/** SOAR answers a status that it does not have with an empty list. */
+export function runStatusConditions(given: string[] = []): Conditions {
+  const names = given.map((name) => name.toLowerCase());
+  const unknown = names.find((name) => !RUN_STATUSES.includes(name));
+  if (unknown) throw new InputError(`A run has no status "${unknown}". Choose from: ${RUN_STATUSES.join(", ")}.`);
+  return names.length > 1 ? { status__in: names } : { status: names[0] };
 }
 
 export function isFinished({ status, cancelled }: Row): boolean {
@@ -62,16 +73,20 @@ export async function waitFor(
 export function withMessageParsed(run: Row): Row {
   try {
     const message = JSON.parse(String(run.message));
-    return isObject(message) ? { ...run, message } : run;
+    return isObject(message) && !nestsTooDeeply(message) ? { ...run, message } : run;
   } catch {
     return run;
   }
 }
 
 /** A name means every revision, since a run keeps the id that the playbook had then. */
-export async function playbookConditions(soar: SoarClient, reference?: string | number): Promise<Conditions> {
+export async function playbookConditions(
+  soar: SoarClient,
+  reference: string | number | undefined,
+  reading: Reading,
+): Promise<Conditions> {
   if (!reference) return {};
-  const playbook = await findOne(soar, "playbook", reference);
+  const playbook = await findToRead(soar, "playbook", reference, reading);
   if (String(playbook.id) === String(reference)) return { playbook: playbook.id };
   // The list of playbooks may hide old revisions, so the runs are asked by name where SOAR can answer that.
   if (await obeys(soar, "playbook_run", "playbook__name"))

@@ -57,13 +57,24 @@ async function withinScope(soar: SoarClient, type: ScopedType, rows: Row[]): Pro
   // Asked even with no limit, since the scope notes the labels that a call touches, for its approvers.
   if (type === "container") return rows.filter((row) => isInScope(soar, row));
   if (!soar.scope.isLimited) return rows;
-  const ids = [...new Set(rows.map(({ container }) => container))].filter((id) => typeof id === "number");
-  const allowed = new Set<unknown>();
-  for (let at = 0; at < ids.length; at += IDS_PER_REQUEST) {
-    const containers = await soar.all("container", where({ id__in: ids.slice(at, at + IDS_PER_REQUEST) }));
-    for (const container of containers) if (isInScope(soar, container)) allowed.add(container.id);
-  }
+  const containers = await containersAmong(
+    soar,
+    rows.map(({ container }) => container),
+  );
+  const allowed = new Set<unknown>(containers.map(({ id }) => id));
   return rows.filter(({ container }) => allowed.has(container));
+}
+
+/** The containers with these ids that meet the query and are in scope. */
+export async function containersAmong(soar: SoarClient, given: unknown[], query: Query = {}): Promise<Row[]> {
+  const ids = [...new Set(given)].filter((id) => typeof id === "number");
+  const found: Row[] = [];
+  for (let at = 0; at < ids.length; at += IDS_PER_REQUEST) {
+    const some = ids.slice(at, at + IDS_PER_REQUEST);
+    const containers = await soar.all("container", { ...query, ...where({ id__in: some }) });
+    found.push(...containers.filter((container) => some.includes(container.id) && isInScope(soar, container)));
+  }
+  return found;
 }
 
 export function assertInScope(soar: SoarClient, container: Fields): void {

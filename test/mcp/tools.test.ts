@@ -6,7 +6,7 @@ import { NOTE, startTeam } from "../support/team.ts";
 
 test.each([
   [[], 35],
-  [["--workspace", "."], 37],
+  [["--workspace", "."], 40],
 ])("the default list %j has at most %d tools and 8,000 tokens", async (args, most) => {
   const { client } = await connect(new Scratch().root, args);
   const { tools } = await client.listTools();

@@ -24,6 +24,8 @@ interface Fault {
   /** Matching requests to let through before the first fault. */
   skip?: number;
   times?: number;
+  /** Only requests whose query matches too. */
+  query?: RegExp;
 }
 
 const lineOf = ({ method, path }: SandboxRequest) => `${method} ${path}`;
@@ -40,7 +42,7 @@ export async function startSandbox({
   const { url, requests, close } = await startServer(
     async (request) => {
       const fault = faults
-        .filter(({ pattern }) => pattern.test(lineOf(request)))
+        .filter(({ pattern, query }) => pattern.test(lineOf(request)) && query?.test(String(request.query)) !== false)
         .find((fault) => ++fault.seen > (fault.skip ?? 0) && fault.seen <= (fault.skip ?? 0) + (fault.times ?? 1));
       const response = !fault || fault.afterEffect ? await standIn.handle(request) : "drop";
       return fault?.response === "hang" ? new Promise<never>(() => {}) : (fault?.response ?? response);

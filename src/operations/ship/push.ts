@@ -18,6 +18,7 @@ export default defineOperation({
   toolset: "ship",
   effect: "act",
   writesFiles: true,
+  byDefault: true,
   input: z.object({
     paths: localPaths,
     repo,

@@ -4,7 +4,7 @@ import type { Alias } from "../../gate/alias.ts";
 /** Their name, ours, and their arguments: `theirs:ours`, or one word where both are the same. */
 const TABLE: [theirs: string, ours: string, fields: string, defaults?: Alias["defaults"]][] = [
   ["list_cases", "list_containers", "status severity label owner limit:page_size", { page_size: 20 }],
-  ["search_cases", "list_containers", "query limit:page_size", { page_size: 20 }],
+  ["search_cases", "list_containers", "query indicator limit:page_size", { page_size: 20 }],
   ["get_case", "get_container", "case_id:container_id"],
   ["list_artifacts", "list_artifacts", "case_id:container_id artifact_type", { page_size: 200 }],
   ["get_artifact", "get_artifact", "artifact_id"],

@@ -6,7 +6,7 @@ import type { Style } from "../../platform/terminal.ts";
 import { withoutPasswords } from "../../soar/asset-secrets.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { PRETTY, where } from "../../soar/filters.ts";
-import { actionsOf, findOne, listCurrent, pickByName } from "../../soar/find.ts";
+import { actionsOf, findToRead, listCurrent, pickByName, type Reading } from "../../soar/find.ts";
 import { filter, id, query, reference, words } from "../soar-fields.ts";
 import { cellOf, rowLines } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
@@ -25,8 +25,8 @@ const listApps = lister({
   },
 });
 
-async function actionsOfApp(soar: SoarClient, appReference: string | number): Promise<Fields[]> {
-  const app = await findOne(soar, "app", appReference);
+async function actionsOfApp(soar: SoarClient, appReference: string | number, reading: Reading): Promise<Fields[]> {
+  const app = await findToRead(soar, "app", appReference, reading);
   return (await actionsOf(soar, app.id)).map((action) => ({ ...action, _pretty_app: app.name }));
 }
 
@@ -39,7 +39,7 @@ const listActions = lister({
   positionals: ["app_ref"],
   pageSize: 200,
   show: "id action type read_only description",
-  list: (soar, { app_ref }) => actionsOfApp(soar, app_ref),
+  list: (soar, { app_ref }, _size, _page, context) => actionsOfApp(soar, app_ref, context),
 });
 
 function actionLines(action: Fields, style: Style): string[] {
@@ -63,8 +63,8 @@ const getAction = reader({
   byDefault: true,
   input: { app_ref: reference, action_name: words },
   positionals: ["app_ref", "action_name"],
-  read: async (soar, { app_ref, action_name }) =>
-    pickByName(await actionsOfApp(soar, app_ref), ({ action }) => String(action), action_name, "action"),
+  read: async (soar, { app_ref, action_name }, context) =>
+    pickByName(await actionsOfApp(soar, app_ref, context), ({ action }) => String(action), action_name, "action"),
   text: (action, style) => actionLines(action, style).join("\n"),
 });
 
@@ -75,10 +75,12 @@ const findActions = lister({
   input: { action_name: query, app_ref: reference.optional().describe("Only this app's: a name or id.") },
   positionals: ["action_name"],
   show: (rows, style) => rows.flatMap((action) => actionLines(action, style)),
-  async list(soar, { action_name, app_ref }, size, page) {
+  async list(soar, { action_name, app_ref }, size, page, context) {
     if (!action_name && !app_ref) throw new InputError("Give an action's name, an app, or both.");
-    const app = app_ref && (await findOne(soar, "app", app_ref)).id;
-    return soar.page("app_action", { ...where({ app, action__icontains: action_name }), ...PRETTY }, size, page);
+    const apps = app_ref ? [await findToRead(soar, "app", app_ref, context)] : await listCurrent(soar, "app");
+    if (apps.length === 0) return [];
+    const filters = where({ app__in: apps.map(({ id }) => id), action__icontains: action_name });
+    return soar.page("app_action", { ...filters, ...PRETTY }, size, page);
   },
 });
 
@@ -106,7 +108,8 @@ const getAsset = reader({
   description: "Read an asset's configuration, less its secrets.",
   input: { asset_ref: reference },
   positionals: ["asset_ref"],
-  read: async (soar, { asset_ref }) => withoutPasswords(soar, await findOne(soar, "asset", asset_ref), REDACTED),
+  read: async (soar, { asset_ref }, context) =>
+    withoutPasswords(soar, await findToRead(soar, "asset", asset_ref, context), REDACTED),
 });
 
 export const APP_TOOLS = [listApps, listActions, getAction, findActions, listAssets, getAsset];

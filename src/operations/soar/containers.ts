@@ -6,46 +6,19 @@ import { count } from "../../platform/text.ts";
 import { unlessStatus } from "../../soar/answer.ts";
 import { assertApplied, assertNamed, changesIn, knownName, mergedFields, titleOf } from "../../soar/changes.ts";
 import type { Row, SoarClient } from "../../soar/client.ts";
-import { NEWEST_FIRST, where } from "../../soar/filters.ts";
+import { where } from "../../soar/filters.ts";
 import { findOne } from "../../soar/find.ts";
-import { assertInScope, pageScoped, readScoped } from "../../soar/scoped.ts";
+import { assertInScope, readScoped } from "../../soar/scoped.ts";
 import { assertMayCreateOrDelete, isForTests, testRule } from "../../soar/test-containers.ts";
-import { confirmName, containerId, filter, newName, object, query, words } from "../soar-fields.ts";
-import { changer, lister, type Plan, reader } from "./define.ts";
+import { confirmName, containerId, filter, newName, object, words } from "../soar-fields.ts";
+import { listContainers } from "./container-list.ts";
+import { changer, type Plan, reader } from "./define.ts";
 import { automationFacts, deletionOf, fieldLines } from "./previews.ts";
-
-const list = lister({
-  name: "soar_list_containers",
-  example: "container list --status open --label email",
-  description: "List SOAR events and cases, newest first.",
-  byDefault: true,
-  untrusted: true,
-  input: {
-    query,
-    label: filter.describe("Such as events."),
-    status: filter.describe("Such as new, open or closed."),
-    severity: filter.describe("Such as high."),
-    owner: filter.describe("A user name."),
-    tag: filter.describe("One of its tags."),
-  },
-  show: "id name label status severity owner_name artifact_count create_time",
-  async list(soar, { query, label, status, severity, owner, tag }, size, page) {
-    const conditions = {
-      name__icontains: query,
-      label,
-      status: await knownName(soar, "container_status", status),
-      severity: await knownName(soar, "severity", severity),
-      owner_name: owner,
-      tags__contains: tag && [tag],
-    };
-    return pageScoped(soar, "container", { ...where(conditions), ...NEWEST_FIRST }, size, page);
-  },
-});
 
 const get = reader({
   name: "soar_get_container",
   example: "container get 1",
-  description: "Read one event or case, with its tags, custom fields and number of notes.",
+  description: "Read one event or case.",
   byDefault: true,
   untrusted: true,
   input: { container_id: containerId },
@@ -60,8 +33,9 @@ const get = reader({
 const update = changer({
   name: "soar_update_container",
   example: "container update 1 --status closed --owner analyst --tags phishing --tags confirmed",
-  description: "Change an event or case, and read the change back.",
+  description: "Change an event or case.",
   effect: "write",
+  byDefault: true,
   input: {
     container_id: containerId,
     status: filter.describe("Such as new, open or closed."),
@@ -71,7 +45,7 @@ const update = changer({
     name: newName,
     description: z.string().optional().describe("What it is about."),
     tags: z.array(words).optional().describe("Replaces all tags."),
-    custom_fields: object.optional().describe("The fields to set; the others are kept. Null clears one."),
+    custom_fields: object.optional().describe("Others are kept. Null clears one."),
   },
   positionals: ["container_id"],
   async plan(soar, { container_id, status, severity, sensitivity, owner, name, description, tags, custom_fields }) {
@@ -173,4 +147,4 @@ const removeTest = changer({
   },
 });
 
-export const CONTAINER_TOOLS = [list, get, update, create, remove, removeTest];
+export const CONTAINER_TOOLS = [listContainers, get, update, create, remove, removeTest];

@@ -14,6 +14,7 @@ import {
   updating,
 } from "../../soar/custom-lists.ts";
 import { where } from "../../soar/filters.ts";
+import { findToRead } from "../../soar/find.ts";
 import { confirmName, query, reference, words } from "../soar-fields.ts";
 import { plain } from "../soar-text.ts";
 import { concealCells } from "./conceal.ts";
@@ -40,7 +41,7 @@ const get = reader({
   untrusted: true,
   input: { list_ref: reference },
   positionals: ["list_ref"],
-  read: (soar, { list_ref }) => findList(soar, list_ref),
+  read: (soar, { list_ref }, context) => findToRead(soar, "decided_list", list_ref, context),
   text: (found, style) =>
     [
       style.bold(`${found.name} (id ${found.id}), ${count(rowsOf(found).length, "row")}`),

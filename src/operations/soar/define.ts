@@ -32,8 +32,10 @@ interface Lister<Shape extends z.ZodRawShape> extends Tool<Shape> {
   /** By default, the configured one. */
   pageSize?: number;
   /** One page from SOAR, or every row, to be paged here. */
-  list(soar: SoarClient, input: Input<Shape>, size: number, page: number): Promise<Page | Fields[]>;
+  list(soar: SoarClient, input: Input<Shape>, size: number, page: number, context: Context): Promise<Found | Fields[]>;
 }
+
+export type Found = Page<Fields> & Pick<Listing, "partial" | "note">;
 
 export type Done = Fields & { message: string };
 
@@ -50,7 +52,7 @@ interface Changer<Shape extends z.ZodRawShape>
   /** Changes nothing. */
   plan(soar: SoarClient, input: Input<Shape>, context: Context): Promise<Plan>;
   /** By default, the message. */
-  text?(result: Done): string;
+  text?(result: Done, style: Style): string;
   exitCode?(result: Done): ExitCode;
 }
 
@@ -81,13 +83,13 @@ export function lister<Shape extends z.ZodRawShape>({ show, pageSize, list, ...t
   return reader<z.ZodRawShape, Listing>({
     ...tool,
     input: { ...tool.input, ...paging },
-    async read(soar, input) {
+    async read(soar, input, context) {
       const { default_page_size, max_page_size } = soar.settings;
       const { page, page_size = pageSize ?? default_page_size } = input as Input<typeof paging>;
       const size = Math.max(1, Math.min(page_size, max_page_size));
-      const found = await list(soar, input as Input<Shape>, size, page);
-      const { count, rows } = Array.isArray(found) ? pageOf(found, size, page) : found;
-      return { count, ...((page + 1) * size < count && { next_page: page + 1 }), data: rows };
+      const found = await list(soar, input as Input<Shape>, size, page, context);
+      const { count, rows, ...caveats } = Array.isArray(found) ? pageOf(found, size, page) : found;
+      return { count, ...((page + 1) * size < count && { next_page: page + 1 }), data: rows, ...caveats };
     },
     text: (listing, style) =>
       listingText(

@@ -8,7 +8,7 @@ import { changesIn, titleOf } from "../../soar/changes.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { assertWritable, atRevision, saveDraft } from "../../soar/drafts.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne, KINDS, listCurrent } from "../../soar/find.ts";
+import { findToRead, KINDS, listCurrent } from "../../soar/find.ts";
 import { id, query, repositoryReference, words } from "../soar-fields.ts";
 import { recordText } from "../soar-text.ts";
 import { changer, lister, type Plan, reader } from "./define.ts";
@@ -22,6 +22,7 @@ const list = lister({
   name: "soar_list_custom_functions",
   example: "function list",
   description: "List the custom functions. commit_sha is each one's revision.",
+  byDefault: true,
   input: {
     query,
     scm_id: id.optional().describe("Only this repository's."),
@@ -38,16 +39,17 @@ const get = reader({
   name: "soar_get_custom_function",
   example: "function get defang_url",
   description: "Read a custom function's inputs, outputs, revision and source.",
+  byDefault: true,
   input: {
     function_ref: repositoryReference,
     include_source: z.boolean().default(true).describe("Give its Python too."),
   },
   positionals: ["function_ref"],
-  async read(soar, { function_ref, include_source }, { remark }) {
-    const { python, ...record } = await findOne(soar, "custom_function", function_ref);
+  async read(soar, { function_ref, include_source }, context) {
+    const { python, ...record } = await findToRead(soar, "custom_function", function_ref, context);
     const source = String(python ?? "");
     const [secret] = include_source ? secretsIn(source) : [];
-    if (secret) remark(`The source seems to hold ${secret.kind}. Move it to an asset, and replace it.`);
+    if (secret) context.remark(`The source seems to hold ${secret.kind}. Move it to an asset, and replace it.`);
     return { ...record, ...digestOf(source), python: include_source ? source : undefined };
   },
   text: ({ python = "", ...record }, style) => `${recordText(record, style)}\n\n${python}`.trimEnd(),

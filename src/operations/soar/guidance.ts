@@ -17,7 +17,7 @@ const summary = defineOperation({
   async run(_input, context) {
     const soar = await connectSoar(context);
     const [apps, assets, playbooks, functions, lists, containers] = await Promise.all([
-      soar.page("app", KINDS.app.query, 1),
+      listCurrent(soar, "app"),
       soar.page("asset", {}, 1),
       listCurrent(soar, "playbook"),
       soar.page("custom_function", KINDS.custom_function.query, 1),
@@ -25,7 +25,7 @@ const summary = defineOperation({
       pageScoped(soar, "container", {}, 1),
     ]);
     const counts = {
-      apps: apps.count,
+      apps: apps.length,
       assets: assets.count,
       playbooks: playbooks.length,
       custom_functions: functions.count,

@@ -74,11 +74,12 @@ const addNote = changer({
   example: 'note add 1 --title Verdict --content "The link is malicious."',
   description: "Add a note to a container.",
   effect: "write",
+  byDefault: true,
   input: {
     container_id: containerId,
     title: words.describe("Its heading."),
     content: prose.describe("Its text."),
-    note_format: z.enum(["markdown", "html"]).default("markdown").describe("How the text is written."),
+    note_format: z.enum(["markdown", "html"]).default("markdown").describe("Its markup."),
   },
   positionals: ["container_id"],
   plan: (soar, input) => addition(soar, "note", "note", { ...input, note_type: "general" }),

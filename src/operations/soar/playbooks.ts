@@ -7,7 +7,7 @@ import { count } from "../../platform/text.ts";
 import { assertApplied, titleOf } from "../../soar/changes.ts";
 import type { Row } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne, listCurrent, pickByName } from "../../soar/find.ts";
+import { findOne, findToRead, listCurrent, pickByName } from "../../soar/find.ts";
 import { currentPlaybook } from "../../soar/revisions.ts";
 import { assertMayActivate } from "../../soar/scoped.ts";
 import { filter, query, reference, repositoryReference } from "../soar-fields.ts";
@@ -51,8 +51,8 @@ const get = reader({
   example: "playbook get Phishing_Triage",
   description: "Read a playbook's settings and the names of its blocks.",
   ...onePlaybook,
-  async read(soar, { playbook_ref }) {
-    const playbook = await findOne(soar, "playbook", playbook_ref);
+  async read(soar, { playbook_ref }, context) {
+    const playbook = await findToRead(soar, "playbook", playbook_ref, context);
     return { ...playbook, python: undefined, coa_data: undefined, blocks: blocksOf(playbook).map(({ name }) => name) };
   },
 });
@@ -62,8 +62,8 @@ const listBlocks = reader({
   example: "playbook blocks Phishing_Triage",
   description: "List the top-level functions of a playbook's Python, with their lines.",
   ...onePlaybook,
-  async read(soar, { playbook_ref }) {
-    const playbook = await findOne(soar, "playbook", playbook_ref);
+  async read(soar, { playbook_ref }, context) {
+    const playbook = await findToRead(soar, "playbook", playbook_ref, context);
     const blocks = blocksOf(playbook).map(({ source, ...block }) => ({ ...block, lines: source.split("\n").length }));
     return { id: playbook.id, name: playbook.name, blocks };
   },
@@ -77,8 +77,8 @@ const getSource = reader({
   description: "Read the Python that SOAR runs for a playbook, or for one of its blocks.",
   input: { ...onePlaybook.input, block: filter.describe("A function's name, or a part that only one has.") },
   positionals: ["playbook_ref", "block"],
-  async read(soar, { playbook_ref, block }) {
-    const playbook = await findOne(soar, "playbook", playbook_ref);
+  async read(soar, { playbook_ref, block }, context) {
+    const playbook = await findToRead(soar, "playbook", playbook_ref, context);
     if (!playbook.python)
       throw new InputError(`SOAR gave no Python for ${playbook.name}. Export the playbook instead.`);
     const whole = { name: playbook.name, line: 1, source: String(playbook.python) };
@@ -149,7 +149,7 @@ const sync = changer({
       preview: [`Pull ${title} from the branch ${repository.branch} of its remote.`],
       async apply() {
         const answer = await soar.send("POST", `scm/${repository.id}`, {}, { pull: true, force });
-        const changes: string[][] = Array.isArray(answer) ? answer : [];
+        const changes: string[][] = Array.isArray(answer) ? answer.filter(Array.isArray) : [];
         const lines = [
           `Pulled ${title}: ${count(changes.length, "change")}.`,
           ...changes.map((pair) => pair.join(" ")),

@@ -2,32 +2,36 @@
 
 import * as z from "zod";
 import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
-import { appRunsOf, isFinished, logOf, playbookConditions, withMessageParsed } from "../../soar/runs.ts";
+import { isFinished, logOf, playbookConditions, runStatusConditions, withMessageParsed } from "../../soar/runs.ts";
 import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { filter, id } from "../soar-fields.ts";
 import { indented, recordText } from "../soar-text.ts";
+import { concealedAppRuns } from "./action-results.ts";
 import { lister, reader } from "./define.ts";
+import { period, periodConditions, statuses } from "./list-filters.ts";
 
-const status = filter.describe("pending, running, success or failed.");
+const status = statuses.describe("Any of pending,running,success,failed.");
 export const oneRun = { input: { run_id: id }, positionals: ["run_id" as const] };
 
 const listPlaybookRuns = lister({
   name: "soar_list_playbook_runs",
-  example: "run list --status failed",
+  example: "run list --status failed --since 24h",
   description: "List playbook runs, newest first.",
   byDefault: true,
   input: {
     playbook_ref: z.union([z.string().trim(), id]).optional().describe("A name, repo/name or id."),
-    container_id: id.optional().describe("Only on this event or case."),
+    container_id: id.optional().describe("Only this case's."),
     status,
+    ...period,
   },
   show: "id playbook container status start_time update_time cancelled",
-  async list(soar, { playbook_ref, container_id, status }, size, page) {
+  async list(soar, { playbook_ref, container_id, status, ...times }, size, page, context) {
     if (container_id) await readScoped(soar, "container", container_id);
     const conditions = {
-      ...(await playbookConditions(soar, playbook_ref)),
+      ...(await playbookConditions(soar, playbook_ref, context)),
       container: container_id,
-      status: status?.toLowerCase(),
+      ...runStatusConditions(status),
+      ...periodConditions("start_time", times),
     };
     const { count, rows } = await pageScoped(
       soar,
@@ -99,14 +103,20 @@ const listActionRuns = lister({
   byDefault: true,
   untrusted: true,
   input: {
-    container_id: id.optional().describe("Only on this event or case."),
+    container_id: id.optional().describe("Only this case's."),
     playbook_run_id: id.optional().describe("Only this playbook run's."),
     status,
+    ...period,
   },
   show: "id action name status container playbook_run effective_user create_time message",
-  async list(soar, { container_id, playbook_run_id, status }, size, page) {
+  async list(soar, { container_id, playbook_run_id, status, ...times }, size, page) {
     if (container_id) await readScoped(soar, "container", container_id);
-    const filters = where({ container: container_id, playbook_run: playbook_run_id, status: status?.toLowerCase() });
+    const filters = where({
+      container: container_id,
+      playbook_run: playbook_run_id,
+      ...runStatusConditions(status),
+      ...periodConditions("create_time", times),
+    });
     const query = { ...filters, ...NEWEST_FIRST, _annotation_playbook_run_effective_user: "" };
     const { count, rows } = await pageScoped(soar, "action_run", query, size, page);
     return {
@@ -126,9 +136,9 @@ const getActionRun = reader({
   byDefault: true,
   untrusted: true,
   ...oneRun,
-  async read(soar, { run_id }) {
+  async read(soar, { run_id }, context) {
     const run = await readScoped(soar, "action_run", run_id, PRETTY);
-    return { action_run: run, app_runs: await appRunsOf(soar, run) };
+    return { action_run: run, app_runs: await concealedAppRuns(soar, run, context) };
   },
   text: ({ action_run, app_runs }, style) =>
     [

@@ -3,7 +3,7 @@ import { describeError, ExitCode } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
-import { KINDS, pickByName } from "../../soar/find.ts";
+import { listCurrent, pickByName } from "../../soar/find.ts";
 import { filter, id } from "../soar-fields.ts";
 import { recordText, rowLines } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
@@ -38,7 +38,7 @@ const info = reader({
       // Anyone may read the version, but not the rest.
       const [system, apps] = await Promise.all([
         soar.get("system_info").catch(() => {}),
-        soar.page("app", KINDS.app.query, 1).catch(() => {}),
+        listCurrent(soar, "app").catch(() => {}),
       ]);
       return {
         ...own,
@@ -46,7 +46,7 @@ const info = reader({
         version,
         time_zone: system?.time_zone,
         base_url: system?.base_url,
-        app_count: apps?.count,
+        app_count: apps?.length,
       };
     } catch (error) {
       return { ...own, reachable: false, error: describeError(error) };

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { objectsIn } from "../../platform/json.ts";
 import { assertNamed, changesIn, titleOf } from "../../soar/changes.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne, KINDS } from "../../soar/find.ts";
+import { findToRead, KINDS } from "../../soar/find.ts";
 import {
   assertRoleStored,
   changeableRole,
@@ -35,13 +35,14 @@ const getUser = reader({
   description: "Read one user.",
   input: { user_ref: reference },
   positionals: ["user_ref"],
-  read: (soar, { user_ref }) => findOne(soar, "ph_user", user_ref),
+  read: (soar, { user_ref }, context) => findToRead(soar, "ph_user", user_ref, context),
 });
 
 const listRoles = lister({
   name: "soar_list_roles",
   example: "role list",
   description: "List the roles.",
+  byDefault: true,
   input: { query },
   pageSize: 200,
   show: "id name immutable description",
@@ -54,7 +55,7 @@ const getRole = reader({
   description: "Read a role and its permissions.",
   input: { role_ref: reference },
   positionals: ["role_ref"],
-  read: (soar, { role_ref }) => findOne(soar, "role", role_ref),
+  read: (soar, { role_ref }, context) => findToRead(soar, "role", role_ref, context),
   text: ({ permissions, ...role }, style) =>
     [
       recordText(role, style),

@@ -1,7 +1,7 @@
 // The instance's own terms: statuses, severities, fields, flags and workbooks.
 import type { Fields } from "../../soar/client.ts";
 import { where } from "../../soar/filters.ts";
-import { findOne } from "../../soar/find.ts";
+import { findToRead } from "../../soar/find.ts";
 import { query, reference } from "../soar-fields.ts";
 import { indented } from "../soar-text.ts";
 import { lister, reader } from "./define.ts";
@@ -55,8 +55,8 @@ const getWorkbook = reader({
   description: "Read a workbook template: its phases and their tasks, in order.",
   input: { workbook_ref: reference },
   positionals: ["workbook_ref"],
-  async read(soar, { workbook_ref }) {
-    const { id, name, description, ...rest } = await findOne(soar, "workbook_template", workbook_ref);
+  async read(soar, { workbook_ref }, context) {
+    const { id, name, description, ...rest } = await findToRead(soar, "workbook_template", workbook_ref, context);
     const phases = await soar.all("workbook_phase_template", { ...where({ template: id }), sort: "order" });
     const inPhases = where({ phase__in: phases.map((phase) => phase.id) });
     const tasks = phases.length > 0 ? await soar.all("workbook_task_template", { ...inPhases, sort: "order" }) : [];

@@ -67,7 +67,7 @@ export function filterFor(store: Store, type: TableName, key: string, text: stri
 
 /** Follows a path through foreign keys and JSON. A key that points to many gives several values. */
 export function readerFor(store: Store, type: TableName, [step = "", ...rest]: string[]): (row: Row) => unknown[] {
-  const fields = ["id", ...words(TABLES[type].fields)];
+  const fields = ["id", ...words(TABLES[type].fields)].filter((name) => name !== TABLES[type].unfilterable);
   const field = [step, step.replace(/_id$/, "")].find((name) => fields.includes(name));
   if (!field) throw new Refusal(400, `Cannot resolve keyword '${step}' into field. Choices are: ${fields.join(", ")}`);
   const link = TABLES[type].links?.[field] as TableName | undefined;

@@ -10,6 +10,8 @@ export interface Table {
   itemOnly?: string;
   /** Left out of lists, unless `include_expensive` is given. */
   expensive?: string;
+  /** Shown, but not known to every release as a field to filter on. */
+  unfilterable?: string;
 }
 
 const RUN_LINKS = { container: "container", playbook: "playbook", playbook_run: "playbook_run", owner: "ph_user" };
@@ -123,6 +125,7 @@ const DEFINITIONS = {
       install_status: "installed",
     },
     itemOnly: "configuration",
+    unfilterable: "install_status",
   },
   app_action: { fields: "app action identifier type read_only description parameters output", links: { app: "app" } },
   asset: {

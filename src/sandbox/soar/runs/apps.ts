@@ -62,11 +62,12 @@ export function addAppRun(store: Store, actionRun: Row, asset: Row | undefined, 
 export function runAction(store: Store, actionRun: Row, assets: Row[], sets: Fields[], fault?: string): void {
   const appRuns = (fault ? [] : assets).map((asset) => {
     const results = sets.map((parameter) => {
-      const {
-        status = "success",
-        message,
-        data = [],
-      } = answerOf(store, assets, String(actionRun.action), asset.name, parameter);
+      const answer = answerOf(store, assets, String(actionRun.action), asset.name, parameter);
+      const { status = "success", message, data = [], required = [] } = answer;
+      // SOAR applies a default only in its forms.
+      const absent = required.find((name) => (parameter[name] ?? "") === "");
+      if (absent)
+        return { status: "failed", message: `The parameter "${absent}" is missing.`, parameter, summary: {}, data: [] };
       return { status, message, parameter, summary: {}, data };
     });
     return addAppRun(store, actionRun, asset, results);

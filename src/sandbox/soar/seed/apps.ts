@@ -105,6 +105,9 @@ export function seedApps(store: Store): void {
     }
   }
   store.add("app", { name: "Ticketing", product_name: "Service Desk", install_status: "staged" });
+  // An app that was uninstalled and installed again leaves its old record, and that record's actions.
+  const old = store.add("app", { ...store.named("app", "WHOIS"), id: undefined, app_version: "0.9.0", disabled: true });
+  store.add("app_action", { ...actionFields(["whois domain", "investigate", { "name*": "domain" }]), app: old.id });
 }
 
 function actionFields([action, type, given, data = {}]: Action) {
