@@ -1,8 +1,10 @@
 // The changes from one graph to another.
+import { isSameProgram } from "../languages/python/same-code.ts";
 import { isObject } from "../platform/json.ts";
 import { blocksOf, dispatchersOf } from "../playbook/blocks.ts";
 import {
   classOf,
+  DEFAULT_USER_CODE,
   essenceOfBlock,
   essenceOfEdge,
   essenceOfSettings,
@@ -17,7 +19,7 @@ import { type Change, type Subject, subjectOf } from "./change.ts";
 import { laterIdentities, matchBlocks, relabelled } from "./match.ts";
 import { edgesBySource, routesOf } from "./routes.ts";
 import { isSame, own, setAt, type ValueChange, valueAt, valueChanges } from "./values.ts";
-import { branchName, fieldName, quoted, wordField, wordRoute } from "./wording.ts";
+import { branchName, fieldName, isCodeField, quoted, wordField, wordRoute } from "./wording.ts";
 
 /** Every difference, noise included, in the order of the blocks. */
 export function diffGraphs(original: Playbook, after: Playbook): Change[] {
@@ -119,11 +121,23 @@ function fieldChanges(
     essences ??= playbooks.map(essenceOf);
     const [before, after] = essences.map((essence) => valueAt(essence, path));
     if (isSame(before, after)) return { ...change, impact: "bookkeeping", message: `${fieldName(path)} changed` };
+    if (isCodeField(path) && isOnlyRespaced(path, before, after))
+      return { ...change, impact: "notes", message: `${fieldName(path)} is spaced differently` };
     const inner = isObject(before ?? after) ? valueChanges(before ?? {}, after ?? {}, path) : [difference];
     const impact = inner.length > 0 && inner.every((part) => classAt(part.path) === "notes") ? "notes" : "behaviour";
     const logic = valueAt(essences[1], [...path.slice(0, -1), "logic"]);
     return { ...change, impact, ...wordField(path, before, after, logic) };
   });
+}
+
+/** Blank lines and the spaces at line ends do nothing, unless they are inside a string. */
+function isOnlyRespaced(path: JsonPath, ...values: unknown[]): boolean {
+  const unset = path.at(-1) === "userCode" ? DEFAULT_USER_CODE : undefined;
+  const [before, after] = values.map((value) => value ?? unset);
+  if (typeof before !== "string" || typeof after !== "string" || !before.trim() || !after.trim()) return false;
+  const filledLines = (code: string) => code.split("\n").flatMap((line) => line.trimEnd() || []);
+  if (!isSame(filledLines(before), filledLines(after))) return false;
+  return !/\\\s*\n/.test(before + after) && (!/"""|'''/.test(before) || isSameProgram(before, after));
 }
 
 function flowChanges(

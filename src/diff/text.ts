@@ -3,7 +3,7 @@ import type { Hunk } from "../platform/hunks.ts";
 import { hunkLines, type Style } from "../platform/terminal.ts";
 import { count } from "../platform/text.ts";
 import type { Change } from "./change.ts";
-import { quoted, subjectName } from "./wording.ts";
+import { isCodeField, quoted, subjectName } from "./wording.ts";
 
 /** A change as results carry it. */
 export type ReportedChange = Pick<Change, "kind" | "impact" | "block" | "type" | "id" | "message" | "hunks"> & {
@@ -19,6 +19,9 @@ export interface Statement {
   message: string;
   /** Of its hunks, each starting with `-`, `+` or a space. */
   lines: string[];
+  isPython?: boolean;
+  /** It only spells out the settings of a new block or playbook. */
+  listsSettings?: boolean;
 }
 
 const NAMES_SHOWN = 5;
@@ -46,6 +49,8 @@ export function statementsOf(changes: ReportedChange[]): Statement[] {
       subject: subjectName(change),
       message: change.message,
       lines: linesOf(change.hunks),
+      isPython: change.kind === "python" || isCodeField(change.field?.split(".") ?? []),
+      listsSettings: /^added(?:$|[,;])/.test(change.message),
     }));
   const layout = layoutSummary(changes, statements.length === 0);
   return layout ? [...statements, { subject: "layout", message: layout, lines: [] }] : statements;

@@ -1,21 +1,32 @@
 // What the Markdown and HTML forms of a diff are made from.
 import { count } from "../platform/text.ts";
+import type { BlockDetails, Setting } from "./page/block.ts";
 import type { Picture } from "./picture.ts";
+
+export interface Statement {
+  /** The shape that it is about. */
+  id?: string;
+  subject: string;
+  /** Names and values stand between backticks. */
+  message: string;
+  /** Each starts with `-`, `+` or a space. */
+  lines: string[];
+  /** Whether the lines are. */
+  isPython?: boolean;
+  /** It only spells out the settings of something new. */
+  listsSettings?: boolean;
+}
 
 /** One playbook's part of a report. */
 export interface Chapter {
   title: string;
   status: string;
   picture?: Picture;
-  statements: {
-    /** The shape that it is about. */
-    id?: string;
-    subject: string;
-    /** Names and values stand between backticks. */
-    message: string;
-    /** Each starts with `-`, `+` or a space. */
-    lines: string[];
-  }[];
+  statements: Statement[];
+  /** For a page, by the id of the shape. */
+  details?: Map<string, BlockDetails>;
+  /** For a page, of a playbook that is new. */
+  settings?: Setting[];
 }
 
 export function headlineOf(chapters: Chapter[]): string {

@@ -4,7 +4,8 @@ import { blockPython } from "../compile/block-python.ts";
 import type { Finding } from "../lint/rule.ts";
 import { OutsideError } from "../platform/errors.ts";
 import { functionName } from "../playbook/blocks.ts";
-import type { Block } from "../playbook/schema.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
+import { classicGraphOf } from "../project/classic.ts";
 import { unlessStatus } from "../soar/answer.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { PRETTY, where } from "../soar/filters.ts";
@@ -47,10 +48,21 @@ export interface Explanation {
   notes: string[];
 }
 
+export interface BlockEvidence extends Pick<ExplainedProblem, "block" | "log" | "actions" | "findings"> {
+  isInferred: boolean;
+  problem?: Pick<ExplainedProblem, "kind" | "message" | "line">;
+}
+
+export interface RunEvidence {
+  playbook: Playbook;
+  python: string;
+  blocks: BlockEvidence[];
+}
+
 /** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
 const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
 
-export async function explainRun(id: number, context: InstanceContext): Promise<Explanation> {
+export async function readRun(id: number, context: InstanceContext) {
   const soar = await connectSoar(context);
   const run = await readScoped(soar, "playbook_run", id);
   // The run names the revision that ran, whose graph may differ from today's.
@@ -62,12 +74,19 @@ export async function explainRun(id: number, context: InstanceContext): Promise<
       unlessStatus(400),
     ),
   ]);
-  const { item } = revision;
   const actions = actionRuns.map(({ name, status, message }) => ({
     name: String(name),
     status: String(status),
     message: String(message ?? ""),
   }));
+  return { soar, run, revision, log, actionRuns, actions, children };
+}
+
+type ReadRun = Awaited<ReturnType<typeof readRun>>;
+
+export async function explainRun(read: ReadRun, context: InstanceContext): Promise<Explanation> {
+  const { soar, run, revision, log, actionRuns, actions, children } = read;
+  const [{ item }, { id }] = [revision, run];
   const trace = item.kind === "playbook" ? traceRun(item.playbook, log, actions, isFinished(run)) : undefined;
   const problems = trace?.problems ?? [];
   const findings = problems.length > 0 ? await bestFindings(revision, context) : [];
@@ -76,10 +95,8 @@ export async function explainRun(id: number, context: InstanceContext): Promise<
   const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
     const blocks = blocksBehind(problem);
     return {
-      kind: problem.kind,
+      ...faultOf(problem),
       block: problem.block.data.functionName,
-      message: causeOf(problem),
-      line: problem.kind === "exception" ? problem.line : undefined,
       code: item.kind === "playbook" ? blocks.map(({ id }) => blockPython(item, id).python).join("\n\n") : "",
       ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
     };
@@ -122,6 +139,36 @@ export async function explainRun(id: number, context: InstanceContext): Promise<
       trace?.path.every(({ evidence }) => evidence !== "log") &&
         "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",
     ].filter((note) => typeof note === "string"),
+  };
+}
+
+/** All that is known of each block on the path, and not only of those at fault. */
+export async function evidenceOf(read: ReadRun, { problems: explained }: Explanation): Promise<RunEvidence> {
+  const { soar, run, revision, log, actionRuns, actions } = read;
+  const { item } = revision;
+  const isClassic = item.kind !== "playbook";
+  const playbook = isClassic ? classicGraphOf({}, item.python).playbook : item.playbook;
+  // A classic playbook's graph does not say what its joins wait for.
+  const { path, problems } = traceRun(playbook, log, actions, isFinished(run) && !isClassic);
+  const findings = explained.flatMap((problem) => problem.findings);
+  const blocks: BlockEvidence[] = [];
+  for (const block of new Set([...path, ...problems].map((one) => one.block))) {
+    const problem = problems.find((one) => one.block === block);
+    blocks.push({
+      block: block.data.functionName,
+      isInferred: path.some((step) => step.block === block && step.evidence === "inferred"),
+      problem: problem && faultOf(problem),
+      ...(await evidenceOn([block], path, actionRuns, [...new Set(findings)], soar)),
+    });
+  }
+  return { playbook, python: item.python, blocks };
+}
+
+function faultOf(problem: Problem): Pick<ExplainedProblem, "kind" | "message" | "line"> {
+  return {
+    kind: problem.kind,
+    message: causeOf(problem),
+    line: problem.kind === "exception" ? problem.line : undefined,
   };
 }
 

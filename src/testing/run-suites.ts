@@ -45,6 +45,15 @@ export interface SuiteResult {
 export interface SuiteOptions extends TestOptions {
   /** A percentage. */
   minCoverage?: number;
+  /** Is shown each run, which is otherwise let go. */
+  onRun?(run: TestRun): void;
+}
+
+export interface TestRun {
+  result: TestResult;
+  program: Program;
+  given: unknown;
+  run: RunResult;
 }
 
 /** Enough to keep Python busy while the next files are read, and few enough to keep memory flat. */
@@ -59,6 +68,7 @@ export async function runSuites(
   options: SuiteOptions = {},
 ): Promise<{ playbooks: SuiteResult[]; lcov: string }> {
   const programs = new Programs(context);
+  const { onRun, ...testOptions } = options;
   const total = suites.reduce((sum, { tests }) => sum + tests.length, 0);
   const inHand: Promise<unknown>[] = [];
   const results: Promise<{ result: SuiteResult; lcov?: string }>[] = [];
@@ -73,10 +83,12 @@ export async function runSuites(
     const tests: Promise<TestResult>[] = [];
     for (const test of suite.tests) {
       if (inHand.length >= TESTS_IN_HAND) await inHand.shift();
-      const running = verdictOn(test, program, runner, options).then((verdict) => {
+      const running = verdictOn(test, program, runner, testOptions).then((verdict) => {
         tally.add(verdict.run?.coverage[0]);
         context.progress?.(++done, total, test.name);
-        return resultOf(test, verdict);
+        const result = resultOf(test, verdict);
+        if (verdict.run) onRun?.({ result, program, given: test.read().given, run: verdict.run });
+        return result;
       });
       tests.push(running);
       inHand.push(handled(running));

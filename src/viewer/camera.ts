@@ -12,7 +12,7 @@ export interface Box extends Point {
 /** At this scale a block's name is 11 px high. */
 const LEGIBLE = 0.8;
 const LARGEST = 3;
-const MARGIN = 20;
+const MARGIN = 36;
 
 export class Camera {
   /** The point of the picture that is in the middle of the frame. */
@@ -28,12 +28,17 @@ export class Camera {
     frame.style.setProperty("--picture-height", `${this.whole.height}px`);
   }
 
-  /** The whole picture if that can be read, else all these boxes, else the first of them. */
+  /** The whole picture if that can be read. Else the first of these boxes, and as much of the others as fits. */
   open(boxes: Box[]): void {
     const [first = this.whole] = boxes;
-    const shown = [this.whole, around([first, ...boxes])].find((box) => this.scaleFor(box) >= LEGIBLE);
-    this.scale = shown === this.whole ? this.scaleFor(shown) : LEGIBLE;
-    this.centreOn(shown ?? first);
+    this.scale = Math.max(LEGIBLE, this.scaleFor(this.whole));
+    const [view, wanted, anchor] = [this.view(), middleOf(around([first, ...boxes])), middleOf(first)];
+    const near = (axis: "x" | "y", size: "width" | "height") => {
+      const play = Math.max(0, (view[size] - first[size]) / 2 - MARGIN);
+      return clamp(wanted[axis], anchor[axis] - play, anchor[axis] + play);
+    };
+    this.middle = { x: near("x", "width"), y: near("y", "height") };
+    this.draw();
   }
 
   fit(): void {
@@ -100,9 +105,9 @@ function middleOf({ x, y, width, height }: Box): Point {
 }
 
 function around(boxes: Box[]): Box {
-  const [x, y] = [Math.min(...boxes.map(({ x }) => x)) - MARGIN, Math.min(...boxes.map(({ y }) => y)) - MARGIN];
-  const right = Math.max(...boxes.map(({ x, width }) => x + width)) + MARGIN;
-  const bottom = Math.max(...boxes.map(({ y, height }) => y + height)) + MARGIN;
+  const [x, y] = [Math.min(...boxes.map(({ x }) => x)), Math.min(...boxes.map(({ y }) => y))];
+  const right = Math.max(...boxes.map(({ x, width }) => x + width));
+  const bottom = Math.max(...boxes.map(({ y, height }) => y + height));
   return { x, y, width: right - x, height: bottom - y };
 }
 

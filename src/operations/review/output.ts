@@ -2,12 +2,8 @@
 
 import { extname } from "node:path";
 import * as z from "zod";
-import { InputError } from "../../platform/errors.ts";
-import { printable } from "../../platform/terminal.ts";
 import type { Workspace } from "../../platform/workspace.ts";
-import { hasOutputTime, isVersionOf, outputTime } from "../../project/own-output.ts";
-import { holdsOther } from "../../project/write.ts";
-import { SIGNATURE } from "../../render/markup.ts";
+import { writeDocument } from "../../project/write-document.ts";
 
 export const OUTPUT = {
   out: z.string().optional().describe("Write to this file; its extension sets the format."),
@@ -26,18 +22,6 @@ export function deliver(
   workspace: Workspace,
 ): { document?: string; file?: string } {
   if (out === undefined) return { document };
-  const content = `${printable(document)}\n`;
-  const reason = !force && holdsOther(out, content, workspace) && reasonToKeep(out, workspace);
-  if (reason) throw new InputError(`${out}: ${reason}. Name another file, or add --force.`);
-  workspace.write([{ path: out, content, modified: outputTime(content) }]);
+  writeDocument(out, document, workspace, force);
   return { file: out };
-}
-
-function reasonToKeep(out: string, workspace: Workspace): string | undefined {
-  const [file, existing] = [workspace.locate(out), workspace.read(out)];
-  if (existing.length === 0) return undefined;
-  if (!existing.subarray(0, 400).includes(SIGNATURE)) return "already exists, and soarctl did not write it";
-  return hasOutputTime(file, existing) || isVersionOf(file, file)
-    ? undefined
-    : "may have been edited since soarctl wrote it";
 }

@@ -2,8 +2,10 @@ import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { describeError, ExitCode, exitCodeOf, InputError } from "../../platform/errors.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
+import type { Program } from "../../run/program.ts";
 import { notRun, type RunResult } from "../../run/result.ts";
 import { withRunner } from "../../run/with-runner.ts";
+import { PAGE_OUTPUT, pageWriter, writtenLine } from "../page-output.ts";
 import { runText } from "./run-text.ts";
 
 const input = z.object({
@@ -16,6 +18,7 @@ const input = z.object({
       "The scenario itself: {container, artifacts: [{cef}], inputs, lists, now, http, mocks: {BLOCK: {data, summary, status} or {answers} or {outputs}}}.",
     ),
   timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit, in seconds."),
+  ...PAGE_OUTPUT,
 });
 
 const EXIT_CODES = { success: ExitCode.ok, failed: ExitCode.no, error: ExitCode.badInput };
@@ -27,24 +30,35 @@ export default defineOperation({
   toolset: "playbook",
   effect: "run-code",
   input,
+  shellFields: ["out", "force"],
   command: {
     words: "run",
     positionals: ["path"],
     examples: [
       "Phishing_Triage.json",
+      "Phishing_Triage.json --out run.html",
       `custom_functions/defang_url.py --scenario '{"inputs": {"url": "http://a.example"}}'`,
     ],
   },
 
-  run: async (options, context) => ({ playbooks: [await runOne(options, context)] }),
-  text: ({ playbooks }, style) => playbooks.map((run) => runText(run, style)).join("\n"),
+  async run(options, context) {
+    const writePage = pageWriter(options, context);
+    const { run, program, scenario } = await runOne(options, context);
+    // Without a program there is nothing to draw, and the message says why.
+    if (!writePage || !program) return { playbooks: [run], file: undefined };
+    const { runPageOf, shownOf } = await import("../../project/run-view.ts");
+    context.conceal([scenario, run]);
+    const shown = await shownOf(options.path, program, context);
+    return { playbooks: [run], file: await writePage(runPageOf(context.redact(run), shown)) };
+  },
+  text: ({ playbooks, file }, style) => playbooks.map((run) => runText(run, style)).join("\n") + writtenLine(file),
   exitCode: ({ playbooks: [run] }) => EXIT_CODES[run?.status ?? "error"],
 });
 
 async function runOne(
   { path, given, scenario, timeout }: z.output<typeof input>,
   context: Context,
-): Promise<{ path: string; name: string } & RunResult> {
+): Promise<{ run: { path: string; name: string } & RunResult; program?: Program; scenario?: unknown }> {
   if (given !== undefined && scenario) throw new InputError("Give a scenario file or a scenario, not both.");
   let label = { path, name: path };
   try {
@@ -55,10 +69,11 @@ async function runOne(
       label = { path: /\.(json|py)$/i.test(path) ? path : program.file, name: program.name };
       const read = await readGiven(given ?? scenario, context);
       const result = await runner.run(program, read.scenario, { seconds: timeout });
-      return { ...label, ...result, message: result.mistakes ? read.describe(result.mistakes) : result.message };
+      const message = result.mistakes ? read.describe(result.mistakes) : result.message;
+      return { run: { ...label, ...result, message }, program, scenario: read.scenario };
     });
   } catch (error) {
     if (exitCodeOf(error) !== ExitCode.badInput) throw error;
-    return { ...label, ...notRun(describeError(error)) };
+    return { run: { ...label, ...notRun(describeError(error)) } };
   }
 }

@@ -4,7 +4,8 @@ import { defineOperation } from "../../gate/operation.ts";
 import { findingLine } from "../../lint/formats/terminal.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
-import { type ExplainedProblem, type Explanation, explainRun } from "../../ship/explain-run.ts";
+import { type ExplainedProblem, type Explanation, evidenceOf, explainRun, readRun } from "../../ship/explain-run.ts";
+import { PAGE_OUTPUT, pageWriter, writtenLine } from "../page-output.ts";
 
 export default defineOperation({
   name: "soar_explain_run",
@@ -14,10 +15,19 @@ export default defineOperation({
   effect: "read",
   byDefault: true,
   untrusted: true,
-  input: z.object({ run_id: z.int().positive().describe("A playbook run.") }),
-  command: { words: "soar run explain", positionals: ["run_id"], examples: ["2", "4 --json"] },
-  run: ({ run_id }, context) => explainRun(run_id, context),
-  text: explanationText,
+  input: z.object({ run_id: z.int().positive().describe("A playbook run."), ...PAGE_OUTPUT }),
+  shellFields: ["out", "force"],
+  command: { words: "soar run explain", positionals: ["run_id"], examples: ["2", "4 --json", "2 --out run.html"] },
+  async run(input, context): Promise<Explanation & { file?: string }> {
+    const writePage = pageWriter(input, context);
+    const read = await readRun(input.run_id, context);
+    const explanation = await explainRun(read, context);
+    if (!writePage) return explanation;
+    const { explanationPageOf } = await import("../../ship/explain-page.ts");
+    const page = explanationPageOf(explanation, await evidenceOf(read, explanation), context);
+    return { ...explanation, file: await writePage(page) };
+  },
+  text: (result, style) => explanationText(result, style) + writtenLine(result.file),
 });
 
 const HEADLINES: Record<Problem["kind"], string> = {

@@ -15,17 +15,20 @@ export const WRITING = {
     .boolean()
     .optional()
     .describe("Write tests that take every branch of these playbooks, as NAME.test.yaml."),
-  out: z.string().optional().describe("The folder for generated tests. Default: beside each playbook."),
+  out: z
+    .string()
+    .optional()
+    .describe("A .html file for a page of the results; with generate, the folder for the tests."),
   update: z.boolean().optional().describe("Accept a change: write again the generated tests that fail."),
 };
 
 type Options = z.output<z.ZodObject<typeof WRITING>> & { paths: string[]; timeout: number; format: string };
 
-export const writesTests = ({ generate, update, out }: Options) => Boolean(generate || update || out !== undefined);
+export const writesTests = ({ generate, update }: Options) => Boolean(generate || update);
 
 export async function writeTests(options: Options, runner: Runner, context: SourceContext): Promise<Batch<Outcome>> {
   const { generate, update, out, paths, timeout, format, ...rest } = options;
-  if (out !== undefined && !generate) throw new InputError("--out goes with --generate.");
+  if (out !== undefined && !generate) throw new InputError("--out does not go with --update.");
   const others = { ...rest, update: generate && update, format: format !== "text" };
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined && value !== false) ?? [];
   if (stray)

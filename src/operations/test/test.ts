@@ -7,10 +7,11 @@ import { withRunner } from "../../run/with-runner.ts";
 import type { Outcome } from "../../testing/generate/write-tests.ts";
 import type { SuiteResult } from "../../testing/run-suites.ts";
 import { batchExitCode } from "../batch.ts";
+import { PAGE_OUTPUT, pageWriter, writtenLine } from "../page-output.ts";
 import { WRITING, writesTests, writeTests, writtenTestsText } from "./generate.ts";
 import { FORMATS, reportText } from "./report.ts";
 
-type Tested = { playbooks: SuiteResult[] };
+type Tested = { playbooks: SuiteResult[]; file?: string };
 
 const input = z.object({
   paths: z
@@ -33,6 +34,7 @@ const input = z.object({
   watch: z.boolean().optional().describe("Run again whenever a file changes."),
   timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit of a test, in seconds."),
   ...WRITING,
+  force: PAGE_OUTPUT.force,
 });
 
 export default defineOperation({
@@ -43,29 +45,37 @@ export default defineOperation({
   effect: "run-code",
   input,
   writingFields: ["generate", "out", "update"],
-  shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout"],
+  shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout", "force"],
   command: {
     words: "test",
     positionals: ["paths"],
-    examples: ["fixtures/playbooks --coverage", "--since origin/main --format github", "--name timeout --watch"],
+    examples: [
+      "fixtures/playbooks --coverage",
+      "--since origin/main --format github",
+      "--name timeout --watch",
+      "fixtures/playbooks --out tests.html",
+    ],
   },
 
   run: (options, context) =>
     withRunner(context, async (runner): Promise<Tested | Batch<Outcome>> => {
       if (writesTests(options)) return writeTests(options, runner, context);
       const { lcov: lcovFile, min_coverage: minCoverage } = options;
-      const lines = options.coverage || lcovFile !== undefined || minCoverage !== undefined;
+      const writePage = pageWriter(options, context, "For generated tests, add --generate.");
+      const page = writePage && new (await import("../../testing/test-page.ts")).TestPage(context);
+      const lines = options.coverage || page !== undefined || lcovFile !== undefined || minCoverage !== undefined;
       const suites = await chosenSuites(options, lines, context);
       const { runSuites } = await import("../../testing/run-suites.ts");
-      const how = { seconds: options.timeout, otherOrders: options.order, lines, minCoverage };
+      const how = { seconds: options.timeout, otherOrders: options.order, lines, minCoverage, onRun: page?.add };
       const { playbooks, lcov } = await runSuites(suites, runner, context, how);
       if (lcovFile !== undefined) context.workspace.write([{ path: lcovFile, content: lcov }]);
-      return { playbooks };
+      return { playbooks, file: page && (await writePage?.(await page.text(playbooks))) };
     }),
   text: (result, style, options) =>
     writesTests(options)
       ? writtenTestsText(result as Batch<Outcome>, style)
-      : reportText((result as Tested).playbooks, options, style),
+      : reportText((result as Tested).playbooks, options, style) +
+        (options.format === "text" ? writtenLine((result as Tested).file) : ""),
   exitCode: (result) => batchExitCode(result, ["fail", "refused"]),
 });
 

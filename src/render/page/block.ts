@@ -33,3 +33,8 @@ export function settingsAndCode({ settings, code }: BlockDetails, marked?: numbe
   const shown = settings.filter(({ form }) => form !== "python" || code.length === 0);
   return [settingsOf(shown), code.map(({ text, firstLine }) => pythonOf(text, { firstLine, marked }))];
 }
+
+/** A fold in a block's panel, which opens when the block is chosen. */
+export function aboutBlock(summary: string, body: Content): Content {
+  return html`<details class="fold about"><summary>${summary}</summary>${body}</details>`;
+}

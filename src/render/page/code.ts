@@ -1,11 +1,13 @@
 // Code and text as rows that wrap below their own indentation.
 import { tokensOf } from "../../languages/python/tokens.ts";
+import { shorten } from "../../platform/text.ts";
 import { type Content, type Html, html } from "./html.ts";
 import { differingWords, type Range } from "./words.ts";
 
 /** A stretch of a line: a token of that kind or, with none, words that differ. */
 type Span = Range & { kind?: string };
 
+const LONGEST_DATA = 20_000;
 const DEEPEST_INDENT = 6;
 /** How many added lines are tried as the new version of a removed one. */
 const PARTNERS_TRIED = 4;
@@ -28,6 +30,12 @@ export function textOf(text: string): Html {
   return html`<pre>${linesOf(text).map((line) => rowOf(line, line))}</pre>`;
 }
 
+/** Text as it is, and anything else as JSON. Only the start of a very large value is shown. */
+export function dataOf(value: unknown): Html {
+  if (typeof value === "string") return textOf(shorten(value, LONGEST_DATA));
+  return pythonOf(shorten(JSON.stringify(value, null, 2), LONGEST_DATA));
+}
+
 /** Each line starts with `-`, `+` or a space. */
 export function hunkOf(signed: string[], isPython: boolean): Html {
   const lines = signed.map((line) => line.slice(1).replace(/\r$/, ""));
@@ -45,19 +53,18 @@ export function hunkOf(signed: string[], isPython: boolean): Html {
 }
 
 /** A value before and after, with the words that differ marked. */
-export function valuesOf(before: string, after: string): [Html, Html] {
+export function valuesOf(before: string, after: string): Html {
   const [lost = [], gained = []] = differingWords(before, after) ?? [];
-  return [
-    html`<code class="bad">${painted(before, lost)}</code>`,
-    html`<code class="good">${painted(after, gained)}</code>`,
-  ];
+  return html`<code class="bad">${painted(before, lost)}</code> to <code class="good">${painted(after, gained)}</code>`;
 }
 
 /** `line` is the row's plain text. */
 export function rowOf(line: string, content: Content, margin?: string | number, tone?: string, tag = "span"): Html {
   const spaces = (/^[ \t]*/.exec(line)?.[0] ?? "").replaceAll("\t", "    ").length;
   const indent = Math.min(DEEPEST_INDENT, Math.ceil(spaces / 4));
-  const classes = ["row", indent > 0 && `i${indent}`, tone].filter(Boolean).join(" ");
+  const classes = ["row", indent > 0 && `i${indent}`, tone, /^\s*#{20,}\s*$/.test(line) && "rule"]
+    .filter(Boolean)
+    .join(" ");
   return html`<${tag} class="${classes}"${margin !== undefined && html` data-margin="${margin}"`}>${content}\n</${tag}>`;
 }
 

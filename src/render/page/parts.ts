@@ -30,3 +30,6 @@ export function fold(summary: Content, body: Content, isOpen = false): Html {
 export function chapterOf(id: string, heading: Content, body: Content, isOpen: boolean): Html {
   return html`<details class="chapter" id="${id}"${isOpen && " open"}><summary>${heading}</summary>\n${body}</details>\n`;
 }
+
+/** For the end of a page whose list is at its top. It stays in view. */
+export const BACK_TO_TOP = html`<a class="to-top" href="#top">↑ List</a>`;
