@@ -5,6 +5,7 @@ import examples from "./examples.json" with { type: "json" };
 import { LIVE_RULES } from "./live/rules.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS } from "./presets.ts";
 import type { RuleSet } from "./rule.ts";
+import { RUN_RULES } from "./run-rules.ts";
 
 type Described = (typeof BUILT_IN)[number];
 
@@ -28,6 +29,7 @@ function defaultOf(rule: Described, teamRules: RuleSet): string {
   const sets = [
     ...PRESET_NAMES.map((preset) => [PRESETS[preset], preset === "recommended" ? "" : ` in \`${preset}\``] as const),
     [LIVE_RULES, " with `--live`"] as const,
+    [RUN_RULES, " with `--run`"] as const,
     [teamRules, ""] as const,
   ];
   for (const [set, condition] of sets) {

@@ -95,10 +95,10 @@ function findingOf(
   { file, line, excerpt }: Location,
   secrets: Secret[],
 ): Finding {
-  const { message, fix } = report;
-  const block = report.block?.data.functionName ?? null;
+  const { message, fix, scenario } = report;
+  const block = report.block?.data.functionName ?? report.blockName ?? null;
   if (secrets.length === 0)
-    return { rule, severity, message: withShortQuotes(message), file, line, block, excerpt, fix };
+    return { rule, severity, message: withShortQuotes(message), file, line, block, excerpt, fix, scenario };
   const showsSecret = fix && "to" in fix && withoutSecrets(fix.to, secrets) !== fix.to;
   return {
     rule,
@@ -109,5 +109,6 @@ function findingOf(
     line,
     block,
     fix: showsSecret ? undefined : fix,
+    scenario,
   };
 }

@@ -18,6 +18,8 @@ export interface Report {
   /** In its place where the files hold a secret, for a message that quotes parts of values, which no search for the secret would find. */
   messageWithoutValues?: string;
   block?: Block;
+  /** For a block that is in no graph. */
+  blockName?: string;
   /** By default, the block's place in the JSON. */
   at?: Place;
   /** It rests on something that we could not confirm, so it is at most a warning. */
@@ -25,6 +27,7 @@ export interface Report {
   /** It matters less than the rule's other findings. */
   atMost?: Severity;
   fix?: Fix;
+  scenario?: object;
 }
 
 /** A call of a child or custom function. It has no `name` if code works that out during the run. */
@@ -71,4 +74,6 @@ export interface Finding {
   /** The line that is pointed at. Left out wherever it could show a secret. */
   excerpt?: string;
   fix?: Fix;
+  /** For a fault that a run showed: what to give `run` to see it again. */
+  scenario?: object;
 }

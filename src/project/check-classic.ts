@@ -10,6 +10,8 @@ export function withClassicBlocks(findings: Finding[], { python, pythonPath }: F
     (text.match(/\n|[^\n]$/g) ?? []).map(() => owners.get(name)?.block ?? null),
   );
   return findings.map((finding) =>
-    finding.file === pythonPath ? { ...finding, block: blocksByLine[finding.line - 1] ?? null } : finding,
+    finding.file === pythonPath && finding.block === null
+      ? { ...finding, block: blocksByLine[finding.line - 1] ?? null }
+      : finding,
   );
 }

@@ -1,6 +1,6 @@
 // Checks many playbooks, each by its own config and baseline.
 import { existsSync } from "node:fs";
-import type { Finding } from "../lint/rule.ts";
+import type { Finding, RuleSet } from "../lint/rule.ts";
 import { InputError } from "../platform/errors.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
@@ -21,6 +21,15 @@ export interface CheckResult {
   /** How many findings `--fix` put right, and how many the baseline hides. */
   fixed?: number;
   known?: number;
+  ran?: Runs["ran"];
+}
+
+/** What the runs of one playbook showed. */
+export interface Runs {
+  /** Absent if it could not be run. */
+  ran?: { scenarios: number; blocks: { covered: number; total: number; missed: string[] } };
+  /** They report the faults that these static findings do not. */
+  rules(said: Finding[]): RuleSet;
 }
 
 export interface CheckBatch extends Batch<CheckResult> {
@@ -34,9 +43,17 @@ interface CheckOptions extends ProjectOptions {
   since?: string;
   fix?: boolean;
   update_baseline?: boolean;
+  runAll?(pairs: Pair[]): Promise<Map<Pair, Runs>>;
 }
 
 type Fixer = (loaded: Loaded, find: (loaded: Loaded) => Finding[]) => { findings: Finding[]; fixed: number };
+
+interface Checking {
+  strict?: boolean;
+  recorded?: Map<Target, Finding[]>;
+  fix?: Fixer;
+  runs?: { byPair: Map<Pair, Runs>; projectWith(rules: RuleSet): Project };
+}
 
 /** A second thread takes as long to warm up as this many playbooks take to check. */
 const MANY_PAIRS = 300;
@@ -54,14 +71,22 @@ export async function checkPlaybooks(
   const fixing = options.fix ? await import("./fix.ts") : undefined;
   const fix: Fixer | undefined = fixing && ((loaded, find) => fixing.fix(loaded, find, context));
   const recorded = updatesBaseline ? new Map<Target, Finding[]>() : undefined;
-  const visit = checker(project, targets, { strict, recorded, fix });
 
   const pairs =
     since === undefined
       ? [...targets.keys()]
       : (await import("./changed-since.ts")).pairsChangedSince(since, targets, workspace);
+  const ran = options.runAll && (await runAfterFixes(pairs, options.runAll, fix && checker(project, targets, { fix })));
+  const projectWith = (own: RuleSet) =>
+    new Project(workspace, { ...options, rules: [...(options.rules ?? []), ...own] });
+  const visit = checker(project, targets, {
+    strict,
+    recorded,
+    fix: ran?.fix ?? fix,
+    runs: ran && { ...ran, projectWith },
+  });
   // The second thread only reads, and only a person's folders.
-  const isPlain = !options.fix && !updatesBaseline && since === undefined && !options.rules?.length;
+  const isPlain = !ran && !options.fix && !updatesBaseline && since === undefined && !options.rules?.length;
   const isShared =
     pairs.length >= MANY_PAIRS && context.shell && isPlain && paths.every((path) => isFolder(workspace.locate(path)));
   const batch = isShared
@@ -71,10 +96,23 @@ export async function checkPlaybooks(
         visit,
       )
     : await visitPairs<CheckResult>(pairs, visit);
-  if (recorded) updateBaselines(recorded, paths, project, context);
+  if (recorded) updateBaselines(recorded, paths, project, context, ran !== undefined);
   const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && ignored > 0);
   const { playbooks } = mayBeEmpty ? batch : requirePlaybooks(batch, paths, context);
   return withFunctionsCounted(withoutArchivedCopies(playbooks, context), pairs);
+}
+
+/** The runs must be of the fixed files, so the check that follows them only counts the fixes. */
+async function runAfterFixes(pairs: Pair[], runAll: Required<CheckOptions>["runAll"], fixAll?: Visit<CheckResult>) {
+  const fixed = new Map<Pair, number | undefined>();
+  const fixAndCount: Visit<CheckResult> = (loaded) => {
+    const result = fixAll?.(loaded);
+    if (result && "fixed" in result) fixed.set(loaded.pair, result.fixed);
+    return result;
+  };
+  if (fixAll) await visitPairs(pairs, fixAndCount);
+  const fix: Fixer = (loaded, find) => ({ findings: find(loaded), fixed: fixed.get(loaded.pair) ?? 0 });
+  return { fix, byPair: await runAll(pairs) };
 }
 
 /** A sound custom function is not listed, unless it was named. */
@@ -92,14 +130,20 @@ function withFunctionsCounted(entries: Entry<CheckResult>[], pairs: Pair[]): Che
 export function checker(
   project: Project,
   targets: Map<Pair, Target>,
-  { strict, recorded, fix }: { strict?: boolean; recorded?: Map<Target, Finding[]>; fix?: Fixer },
+  { strict, recorded, fix, runs }: Checking,
 ): Visit<CheckResult> {
   return (loaded) => {
     const target = targets.get(loaded.pair) as Target;
     const { kind } = loaded;
-    const find = (files: Loaded) => {
-      const found = project.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, target);
+    const { ran, rules } = runs?.byPair.get(loaded.pair) ?? {};
+    const findIn = (within: Project, files: Loaded) => {
+      const found = within.allFindings({ ...files, graphOnly: files.pair.origin === "stdin" }, target);
       return kind === "classic" ? withClassicBlocks(found, files) : found;
+    };
+    const find = (files: Loaded) => {
+      const said = findIn(project, files);
+      const own = rules?.(said) ?? [];
+      return runs && own.length > 0 ? findIn(runs.projectWith(own), files) : said;
     };
     const { findings: all, fixed } = fix?.(loaded, find) ?? { findings: find(loaded), fixed: 0 };
     recorded?.set(target, all);
@@ -112,6 +156,7 @@ export function checker(
       findings,
       ...(known > 0 && { known }),
       ...(fixed > 0 && { fixed }),
+      ...(ran && { ran }),
     };
   };
 }

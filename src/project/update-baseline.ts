@@ -1,6 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { type Baseline, baselineText, entryOf, parseBaseline } from "../lint/baseline.ts";
 import type { Finding } from "../lint/rule.ts";
+import { RUN_RULES } from "../lint/run-rules.ts";
 import { count, decodeText } from "../platform/text.ts";
 import { isInside, type Workspace } from "../platform/workspace.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -8,12 +9,13 @@ import { isFolder } from "../sources/disk.ts";
 import { BASELINE_FILE, isStillThere, type Project, type Target } from "./project.ts";
 import { saveFiles } from "./write.ts";
 
-/** Records these findings. The entries of playbooks that were not checked stay, unless their files are gone. */
+/** Records these findings. The entries of playbooks that were not checked stay, unless their files are gone. So do those of runs, unless `hasRun`. */
 export function updateBaselines(
   found: Map<Target, Finding[]>,
   [reference = "."]: string[],
   project: Project,
   { workspace, remark }: SourceContext,
+  hasRun: boolean,
 ): void {
   const checkedFolder = isFolder(workspace.locate(reference)) ? workspace.locate(reference) : undefined;
   const baselines = new Map<string, Baseline["playbooks"]>();
@@ -22,7 +24,9 @@ export function updateBaselines(
     const file =
       settings.baselineFile ?? join(settings.root ?? (isBelow ? checkedFolder : settings.folder), BASELINE_FILE);
     const playbooks = baselines.get(file) ?? stillThere(baselineAt(file, workspace), dirname(file));
-    playbooks[project.from(dirname(file), path)] = findings.map(entryOf);
+    const own = project.from(dirname(file), path);
+    const ofRuns = playbooks[own]?.filter(({ rule }) => !hasRun && RUN_RULES.some(([{ name }]) => name === rule));
+    playbooks[own] = [...findings.map(entryOf), ...(ofRuns ?? [])];
     baselines.set(file, playbooks);
   }
   saveFiles(

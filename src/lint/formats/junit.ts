@@ -2,7 +2,7 @@
 import { PLAIN } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import type { Result } from "./results.ts";
-import { findingLine } from "./terminal.ts";
+import { findingLine, scenarioLines } from "./terminal.ts";
 
 /** XML has no way to write half of a surrogate pair, or the last two code points of a plane. */
 const escaped = (text: string) =>
@@ -26,7 +26,7 @@ export function junit(results: Result[]): string {
       name: path,
       file: path,
       problem: fails ? { kind: "failure", message: count(findings.length, "finding") } : undefined,
-      text: findings.map((finding) => findingLine(finding, PLAIN)).join("\n"),
+      text: findings.flatMap((finding) => [findingLine(finding, PLAIN), ...scenarioLines(finding)]).join("\n"),
     }),
   );
   return junitXml(name, [{ name, cases }]);

@@ -8,7 +8,7 @@ export interface Result {
   findings: Finding[];
 }
 
-/** The message, for formats that have no field for the block. */
-export function fullMessage({ block, message }: Finding): string {
-  return block ? `${block}: ${message}` : message;
+/** The message, for formats that have no field for the block or the scenario. */
+export function fullMessage({ block, message, scenario }: Finding): string {
+  return `${block ? `${block}: ` : ""}${message}${scenario ? `. Given: ${JSON.stringify(scenario)}` : ""}`;
 }

@@ -8,5 +8,11 @@ export function findingLine({ file, line, severity, block, message, rule }: Find
 
 export function findingLines(finding: Finding, style: Style): string[] {
   const { line, excerpt } = finding;
-  return [findingLine(finding, style), ...(excerpt ? [style.dim(`${String(line).padStart(7)} | ${excerpt}`)] : [])];
+  const quoted = excerpt ? [`${String(line).padStart(7)} | ${excerpt}`] : [];
+  return [findingLine(finding, style), ...[...quoted, ...scenarioLines(finding)].map((text) => style.dim(text))];
+}
+
+/** JSON on one line, which `run` takes as it is. */
+export function scenarioLines({ scenario }: Finding): string[] {
+  return scenario ? [`  given | ${JSON.stringify(scenario)}`] : [];
 }

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { defineOperation } from "../../gate/operation.ts";
+import { type Context, defineOperation } from "../../gate/operation.ts";
 import { PRESET_NAMES } from "../../lint/presets.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { type CheckBatch, checkPlaybooks } from "../../project/check.ts";
 import { Project } from "../../project/project.ts";
+import type { Pair } from "../../sources/pair.ts";
 import { batchExitCode, paths } from "../batch.ts";
 import { FORMATS, reportText } from "./report.ts";
 
@@ -13,6 +14,7 @@ const input = z.object({
   preset: z.enum(PRESET_NAMES).optional().describe("In place of the config's."),
   since: z.string().optional().describe("Only what changed since this git revision, and its callers."),
   fix: z.boolean().optional().describe("Apply the fixes that have one right answer."),
+  run: z.boolean().optional().describe("Also run each offline, on days that go wrong."),
   live: z
     .boolean()
     .optional()
@@ -32,11 +34,17 @@ export default defineOperation({
   effect: "read-files",
   input,
   writingFields: ["fix", "update_baseline"],
+  runningFields: ["run"],
   shellFields: ["format", "rules_file", "baseline", "update_baseline"],
   command: {
     words: "check",
     positionals: ["paths"],
-    examples: ["fixtures/playbooks", "--since origin/main --format github", "--explain join-never-opens"],
+    examples: [
+      "fixtures/playbooks",
+      "fixtures/playbooks --run",
+      "--since origin/main --format github",
+      "--explain join-never-opens",
+    ],
   },
 
   async run(options, context): Promise<CheckBatch | { page: string }> {
@@ -45,7 +53,11 @@ export default defineOperation({
       throw new InputError("--live asks the instance, and --catalogue reads a file in its place. Give one of them.");
     const needsCatalogue = live || catalogue !== undefined;
     const rules = needsCatalogue ? await (await import("../../ship/live-rules.ts")).liveRules(context, options) : [];
-    if (options.explain === undefined) return checkPlaybooks({ ...options, rules }, context);
+    if (options.explain === undefined)
+      return checkPlaybooks(
+        { ...options, rules, ...(options.run && { runAll: (pairs) => runAll(pairs, context) }) },
+        context,
+      );
     const { explain } = await import("../../lint/explain.ts");
     return {
       page: explain(options.explain, (await new Project(context.workspace, options).settingsOf(".")).config?.teamRules),
@@ -54,3 +66,9 @@ export default defineOperation({
   text: (result, style, { format }) => ("page" in result ? result.page : reportText(result, format, style)),
   exitCode: (result) => ("page" in result ? ExitCode.ok : batchExitCode(result, ["fail"])),
 });
+
+async function runAll(pairs: Pair[], context: Context) {
+  const { withRunner } = await import("../../run/with-runner.ts");
+  const { runForFaults } = await import("../../testing/faults/check-runs.ts");
+  return withRunner(context, (runner) => runForFaults(pairs, runner, context));
+}

@@ -41,12 +41,25 @@ function terminalText({ playbooks: entries, functions = 0 }: CheckBatch, style: 
       : findingsOf(entry).flatMap((finding) => findingLines(finding, style)),
   );
   if (results.some(({ kind, status }) => kind === "classic" && status === "fail")) lines.push(CLASSIC_STEP);
+  if (findings.some(({ scenario }) => scenario)) lines.push(REPLAY_STEP);
+  lines.push(...runsOf(results));
   const summary = style.bold(countsOf(entries, functions));
   return [...lines, tallies.length > 0 ? `${summary} (${tallies.join(", ")})` : summary].join("\n");
 }
 
 const CLASSIC_STEP =
   "A classic playbook fails. Correct its .py, or convert it to a modern playbook in SOAR and correct that. `soarctl check --update-baseline` accepts today's findings.";
+
+const REPLAY_STEP =
+  "To see one happen, save its `given` line's JSON in a file and use `soarctl run PLAYBOOK --given FILE`.";
+
+function runsOf(results: CheckResult[]): string[] {
+  const runs = results.flatMap(({ ran }) => ran ?? []);
+  const sum = (of: (ran: (typeof runs)[number]) => number) => runs.reduce((total, ran) => total + of(ran), 0);
+  const total = sum(({ blocks }) => blocks.total);
+  const reach = `${sum(({ blocks }) => blocks.covered)} of ${count(total, "block")}`;
+  return total > 0 ? [`The runs reached ${reach}.`] : [];
+}
 
 const findingsOf = (entry: Entry<CheckResult>) => ("findings" in entry ? entry.findings : []);
 

@@ -1,7 +1,8 @@
 // The scenarios of a playbook, fit to be shown: named for their paths, and free of its secrets.
+import type { Instance } from "../../lint/live/instance.ts";
 import { secretsInJson } from "../../lint/secrets.ts";
 import { objectsIn } from "../../platform/json.ts";
-import { conditionsOf } from "../../playbook/blocks.ts";
+import { blocksOf, conditionsOf, functionName } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Program } from "../../run/program.ts";
 import type { Runner } from "../../run/runner.ts";
@@ -10,8 +11,8 @@ import { listOf, str } from "../../run/soar/values.ts";
 import type { Loaded } from "../../sources/load.ts";
 import { effectsOf } from "../effects.ts";
 import { type LabelOf, namesOf } from "./names.ts";
-import type { DeclaredInput } from "./scenarios/fill.ts";
-import { findScenarios } from "./scenarios/find.ts";
+import type { DeclaredInput, Subject } from "./scenarios/fill.ts";
+import { type Found, findScenarios } from "./scenarios/find.ts";
 import type { Trial } from "./scenarios/trial.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -19,6 +20,8 @@ export interface Playable {
   program: Program;
   /** It gives the labels of branches, and the types of inputs. */
   loaded: Loaded | undefined;
+  /** Its catalogue gives the types of the apps' outputs. */
+  instance?: Instance;
 }
 
 export interface NamedScenario {
@@ -26,23 +29,40 @@ export interface NamedScenario {
   trial: Trial;
 }
 
-/** `secrets` learns what the code and its runs hold. `problem` is why some run could not be finished. */
-export async function namedScenarios(
-  { program, loaded }: Playable,
+/** `secrets` learns what the code and its runs hold. */
+export async function searchScenarios(
+  playable: Playable,
   runner: Runner,
   secrets: Secrets,
   seconds?: number,
-): Promise<{ scenarios: NamedScenario[]; problem?: string }> {
+): Promise<Found> {
+  const { program, loaded } = playable;
   secrets.learnFromCode(program.python);
   if (loaded && loaded.kind !== "python-only") secrets.learn(secretsInJson(loaded));
   const allows = (scenario: Scenario) => secrets.allows(scenario);
-  const found = await findScenarios(program, runner, { seconds, inputs: inputsOf(loaded), allows });
+  const found = await findScenarios(program, runner, {
+    seconds,
+    inputs: inputsOf(loaded),
+    callableOf: callablesOf(playable),
+    allows,
+  });
   for (const { trial } of found.scenarios) {
     secrets.learnFromData(effectsOf(trial.run, trial.scenario), trial.scenario);
     for (const { kind, name } of trial.events("call")) secrets.learnFromCode(program.callee(kind, name)?.python ?? "");
   }
-  const scenarios = found.scenarios.filter(({ trial }) => allows(trial.scenario));
-  const names = namesOf(scenarios, labelsOf(loaded), (text) => secrets.isIn(text));
+  return found;
+}
+
+/** `problem` is why some run could not be finished. */
+export async function namedScenarios(
+  playable: Playable,
+  runner: Runner,
+  secrets: Secrets,
+  seconds?: number,
+): Promise<{ scenarios: NamedScenario[]; problem?: string }> {
+  const found = await searchScenarios(playable, runner, secrets, seconds);
+  const scenarios = found.scenarios.filter(({ trial }) => secrets.allows(trial.scenario));
+  const names = namesOf(scenarios, labelsOf(playable.loaded), (text) => secrets.isIn(text));
   const nameOf = (at: number) => (secrets.isIn(names[at]) ? `scenario ${at + 1}` : (names[at] as string));
   return {
     scenarios: scenarios.map(({ trial }, at) => ({ name: nameOf(at), trial })),
@@ -60,6 +80,14 @@ function inputsOf(loaded: Loaded | undefined): DeclaredInput[] {
     types: listOf(contains ?? contains_type).map(str),
     isList: input_type === "list",
   }));
+}
+
+function callablesOf({ loaded, instance }: Playable): Subject["callableOf"] {
+  if (!instance || loaded?.kind !== "playbook") return undefined;
+  const callables = new Map(
+    blocksOf(loaded.playbook).map((block) => [functionName(block), instance.callableOf(block)]),
+  );
+  return (block) => callables.get(block);
 }
 
 function labelsOf(loaded: Loaded | undefined): LabelOf {

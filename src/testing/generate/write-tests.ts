@@ -15,6 +15,7 @@ import type { CoverageReport } from "../coverage.ts";
 import { runSuites } from "../run-suites.ts";
 import { findSuites, pairKey } from "../select.ts";
 import { readTestFile } from "../test-file.ts";
+import { inTurn } from "./in-turn.ts";
 import { isUntouched } from "./stamp.ts";
 import { generateTests } from "./test-text.ts";
 
@@ -22,9 +23,6 @@ export type Outcome =
   | { status: "written"; file: string; tests: { name: string }[]; coverage: CoverageReport }
   | { status: "unchanged"; file: string }
   | { status: "refused"; file?: string; reason: string };
-
-/** Enough to keep Python busy while the others' runs are read. */
-const PLAYBOOKS_IN_HAND = 6;
 
 export class TestWriter {
   private readonly programs: Programs;
@@ -70,7 +68,7 @@ export class TestWriter {
         jobs.push(() => this.write(pair, program, file));
       }
     }
-    return requirePlaybooks({ playbooks: await this.inTurn(jobs), passedOver: [] }, references, this.context);
+    return requirePlaybooks({ playbooks: await inTurn(jobs, this.context), passedOver: [] }, references, this.context);
   }
 
   /** Generates again each generated file that has a failing test. */
@@ -87,7 +85,7 @@ export class TestWriter {
       const [pair] = await findPairs([path], context);
       return this.write(pair as Pair, await this.programs.at(path), file);
     });
-    return { playbooks: await this.inTurn(jobs) };
+    return { playbooks: await inTurn(jobs, this.context) };
   }
 
   private async write(pair: Pair, program: Program, file: string): Promise<Entry<Outcome>> {
@@ -119,21 +117,5 @@ export class TestWriter {
     const { playbook = pair.path } = readTestFile(file, workspace);
     if (pairKey(playbook, workspace) === pairKey(pair.path, workspace)) return undefined;
     return `${file} holds the tests of ${playbook}; give this playbook another --out`;
-  }
-
-  private async inTurn(jobs: (() => Promise<Entry<Outcome>>)[]): Promise<Entry<Outcome>[]> {
-    const entries: Entry<Outcome>[] = [];
-    const waiting = jobs.entries();
-    let done = 0;
-    const work = async () => {
-      for (const [at, job] of waiting) {
-        this.context.signal?.throwIfAborted();
-        const entry = await job();
-        entries[at] = entry;
-        this.context.progress?.(++done, jobs.length, entry.name);
-      }
-    };
-    await Promise.all(Array.from({ length: PLAYBOOKS_IN_HAND }, work));
-    return entries;
   }
 }

@@ -1,4 +1,5 @@
 // Gives a scenario the data that its run looked for and did not find.
+import type { Callable } from "../../../lint/live/catalogue.ts";
 import type { Code } from "../../../run/program.ts";
 import type { Prompt } from "../../../run/result.ts";
 import type { Scenario } from "../../../run/scenario.ts";
@@ -13,6 +14,8 @@ export interface Subject {
   code: Code;
   functions: FunctionUses[];
   inputs: DeclaredInput[];
+  /** The action or custom function of a block, as a catalogue declares it. */
+  callableOf?(block: string): Callable | undefined;
 }
 
 export interface DeclaredInput {

@@ -15,6 +15,7 @@ export interface SearchOptions {
   /** The time limit of one run. */
   seconds?: number;
   inputs?: DeclaredInput[];
+  callableOf?: Subject["callableOf"];
   /** Whether a scenario may be used at all. */
   allows?(scenario: Scenario): boolean;
 }
@@ -22,12 +23,17 @@ export interface SearchOptions {
 export interface Found {
   /** Empty if no run came to its end. */
   scenarios: Candidate[];
+  /** All that were tried. */
+  candidates: Candidate[];
+  subject: Subject;
   /** The first run that soarctl could not finish, if any. */
   unfinished?: RunResult;
 }
 
 /** The search is limited by counts and never by the clock, so that it repeats exactly. */
-const LIMITS = { runs: 150, runsPerBlock: 15, idleRuns: 40, fills: 25, triesOfOneChange: 3, timeouts: 2 };
+export const LIMITS = { runs: 150, runsPerBlock: 15, idleRuns: 40, fills: 25, triesOfOneChange: 3, timeouts: 2 };
+
+export const hitsLimit = ({ status, message = "" }: RunResult) => status === "error" && /\blimit\b/.test(message);
 
 export function findScenarios(program: Program, runner: Runner, options: SearchOptions = {}): Promise<Found> {
   return new Search(program, runner, options).run();
@@ -53,7 +59,12 @@ class Search {
     private readonly runner: Runner,
     private readonly options: SearchOptions,
   ) {
-    this.subject = { code: program, functions: usesIn(program), inputs: options.inputs ?? [] };
+    this.subject = {
+      code: program,
+      functions: usesIn(program),
+      inputs: options.inputs ?? [],
+      callableOf: options.callableOf,
+    };
   }
 
   async run(): Promise<Found> {
@@ -71,7 +82,8 @@ class Search {
       const scenario = variation.make();
       if (scenario) await this.explore(scenario);
     }
-    return { scenarios: fewest(this.candidates), unfinished: this.unfinished };
+    const { candidates, subject, unfinished } = this;
+    return { scenarios: fewest(candidates), candidates, subject, unfinished };
   }
 
   private nextAimed(): Variation | undefined {
@@ -123,7 +135,7 @@ class Search {
     const run = await this.runner.run(this.program, scenario, { seconds: this.options.seconds, lines: true });
     if (run.status !== "error") return new Trial(scenario, run, this.subject.functions);
     this.unfinished ??= run;
-    if (/\blimit\b/.test(run.message ?? "")) this.timeouts += 1;
+    if (hitsLimit(run)) this.timeouts += 1;
     return undefined;
   }
 }

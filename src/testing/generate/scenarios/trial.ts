@@ -16,7 +16,7 @@ type CallKind = "action" | "prompt" | "playbook" | "function";
 
 export class Trial {
   /** Those of the playbook itself, and not of its children. */
-  private readonly all: BlockEvent[];
+  readonly all: BlockEvent[];
   /** What each block called. */
   readonly calls = new Map<string, CallKind>();
 

@@ -1,0 +1,88 @@
+// Finds where None takes the place of a value in what a run sends or writes.
+import { isDeepStrictEqual } from "node:util";
+import type { Reading } from "../../run/result.ts";
+import { isNone } from "../../run/soar/values.ts";
+import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
+import { eventsBefore, isLike, restsOnStaleMock, skippedProducer } from "./evidence.ts";
+import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
+import type { Survey } from "./survey.ts";
+
+/** A value that leaves the playbook. */
+export interface Outlet {
+  event: BlockEvent;
+  /** Such as "the parameter `url`". */
+  subject: string;
+  value: unknown;
+}
+
+export interface FoundNone extends Outlet, Pick<Fault, "trial" | "keeps" | "repeats" | "showsIn"> {
+  when: string;
+  mishap?: Mishap["kind"];
+  /** Such as " in place of `artifact:*.cef.url`". Empty if custom code stands between. */
+  source: string;
+}
+
+const WORD = /(?<![A-Za-z\d])None(?![A-Za-z\d])/g;
+
+const nonesIn = (value: unknown) => (isNone(value) ? 1 : typeof value === "string" ? value.split(WORD).length - 1 : 0);
+
+export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey): Generator<FoundNone> {
+  const withNones = (trial: Trial) => outletsOf(trial).filter(({ value }) => nonesIn(value) > 0);
+  const twinsOf = ({ event, subject }: Outlet, trial: Trial) =>
+    outletsOf(trial).filter((one) => isLike(event)(one.event) && one.subject === subject);
+  const found = (outlet: Outlet, trial: Trial, reading: Reading | undefined) => ({
+    ...outlet,
+    trial,
+    source: reading ? ` in place of \`${reading.datapath}\`` : "",
+    repeats: {
+      rules: ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH],
+      blocks: feedersOf(outlet, trial),
+    },
+    showsIn: (other: Trial) =>
+      twinsOf(outlet, other).some(({ value }) => nonesIn(value) === nonesIn(outlet.value)) &&
+      (!reading || other.readings().some((one) => isDeepStrictEqual(one, reading))),
+  });
+
+  for (const day of survey.badDays) {
+    const { trial, usual, when, kind, path } = day;
+    for (const outlet of withNones(trial)) {
+      const before = twinsOf(outlet, usual);
+      if (before.some(({ value }) => nonesIn(value) > 0) || restsOnStaleMock(day, outlet.event)) continue;
+      const reading = emptyReadingsOf(outlet, trial).find(({ datapath }) =>
+        path.every((step, at) => step === trial.pathOf(datapath)?.[at]),
+      );
+      // Code that writes "None" for an empty list means it. A None that came from the data has a reading.
+      if (reading || (before.length > 0 && isNone(outlet.value)))
+        yield { ...found(outlet, trial, reading), when: `${when}, `, mishap: kind, keeps: [path] };
+    }
+  }
+  for (const trial of survey.usualDays)
+    for (const outlet of trial.run.exception ? [] : withNones(trial))
+      for (const reading of emptyReadingsOf(outlet, trial)) {
+        const skipped = skippedProducer(trial, reading, survey.program.functions);
+        if (skipped) yield { ...found(outlet, trial, reading), when: `when ${skipped} does not run, ` };
+      }
+}
+
+/** Its own block, and the formats whose text it holds. */
+function feedersOf({ event, value }: Outlet, trial: Trial): string[] {
+  const holds = (text: string) => typeof value === "string" && (value.includes(text) || text.includes(value));
+  const formats = eventsBefore(trial, event).filter(
+    (one) => one.event === "format" && nonesIn(one.text) > 0 && holds(one.text),
+  );
+  return [event, ...formats].map(({ block }) => block);
+}
+
+function emptyReadingsOf(outlet: Outlet, trial: Trial): BlockEvent<"read">[] {
+  const feeders = feedersOf(outlet, trial);
+  return eventsBefore(trial, outlet.event).flatMap((one) =>
+    one.event === "read" && feeders.includes(one.block) && one.values.some(isNone) ? one : [],
+  );
+}
+
+export function remedyFor({ mishap }: FoundNone): string {
+  if (mishap === "failure") return "test the action's status first";
+  if (mishap === "timeout") return "test that the prompt was answered first";
+  if (mishap === "more-artifacts") return "filter the artifacts first, or switch on Drop None";
+  return "test that there is a value first, or switch on Drop None";
+}
