@@ -1,41 +1,55 @@
 // What `query --where` and team rules can ask about blocks and playbooks.
 
-import { callOf } from "../analysis/callees.ts";
+import type { Kind } from "../analysis/mentions.ts";
 import { evaluate, MAX_STEPS } from "../languages/query/evaluate.ts";
 import { parseQuery } from "../languages/query/parse.ts";
-import { calleeOf, isAction, isLooping } from "../playbook/blocks.ts";
+import { isAction, isLooping } from "../playbook/blocks.ts";
 import type { Graph } from "../playbook/graph.ts";
 import { referencesOf } from "../playbook/references.ts";
 import type { Block } from "../playbook/schema.ts";
+import { splitReference } from "../refactor/named-settings.ts";
+import { BlockUses } from "./block-uses.ts";
 
 export const TARGETS = ["blocks", "playbooks"] as const;
 export type Target = (typeof TARGETS)[number];
 
 const namesOf = (blocks: Block[]) => blocks.map(({ data }) => data.functionName);
-const calledName = (block: Block, kind: string) => (callOf(block)?.kind === kind ? callOf(block)?.name : undefined);
+const calledNames = (references: string[]) => [...new Set(references.map((one) => splitReference(one).name))];
+const firstCall = (block: Block, uses: BlockUses) =>
+  [...uses.of(block, "playbooks"), ...uses.of(block, "functions")][0];
+const used = (kind: Kind) => (block: Block, _: Graph, uses: BlockUses) => uses.of(block, kind);
 const actionOf = (block: Block) => (isAction(block) ? block.data : undefined);
 
-const BLOCK_FIELDS: Record<string, (block: Block, graph: Graph) => unknown> = {
+const BLOCK_FIELDS: Record<string, (block: Block, graph: Graph, uses: BlockUses) => unknown> = {
   name: ({ data }) => data.functionName,
   type: ({ type }) => type,
   label: ({ data }) => data.advanced?.customName ?? "",
   note: ({ data }) => data.advanced?.note ?? "",
   description: ({ data }) => data.advanced?.description ?? "",
-  action: (block) => actionOf(block)?.action,
+  action: (block, _, uses) => uses.of(block, "actions")[0],
+  actions: used("actions"),
   actionType: (block) => actionOf(block)?.actionType,
   app: (block) => actionOf(block)?.connector,
-  assets: (block) => actionOf(block)?.connectorConfigs ?? [],
+  assets: used("assets"),
+  lists: used("lists"),
   parameters: (block) =>
     block.type === "utility"
       ? Object.assign({}, ...Object.values(block.data.values ?? {}))
       : actionOf(block)?.parameters,
   reviewer: ({ data }) => data.advanced?.reviewer,
-  child: (block) => calledName(block, "playbook"),
-  customFunction: (block) => calledName(block, "function"),
-  repository: (block) => callOf(block)?.repository,
-  calls: calleeOf,
+  child: (block, _, uses) => calledNames(uses.of(block, "playbooks"))[0],
+  children: (block, _, uses) => calledNames(uses.of(block, "playbooks")),
+  customFunction: (block, _, uses) => calledNames(uses.of(block, "functions"))[0],
+  customFunctions: (block, _, uses) => calledNames(uses.of(block, "functions")),
+  repository(block, _, uses) {
+    const reference = firstCall(block, uses);
+    return reference && (splitReference(reference).repository ?? "local");
+  },
+  calls: (block, _, uses) => firstCall(block, uses),
   datapaths: (block, { playbook }) => referencesOf(playbook, block).map(({ value }) => value),
   code: ({ customCode, userCode }) => customCode ?? userCode ?? "",
+  takenOver: ({ customCode }, { playbook: { coa } }) =>
+    coa.playbook_type !== "classic" && Boolean(customCode || coa.data.customCode),
   loops: isLooping,
   next: (block, graph) => namesOf(graph.successors(block)),
   previous: (block, graph) => namesOf(graph.predecessors(block)),
@@ -66,11 +80,12 @@ const PLAYBOOK_FIELDS: Record<string, (whole: Whole) => unknown> = {
   inputs: ({ graph }) => (graph.playbook.coa.input_spec ?? []).map(({ name }) => name),
   outputs: ({ graph }) => (graph.playbook.coa.output_spec ?? []).map(({ name }) => name),
   blocks: ({ blocks }) => blocks,
-  actions: gathered("action"),
+  actions: gathered("actions"),
   apps: gathered("app"),
   assets: gathered("assets"),
-  children: gathered("child"),
-  customFunctions: gathered("customFunction"),
+  children: gathered("children"),
+  customFunctions: gathered("customFunctions"),
+  lists: gathered("lists"),
 };
 
 export const FIELDS: Record<Target, string[]> = {
@@ -79,14 +94,17 @@ export const FIELDS: Record<Target, string[]> = {
 };
 
 /** The blocks that match; for a query on playbooks, `[undefined]` if the playbook does. */
-export type Query = (name: string, graph: Graph) => (Block | undefined)[];
+export type Query = (name: string, graph: Graph, python?: string) => (Block | undefined)[];
 
 export function compileQuery(where: string, target: Target): Query {
   const expression = parseQuery(where, FIELDS[target]);
-  const blockFields = Object.entries(BLOCK_FIELDS);
-  return (name, graph) => {
+  // Some fields mean reading the Python, so those that the expression cannot be asking for are left out.
+  const asked = (field: string) => where.includes(field) || /[[\\]/.test(where);
+  const blockFields = Object.entries(BLOCK_FIELDS).filter(([field]) => asked(field));
+  return (name, graph, python) => {
+    const uses = new BlockUses(graph.playbook, python);
     const blocks = graph.blocks.map(
-      (block): Facts => Object.fromEntries(blockFields.map(([field, read]) => [field, read(block, graph)])),
+      (block): Facts => Object.fromEntries(blockFields.map(([field, read]) => [field, read(block, graph, uses)])),
     );
     const playbook: Facts = Object.fromEntries(
       Object.entries(PLAYBOOK_FIELDS).map(([field, read]) => [field, read({ name, graph, blocks })]),

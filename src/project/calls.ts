@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Call } from "../analysis/callees.ts";
 import { calleesOf } from "../analysis/calls.ts";
 import { ExitCode, exitCodeOf } from "../platform/errors.ts";
+import { splitReference } from "../refactor/named-settings.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 
@@ -12,10 +13,7 @@ export function callsFrom(loaded: Loaded): (Omit<Call, "repository"> & { reposit
     loaded.kind === "playbook" ? loaded.playbook : undefined,
     loaded.python ?? "",
   );
-  const split = (kind: Call["kind"], callee: string) => {
-    const [, repository, name = callee] = /^([^/]+)\/(.+)$/s.exec(callee) ?? [];
-    return { kind, repository, name };
-  };
+  const split = (kind: Call["kind"], callee: string) => ({ kind, ...splitReference(callee) });
   return [
     ...[...functions].map((name) => split("function", name)),
     ...[...playbooks].map((name) => split("playbook", name)),

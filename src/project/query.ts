@@ -26,7 +26,7 @@ export function prefixingErrors<Value>(work: () => Value, prefix: string): Value
 }
 
 export function matchesIn(loaded: LoadedPlaybook | LoadedClassic, query: ReturnType<typeof compileQuery>): Match[] {
-  const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook)), loaded.jsonPath);
+  const blocks = prefixingErrors(() => query(loaded.name, new Graph(loaded.playbook), loaded.python), loaded.jsonPath);
   // The blocks of a classic playbook are read from its Python.
   const lines = "lines" in loaded ? loaded.lines : undefined;
   const places = locate(

@@ -1,15 +1,16 @@
 // The names in a playbook that belong to one instance: its assets, repositories and labels.
-import { type PythonFacts, readPython } from "../languages/python/read.ts";
-import { type Replacement, rewritten, withValue } from "../languages/python/rewrite.ts";
-import { isStringNode, literalOf, stringValue } from "../languages/python/strings.ts";
-import { elementsOf, type Node } from "../languages/python/tree.ts";
+import { type Mention, mentionsIn } from "../analysis/mentions.ts";
+import { readPython } from "../languages/python/read.ts";
+import { type Replacement, rewritten } from "../languages/python/rewrite.ts";
+import { isStringNode, literalOf } from "../languages/python/strings.ts";
+import type { Node } from "../languages/python/tree.ts";
 import { InputError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
-import { isAction } from "../playbook/blocks.ts";
 import { codeFieldsOf, isInUse, mapCode } from "../playbook/custom-code.ts";
 import { Graph } from "../playbook/graph.ts";
-import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
+import { withName } from "./mentioned-names.ts";
+import { renameInSettings } from "./named-settings.ts";
 
 export type NameKind = "assets" | "repositories" | "labels";
 export interface Rename {
@@ -41,9 +42,8 @@ export function sourcesOf(mapping: Mapping, kind: NameKind, name: string): strin
 /** A copy with every such name replaced, in the blocks' settings and in the calls of their custom code. */
 export function withNames(original: Playbook, rename: Rename): Playbook {
   const playbook = structuredClone(original);
-  const { data } = playbook.coa;
-  playbook.labels &&= playbook.labels.map((label) => label && rename("labels", label));
-  for (const block of Object.values(data.nodes)) renameInSettings(block, rename);
+  renameInSettings(playbook, (kind, name) => (kind === "assets" || kind === "labels" ? rename(kind, name) : name));
+  for (const block of Object.values(playbook.coa.data.nodes)) renameRepository(block, rename);
   mapCode(playbook, ({ text }) => renameInCode(text, rename));
   if (rename.only) assertCodeFollowed(original, playbook, rename);
   return playbook;
@@ -62,9 +62,9 @@ function assertCodeFollowed(original: Playbook, renamed: Playbook, rename: Renam
       block &&
       JSON.stringify(block.data) !== JSON.stringify(renamed.coa.data.nodes[block.id]?.data);
     const mayMatter = isRedrawn || fields.some((code) => rename.only?.some((name) => code.text.includes(name)));
-    const code = readPython(text, !!mayMatter && TAKES_NAMES.test(text));
-    for (const { kind, node } of namePlaces(code)) {
-      if (isSpelledOut(kind, node)) continue;
+    for (const { kind, mention } of mayMatter ? namePlaces(text) : []) {
+      const { node } = mention;
+      if (mention.name !== undefined || (kind === "repositories" && repositoryIn(node))) continue;
       const [name] = mapped(kind);
       if (name === undefined && !isRedrawn) continue;
       const owner = block ? `The custom code of ${block.data.functionName}` : "The playbook's custom code";
@@ -78,9 +78,10 @@ function assertCodeFollowed(original: Playbook, renamed: Playbook, rename: Renam
 /** Whether code has a name in a string that `renameInCode` does not reach. */
 function holdsUnfollowed(python: string, kind: NameKind, name: string): boolean {
   const code = readPython(python, python.includes(name));
-  const reached = new Set(namePlaces(code).flatMap(({ node }) => [node, headOf(node)]));
+  const places = code.strings.length > 0 ? namePlaces(python) : [];
+  const reached = new Set(places.map(({ mention: { node, offset } }) => offset + (headOf(node) ?? node).from));
   const isIt = (text: string) => text === name || (kind === "repositories" && text.startsWith(`${name}/`));
-  return code.strings.some(({ node, text }) => isIt(text) && !reached.has(node));
+  return code.strings.some(({ node, text }) => isIt(text) && !reached.has(node.from));
 }
 
 /** The names of one kind that a playbook uses. */
@@ -93,72 +94,31 @@ export function namesIn(playbook: Playbook, wanted: NameKind): Set<string> {
   return names;
 }
 
-function renameInSettings(block: Block, rename: Rename): void {
-  if (isAction(block)) {
-    block.data.connectorConfigs &&= block.data.connectorConfigs.map((asset) => asset && rename("assets", asset));
-  } else if (block.type === "playbook") {
-    block.data.playbookRepoName &&= rename("repositories", block.data.playbookRepoName);
-  } else if (block.type === "utility") {
-    const { customFunction, values } = block.data;
-    if (customFunction?.repoName) customFunction.repoName = rename("repositories", customFunction.repoName);
-    const relabel = values?.set_label;
-    if (typeof relabel?.label === "string") relabel.label = rename("labels", relabel.label);
-  } else if (block.type === "filter" || block.type === "decision") {
-    for (const comparison of (block.data.conditions ?? []).flatMap(({ comparisons }) => comparisons ?? [])) {
-      const { param, op, value } = comparison;
-      if (op !== "==" && op !== "!=") continue;
-      if (param === "container:label" && typeof value === "string") comparison.value = rename("labels", value);
-      if (value === "container:label" && typeof param === "string") comparison.param = rename("labels", param);
-    }
-  }
+function renameRepository({ type, data }: Block, rename: Rename): void {
+  if (type === "playbook") data.playbookRepoName &&= rename("repositories", data.playbookRepoName);
+  else if (type === "utility" && data.customFunction?.repoName)
+    data.customFunction.repoName = rename("repositories", data.customFunction.repoName);
 }
 
-const TAKES_NAMES = /assets|phantom\s*\.\s*(act|playbook|custom_function|set_label)\b/;
-
-/** The expressions that the platform's own calls take as such a name. A variable stands for the values that it is given. */
-function namePlaces(code: PythonFacts): { kind: NameKind; node: Node }[] {
-  const valuesOf = (node: Node | undefined) => {
-    const values = code.names.flatMap(({ name, value }) => (name === node?.text && value) || []);
-    return values.length > 0 ? values : node ? [node] : [];
-  };
-  const places = (kind: NameKind, given: Node | undefined) =>
-    valuesOf(given)
-      .flatMap((value) =>
-        kind === "assets" && value.type.match(/^(Array|Tuple)Expression$/)
-          ? elementsOf(value).flatMap(valuesOf)
-          : value,
-      )
-      .map((node) => ({ kind, node }));
-  return [
-    // A list of assets is often passed through a helper.
-    ...code.names.flatMap(({ name, value }) =>
-      name === "assets" && value?.type === "ArrayExpression" ? places("assets", value) : [],
-    ),
-    ...code.calls.flatMap(({ name, keywords }) =>
-      name === "phantom.act" ? [] : places("assets", keywords.get("assets")),
-    ),
-    ...phantomCallsIn(code).flatMap(({ api, arguments: given }) => {
-      if (api === "act") return places("assets", given.get("assets"));
-      if (api === "set_label") return places("labels", given.get("label"));
-      return api === "playbook" || api === "custom_function" ? places("repositories", given.get(api)) : [];
-    }),
-  ];
+function namePlaces(python: string): { kind: NameKind; mention: Mention }[] {
+  return mentionsIn([python], ["assets", "labels", "playbooks", "functions"]).map((mention) => ({
+    kind: mention.kind === "assets" || mention.kind === "labels" ? mention.kind : "repositories",
+    mention,
+  }));
 }
 
 /** Only literals in the places where the platform's own calls take such a name. */
 export function renameInCode(python: string, rename: Rename): string {
   if (rename.only?.every((name) => !python.includes(name))) return python;
-  const replacements = namePlaces(readPython(python, TAKES_NAMES)).flatMap(({ kind, node }): Replacement[] => {
+  const replacements = namePlaces(python).flatMap(({ kind, mention }): Replacement[] => {
+    const { name, node, offset } = mention;
     const prefix = kind === "repositories" ? repositoryIn(node) : undefined;
-    if (prefix) return [{ ...prefix, text: rename(kind, prefix.text) }];
-    const name = kind === "repositories" ? undefined : stringValue(node);
-    return name && rename(kind, name) !== name ? [withValue(node, rename(kind, name))] : [];
+    if (prefix) return [{ from: offset + prefix.from, to: offset + prefix.to, text: rename(kind, prefix.text) }];
+    return kind !== "repositories" && name && rename(kind, name) !== name
+      ? [withName(mention, rename(kind, name))]
+      : [];
   });
   return rewritten(python, replacements);
-}
-
-function isSpelledOut(kind: NameKind, node: Node): boolean {
-  return stringValue(node) !== undefined || node.type === "None" || (kind === "repositories" && !!repositoryIn(node));
 }
 
 function headOf(expression: Node): Node | undefined {

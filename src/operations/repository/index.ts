@@ -1,3 +1,3 @@
 import type { CommandTable } from "../command-table.ts";
 
-export const REPOSITORY_COMMANDS: CommandTable = {};
+export const REPOSITORY_COMMANDS: CommandTable = { inventory: () => import("./inventory.ts") };
