@@ -4,6 +4,7 @@ import { isInside, type Workspace } from "../../platform/workspace.ts";
 import { reachedFrom } from "../../playbook/walks.ts";
 import { splitReference } from "../../refactor/named-settings.ts";
 import type { FolderSettings } from "../folder-settings.ts";
+import { ownNames } from "../init/own-names.ts";
 import { Project } from "../project.ts";
 import type { CalleeKind, Member } from "./members.ts";
 
@@ -111,27 +112,23 @@ export class CallGraph {
     return `${this.homeOf(caller)}\0${splitReference(reference).repository}`;
   }
 
-  /**
-   * SOAR writes the name that a repository has on the instance, which its files do not record. A prefix is taken for the
-   * caller's own repository if most of what it names is there. What `local/` also names is no evidence, since it may be
-   * a copy; and many repositories hold copies from `community`.
-   */
+  /** A prefix that only names what `local/` names too is no evidence: the file here may be a copy of that repository's. */
   private guessPrefixes(): void {
-    const unknown = new Map<string, Map<string, Member | undefined>>();
+    const unknown = new Map<string, (Parameters<typeof ownNames>[0][number] & { namesake?: Member })[]>();
     const known = new Set<Member | undefined>([undefined]);
     for (const { caller, kind, reference } of this.calls()) {
       if (this.homeMeant(reference, caller) !== undefined) known.add(this.find(kind, reference, caller));
-      else if (!this.isListed(reference, caller)) {
-        const [key, name] = [this.prefixKey(reference, caller), calledName(reference)];
-        const namesake = this.named(kind, name).find((member) => this.homeOf(member) === this.homeOf(caller));
-        unknown.set(key, (unknown.get(key) ?? new Map()).set(`${kind} ${name}`, namesake));
-      }
+      else if (!this.isListed(reference, caller))
+        addTo(unknown, this.prefixKey(reference, caller), {
+          kind: kind === "playbooks" ? "playbook" : "function",
+          ...splitReference(reference),
+          namesake: this.named(kind, calledName(reference)).find((one) => this.homeOf(one) === this.homeOf(caller)),
+        });
     }
-    for (const [key, names] of unknown) {
-      const here = [...names.values()].filter(Boolean);
-      const [evidence, share] = [here.filter((member) => !known.has(member)).length, here.length / names.size];
-      if (key.endsWith("\0community") ? evidence >= 5 && share >= 0.9 : evidence > 0 && share > 0.5)
-        this.guessed.add(key);
+    for (const [key, calls] of unknown) {
+      const present = new Set(calls.flatMap(({ namesake }) => namesake?.name ?? []));
+      const isOwn = ownNames(calls, present, []).some((name) => name !== "local");
+      if (isOwn && calls.some(({ namesake }) => !known.has(namesake))) this.guessed.add(key);
     }
   }
 }
