@@ -8,14 +8,16 @@ import type { Trial } from "../generate/scenarios/trial.ts";
 import { variationsOf } from "../generate/scenarios/variations.ts";
 import { type Call, containmentIn, nameOfCall, valuesSentBy } from "./containment.ts";
 import type { Fault } from "./fault.ts";
-import type { Survey } from "./survey.ts";
+import { keeping } from "./shrink.ts";
+import { type Survey, troublesIn } from "./survey.ts";
 
 /** For one block. */
 const MOST_VARIATIONS = 30;
 
 export async function* containedCleanRows(survey: Survey): AsyncGenerator<Fault> {
   const tried = new Set<string>();
-  for (const bad of survey.usualDays)
+  const sizeOf = ({ scenario }: Trial) => JSON.stringify(scenario).length;
+  for (const bad of survey.fullDays.toSorted((a, b) => troublesIn(a) - troublesIn(b) || sizeOf(a) - sizeOf(b)))
     for (const call of containmentIn(bad, survey.graph)) {
       const target = targetOf(call, bad);
       if (!target || tried.has(call.block)) continue;
@@ -57,7 +59,7 @@ async function faultOf(call: Call, target: Path, bad: Trial, survey: Survey): Pr
       message: `when one of two rows is bad, ${nameOfCall(call)} also runs on the one that was judged clean; pick the bad rows with a filter, and read its \`filtered-data\``,
       repeats: { rules: ["decision-as-filter", "bypassed-filter"], blocks: leadingTo(call, trial) },
       trial,
-      keeps: [rowsOf(target), verdict.slice(0, verdict[0] === "mocks" ? 2 : 1)],
+      fits: keeping(trial.scenario, target, verdict[0] === "mocks" ? verdict.slice(0, 2) : verdict),
       showsIn,
     };
   }

@@ -1,5 +1,6 @@
 // A playbook's output that stayed empty although every block, and every line that could set it, has run.
 import { objectsIn } from "../../platform/json.ts";
+import { identifier } from "../../playbook/blocks.ts";
 import { parseDatapath } from "../../playbook/datapath.ts";
 import { dictOf, isNone, listOf, str } from "../../run/soar/values.ts";
 import { reachableBlocks } from "../coverage.ts";
@@ -20,7 +21,8 @@ export function* emptyOutputs({ graph, program, subject, all, usualDays, unfinis
     );
 
   for (const output of objectsIn(graph?.playbook.coa.output_spec)) {
-    const name = str(output.name);
+    const name = Object.keys(dictOf(trial.run.outputs)).find((key) => isSameName(key, str(output.name)));
+    if (!name) continue;
     const valueIn = ({ run }: Trial) => dictOf(run.outputs)[name];
     const datapaths = listOf(output.datapaths).flatMap((text) => parseDatapath(text) ?? []);
     const producers = datapaths.flatMap(({ block }) => block ?? []);
@@ -47,7 +49,11 @@ export function* emptyOutputs({ graph, program, subject, all, usualDays, unfinis
   }
 }
 
-/** The rows were there, and a scenario could have filled them. */
+/** The Python spells a name in lower case, with underscores. */
+const isSameName = (key: string, name: string) => identifier(key).toLowerCase() === identifier(name).toLowerCase();
+
+/** The rows were there, and real ones may hold more than ours. What an action was sent is known for sure. */
 function lacksGiven(trial: Trial, datapath: string): boolean {
-  return !!trial.pathOf(datapath) && trial.readings().some((one) => one.datapath === datapath && one.count > 0);
+  const isRead = trial.readings().some((one) => one.datapath === datapath && one.count > 0);
+  return isRead && !datapath.includes("action_result.parameter.");
 }

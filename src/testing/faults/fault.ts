@@ -1,15 +1,28 @@
 // What the kinds of fault share.
 import type { RunRuleName } from "../../lint/run-rules.ts";
+import type { Scenario } from "../../run/scenario.ts";
 import type { Path } from "../generate/scenarios/paths.ts";
 import type { Trial } from "../generate/scenarios/trial.ts";
 
 /** One thing that goes wrong in a scenario. */
 export interface Mishap {
-  kind: "failure" | "no-results" | "timeout" | "no-artifacts" | "more-artifacts" | "no-field" | "no-input";
+  kind:
+    | "failure"
+    | "no-results"
+    | "timeout"
+    | "no-artifacts"
+    | "other-artifact"
+    | "several-artifacts"
+    | "no-field"
+    | "no-input";
   /** Such as "when look_up fails". */
   when: string;
   /** The part of the scenario that it changes. */
   path: Path;
+  /** Whether a smaller scenario still has it. */
+  isIn(scenario: Scenario): boolean;
+  /** Nothing in the playbook says that it can happen. */
+  isUnlikely?: boolean;
 }
 
 /** A run with a mishap, beside the same run without it. */
@@ -33,8 +46,8 @@ export interface Fault {
   isGuess?: boolean;
   /** The run that shows it. */
   trial?: Trial;
-  /** The parts of its scenario that the message speaks of. */
-  keeps?: Path[];
+  /** Whether a smaller scenario still has what the message speaks of. */
+  fits?(scenario: Scenario): boolean;
   /** Whether the run of a smaller scenario shows it too. */
   showsIn?(trial: Trial): boolean | Promise<boolean>;
 }

@@ -62,7 +62,7 @@ export async function findFaults(playable: Playable, runner: Runner): Promise<Ex
   const faults: ShownFault[] = [];
   for (const fault of found.values()) {
     const { rule, block, line, message, messageWithoutValues = message, repeats } = fault;
-    const trial = fault.trial && (await shrunk(fault.trial, fault, survey));
+    const trial = fault.trial && (await shrunk(fault.trial, fault, (scenario) => survey.run(scenario)));
     if (trial) secrets.learnFromData(effectsOf(trial.run, trial.scenario), trial.scenario);
     faults.push({
       ...{ rule, block, line, repeats },

@@ -3,21 +3,26 @@ import { isObject } from "../../platform/json.ts";
 import type { Scenario } from "../../run/scenario.ts";
 import { dictOf, isNone, listOf } from "../../run/soar/values.ts";
 import type { Subject } from "../generate/scenarios/fill.ts";
-import { type Path, withValue } from "../generate/scenarios/paths.ts";
-import type { Trial } from "../generate/scenarios/trial.ts";
+import { type Path, valuesAt, withValue } from "../generate/scenarios/paths.ts";
+import { sampleFor } from "../generate/scenarios/samples.ts";
+import { labelIn, type Trial } from "../generate/scenarios/trial.ts";
 import type { Mishap } from "./fault.ts";
+import { keeping } from "./shrink.ts";
 import { searches } from "./verbs.ts";
 
 type Changed = Mishap & { scenario: Scenario };
 
-function setting({ scenario }: Trial, kind: Mishap["kind"], when: string, path: Path, value: unknown): Changed {
-  return { kind, when: `when ${when}`, path, scenario: withValue(scenario, path, value) };
+const OTHER_KIND = "Another kind";
+
+function setting(usual: Trial, kind: Mishap["kind"], when: string, path: Path, value: unknown): Changed {
+  const scenario = withValue(usual.scenario, path, value);
+  return { kind, when: `when ${when}`, path, scenario, isIn: keeping(scenario, path) };
 }
 
 /** The likeliest come first, since a fault is reported with the first that shows it. */
 export function mishapsOf(usual: Trial, subject: Subject): Changed[] {
   if (subject.code.kind === "function") return [...ofArguments(usual, subject)];
-  return [...ofCalls(usual), ...ofArtifacts(usual), ...ofInputs(usual)];
+  return [...ofCalls(usual), ...ofArtifacts(usual), ...ofInputs(usual, subject)];
 }
 
 function* ofCalls(usual: Trial): Generator<Changed> {
@@ -27,7 +32,7 @@ function* ofCalls(usual: Trial): Generator<Changed> {
     if (mock.timeout || mock.status === "failed") continue;
     if (kind === "prompt") yield setting(usual, "timeout", `${block} times out`, path, { timeout: true });
     if (kind !== "action") continue;
-    yield setting(usual, "failure", `${block} fails`, path, { status: "failed", message: "It failed." });
+    yield setting(usual, "failure", `${block} fails`, path, { status: "failed" });
     if (!mock.data || !usual.events("action").some((one) => one.block === block && searches(one.action))) continue;
     const summary = isObject(mock.summary) && { summary: countingNothing(mock.summary) };
     yield setting(usual, "no-results", `${block} finds nothing`, path, { ...mock, data: [], ...summary });
@@ -45,28 +50,70 @@ function countingNothing(summary: object): object {
 
 function* ofArtifacts(usual: Trial): Generator<Changed> {
   const { artifacts = [] } = usual.scenario;
-  if (artifacts.length === 0) return;
-  const fields = Object.entries(artifacts[0]?.cef ?? {}).flatMap(([field, value]) => (isNone(value) ? [] : field));
+  const [first] = artifacts;
+  if (!first) return;
+  const path = ["artifacts"];
+  const given = Object.entries(first.cef ?? {}).filter(([, value]) => !isNone(value));
+  const fields = given.map(([field]) => field);
   if (fields.length > 0) {
-    const when = "the event also has an artifact of another kind";
-    yield setting(usual, "more-artifacts", when, ["artifacts"], [...artifacts, { name: "Another kind" }]);
+    // An absent field would be filled in, and None is what SOAR reads for it.
+    const other = { name: OTHER_KIND, cef: Object.fromEntries(fields.map((field) => [field, null])) };
+    yield {
+      ...setting(usual, "other-artifact", "the event also has an artifact of another kind", path, [
+        ...artifacts,
+        other,
+      ]),
+      isIn: ({ artifacts = [] }) => artifacts.some(({ name }) => name === OTHER_KIND) && !!artifacts[0]?.cef,
+    };
+    const renewed = given.map(([field, value]) => {
+      const own = ["artifacts", "*", "cef", field];
+      return [field, value === sampleFor(own) ? sampleFor(own, 1) : value];
+    });
+    const second = { ...first, cef: Object.fromEntries(renewed) };
+    yield {
+      ...setting(usual, "several-artifacts", "the event has several artifacts", path, [...artifacts, second]),
+      isIn: ({ artifacts = [] }) => artifacts.length > 1,
+    };
   }
-  for (const field of fields)
-    yield setting(usual, "no-field", `an artifact has no ${field}`, ["artifacts", "*", "cef", field], null);
-  yield setting(usual, "no-artifacts", "the event has no artifacts", ["artifacts"], []);
+  for (const field of fields) {
+    const own = ["artifacts", "*", "cef", field];
+    yield {
+      ...setting(usual, "no-field", `an artifact has no ${field}`, own, null),
+      isIn: (scenario) => !!scenario.artifacts?.length && valuesAt(scenario, own).every(isNone),
+      // A field such as `url_verdict` comes with `url`.
+      isUnlikely: picksOneKind(usual) || fields.some((other) => other.startsWith(`${field}_`)),
+    };
+  }
+  yield { ...setting(usual, "no-artifacts", "the event has no artifacts", path, []), isIn: () => true };
 }
 
-function* ofInputs(usual: Trial): Generator<Changed> {
-  for (const [name, value] of Object.entries(usual.scenario.inputs ?? {}))
+/** Artifacts of one name or label come from one source, which gives each the same fields. */
+function picksOneKind(usual: Trial): boolean {
+  const tests = usual.events("condition").flatMap(({ holds, comparisons }) => (holds ? comparisons : []));
+  const asksForKind = tests.some(
+    ({ left, operator, right, holds }) =>
+      holds &&
+      /^(==|in)$/.test(operator) &&
+      [left, right].some((side) => side && "datapath" in side && /(^|:)artifact:/.test(side.datapath)),
+  );
+  return asksForKind || usual.readings().some(({ datapath }) => labelIn(datapath));
+}
+
+/** SOAR lets a caller leave out any input, but no caller leaves out the only one. */
+function* ofInputs(usual: Trial, { inputs }: Subject): Generator<Changed> {
+  for (const [name, value] of inputs.length > 1 ? Object.entries(usual.scenario.inputs ?? {}) : [])
     if (!listOf(value).every(isNone))
-      yield setting(usual, "no-input", `the input ${name} is not given`, ["inputs", name], null);
+      yield {
+        ...setting(usual, "no-input", `the input ${name} is not given`, ["inputs", name], null),
+        isUnlikely: true,
+      };
 }
 
 /** A function may insist on its inputs. But one that takes a list gets a whole column, with a None for each gap in it. */
 function* ofArguments(usual: Trial, { inputs }: Subject): Generator<Changed> {
   for (const { name, isList } of inputs) {
     const given = usual.scenario.inputs?.[name];
-    if (!isList || !Array.isArray(given) || given.every(isNone)) continue;
+    if (!isList || !Array.isArray(given) || typeof given[0] !== "string") continue;
     const when = `the list ${name} holds a None, as it does for an artifact without the field`;
     yield setting(usual, "no-field", when, ["inputs", name], [...given, null]);
   }

@@ -18,10 +18,10 @@ function outletsOf(trial: Trial): Outlet[] {
 
 export function* nonesInNotes(survey: Survey): Generator<Fault> {
   for (const found of nonesAt(outletsOf, survey)) {
-    const { event, when, subject, source, mishap, trial, keeps, repeats, showsIn } = found;
-    // A report of a playbook's inputs is right to say that one was not given.
-    if (mishap === "no-input") continue;
+    const { event, when, subject, source, mishap, isFiltered, trial, fits, repeats, showsIn } = found;
+    // A report on the right artifacts may well say that one of their fields is empty.
+    if (mishap === "no-field" && isFiltered) continue;
     const message = `${when}${subject} prints None${source}; ${remedyFor(found)}`;
-    yield { rule: "none-in-note", block: event.block, message, isGuess: true, trial, keeps, repeats, showsIn };
+    yield { rule: "none-in-note", block: event.block, message, isGuess: true, trial, fits, repeats, showsIn };
   }
 }

@@ -25,9 +25,9 @@ export function* nonesToActions(survey: Survey): Generator<Fault> {
       }),
     );
   for (const found of nonesAt(outletsOf, survey)) {
-    const { event, when, subject, value, source, trial, keeps, repeats, showsIn } = found;
+    const { event, when, subject, value, source, trial, fits, repeats, showsIn } = found;
     const what = isNone(value) ? "is None" : "has the word None";
     const message = `${when}${subject} ${what}${source}; ${isNone(value) ? "filter out the rows without a value first" : remedyFor(found)}`;
-    yield { rule: "none-to-action", block: event.block, message, isGuess: true, trial, keeps, repeats, showsIn };
+    yield { rule: "none-to-action", block: event.block, message, isGuess: true, trial, fits, repeats, showsIn };
   }
 }

@@ -1,5 +1,4 @@
 // Finds where None takes the place of a value in what a run sends or writes.
-import { isDeepStrictEqual } from "node:util";
 import type { Reading } from "../../run/result.ts";
 import { isNone } from "../../run/soar/values.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
@@ -15,9 +14,11 @@ export interface Outlet {
   value: unknown;
 }
 
-export interface FoundNone extends Outlet, Pick<Fault, "trial" | "keeps" | "repeats" | "showsIn"> {
+export interface FoundNone extends Outlet, Pick<Fault, "trial" | "fits" | "repeats" | "showsIn"> {
   when: string;
   mishap?: Mishap["kind"];
+  /** The None is in rows that a filter picked. */
+  isFiltered: boolean;
   /** Such as " in place of `artifact:*.cef.url`". Empty if custom code stands between. */
   source: string;
 }
@@ -33,17 +34,18 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
   const found = (outlet: Outlet, trial: Trial, reading: Reading | undefined) => ({
     ...outlet,
     trial,
+    isFiltered: reading?.datapath.startsWith("filtered-data:") ?? false,
     source: reading ? ` in place of \`${reading.datapath}\`` : "",
     repeats: {
       rules: ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH],
       blocks: feedersOf(outlet, trial),
     },
     showsIn: (other: Trial) =>
-      twinsOf(outlet, other).some(({ value }) => nonesIn(value) === nonesIn(outlet.value)) &&
-      (!reading || other.readings().some((one) => isDeepStrictEqual(one, reading))),
+      twinsOf(outlet, other).some(({ value }) => nonesIn(value) > 0 && nonesIn(value) <= nonesIn(outlet.value)) &&
+      (!reading || other.readings().some((one) => one.datapath === reading.datapath && one.values.some(isNone))),
   });
 
-  for (const day of survey.badDays) {
+  for (const day of survey.badDays.filter(({ isUnlikely }) => !isUnlikely)) {
     const { trial, usual, when, kind, path } = day;
     for (const outlet of withNones(trial)) {
       const before = twinsOf(outlet, usual);
@@ -53,7 +55,7 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
       );
       // Code that writes "None" for an empty list means it. A None that came from the data has a reading.
       if (reading || (before.length > 0 && isNone(outlet.value)))
-        yield { ...found(outlet, trial, reading), when: `${when}, `, mishap: kind, keeps: [path] };
+        yield { ...found(outlet, trial, reading), when: `${when}, `, mishap: kind, fits: day.isIn };
     }
   }
   for (const trial of survey.usualDays)
@@ -83,6 +85,6 @@ function emptyReadingsOf(outlet: Outlet, trial: Trial): BlockEvent<"read">[] {
 export function remedyFor({ mishap }: FoundNone): string {
   if (mishap === "failure") return "test the action's status first";
   if (mishap === "timeout") return "test that the prompt was answered first";
-  if (mishap === "more-artifacts") return "filter the artifacts first, or switch on Drop None";
+  if (mishap === "other-artifact") return "filter the artifacts first, or switch on Drop None";
   return "test that there is a value first, or switch on Drop None";
 }

@@ -20,5 +20,7 @@ export function* unfinishedRuns({ unfinished, all, program }: Survey): Generator
   if (!unfinished) return;
   const { message = "" } = unfinished;
   const [, block = "", reason = ""] = /^(\w+): (.*)/s.exec(message) ?? [];
-  yield Object.hasOwn(program.functions, block) ? notRun(reason, block) : notRun(message);
+  yield Object.hasOwn(program.functions, block)
+    ? notRun(reason, block)
+    : notRun(block === program.name ? reason : message);
 }

@@ -4,6 +4,7 @@ import type { Scenario } from "../../run/scenario.ts";
 import { effectsOf } from "../effects.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { EMPTY_DATAPATH, type Fault } from "./fault.ts";
+import { keeping } from "./shrink.ts";
 import type { Survey } from "./survey.ts";
 
 /** For one playbook. */
@@ -35,7 +36,7 @@ export async function* orderDependencies(survey: Survey): AsyncGenerator<Fault> 
         repeats: { rules: ["runs-twice", "join-never-opens", "join-behind-filter", ...EMPTY_DATAPATH] },
         isGuess: true,
         trial,
-        keeps: [["order"]],
+        fits: keeping(trial.scenario, ["order"]),
         showsIn: async (other) => isDeepStrictEqual(await compared(other), difference),
       };
     }
@@ -43,7 +44,8 @@ export async function* orderDependencies(survey: Survey): AsyncGenerator<Fault> 
 
 /** Without the ids that are handed out in turn, and the order of rows. */
 function deedOf(event: BlockEvent): string | undefined {
-  if (event.event === "change" && / → /.test(event.text)) return undefined;
+  // Of changes to one record, only the end counts.
+  if (event.event === "change" && / → |^changed /.test(event.text)) return undefined;
   if (event.event === "call" && event.kind === "function") return undefined;
   if (!["action", "prompt", "call", "change", "exception"].includes(event.event)) return undefined;
   const text = JSON.stringify(event, (key, value) => (key === "context" ? undefined : value));

@@ -1,7 +1,6 @@
 // An exception is a fault if no data of ours can be its cause, or if one mishap turns a line that worked into it.
 import { shorten } from "../../platform/text.ts";
 import type { Exception } from "../../run/result.ts";
-import { leavesOf } from "../generate/scenarios/paths.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { followsMadeUpRequest, restsOnStaleMock, skippedProducer } from "./evidence.ts";
 import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
@@ -26,7 +25,8 @@ const REMEDIES: Record<Mishap["kind"], string> = {
   "no-results": "test that there is a result first",
   timeout: "test that the prompt was answered first",
   "no-artifacts": "test that there is a row first",
-  "more-artifacts": "filter the artifacts first, or skip the values that are None",
+  "other-artifact": "filter the artifacts first, or skip the values that are None",
+  "several-artifacts": "handle each row",
   "no-field": "skip the values that are None",
   "no-input": "skip the values that are None",
 };
@@ -67,11 +67,12 @@ export function* exceptions(survey: Survey): Generator<Fault> {
         !trial.run.coverage[0]?.lines?.ran.includes(raised.line ?? 0) ||
         trial.events("exception").some((one) => one.line === raised.line),
     );
+  const isMistake = (raised: Raised) => WHATEVER_THE_DATA.test(textOf(raised)) && neverPasses(raised);
 
   for (const trial of all) {
     const raised = raisedIn(trial);
     // A function's own mistakes are reported in its file.
-    if (raised?.file === program.file && WHATEVER_THE_DATA.test(textOf(raised)))
+    if (raised?.file === program.file && isMistake(raised))
       yield faultOf(trial, raised, "", "correct the line, since no data gets past it");
   }
   for (const day of survey.badDays) {
@@ -79,10 +80,11 @@ export function* exceptions(survey: Survey): Generator<Fault> {
     if (!raised || day.usual.events("exception").some((one) => one.block === raised.block)) continue;
     const workedBefore = program.kind === "function" || day.usual.run.blocks.includes(raised.block);
     if (!workedBefore && (!LACKS_DATA.test(textOf(raised)) || neverPasses(raised))) continue;
-    if (restsOnStaleMock(day, raised) || WHATEVER_THE_DATA.test(textOf(raised))) continue;
+    if (program.kind === "function" && !raised.message.includes("None")) continue;
+    if (restsOnStaleMock(day, raised) || isMistake(raised)) continue;
     // What SOAR gives for a call that went wrong, or an input that was left out, is known only in part.
-    const isGuess = day.path[0] !== "artifacts";
-    yield { ...faultOf(day.trial, raised, day.when, REMEDIES[day.kind]), keeps: [day.path], isGuess };
+    const isGuess = day.path[0] !== "artifacts" || day.isUnlikely;
+    yield { ...faultOf(day.trial, raised, day.when, REMEDIES[day.kind]), fits: day.isIn, isGuess };
   }
   for (const trial of survey.fullDays) {
     const raised = raisedIn(trial);
@@ -95,7 +97,7 @@ export function* exceptions(survey: Survey): Generator<Fault> {
       yield { ...faultOf(trial, raised, `when ${missing} does not run`, "test that it gave a value"), isGuess: true };
     else if (program.kind === "playbook" && LIST_AS_VALUE.test(raised.message) && neverPasses(raised)) {
       const isOurs = readings.some(({ values }) => values.some((value) => typeof value === "object" && value));
-      if (!isOurs && readings.length > 0 && [...leavesOf(trial.scenario)].length > 0)
+      if (!isOurs && readings.length > 0)
         yield {
           ...faultOf(trial, raised, "", "a datapath gives a list of values, so loop over it or take one item"),
           isGuess: true,

@@ -19,19 +19,31 @@ export function* stalledJoins({ usualDays, badDays, all }: Survey): Generator<Fa
   const days: (BadDay | { trial: Trial; when?: undefined })[] = [...badDays, ...usualDays.map((trial) => ({ trial }))];
   for (const day of days)
     for (const { block, missing, event } of stallsIn(day.trial)) {
-      if (day.when && (!day.usual.run.blocks.includes(block) || restsOnStaleMock(day, event))) continue;
+      if (day.when && (day.isUnlikely || !day.usual.run.blocks.includes(block) || restsOnStaleMock(day, event)))
+        continue;
       // What no scenario started may only have lacked the right data.
       const canStart = missing.every((name) => all.some(({ calls }) => calls.has(name)));
       if (!canStart) continue;
       yield {
         rule: "stalled-join",
         block,
-        message: `${day.when ?? "on one path"}, its join waits for ${listed(missing)}, which never ran, so the run ends without it; mark what may be skipped as not required in the join's settings`,
+        message: `${day.when ?? turnAwayFrom(missing[0] as string, day.trial, all)}, its join waits for ${listed(missing)}, which never ran, so the run ends without it; mark what may be skipped as not required in the join's settings`,
         repeats: { rules: ["join-never-opens", "join-behind-filter", "unknown-wait"] },
         isGuess: true,
         trial: day.trial,
-        keeps: day.when ? [day.path] : [],
+        fits: day.when ? day.isIn : undefined,
         showsIn: (other) => stallsIn(other).some((one) => one.block === block && `${one.missing}` === `${missing}`),
       };
     }
+}
+
+/** The last test before the missing block that went another way than in a run that reached it. */
+function turnAwayFrom(missing: string, trial: Trial, all: Trial[]): string {
+  const outcomes = (one: Trial, block: string) =>
+    `${one.events("condition").flatMap((test) => (test.block === block ? test.holds : []))}`;
+  const other = all.find(({ calls }) => calls.has(missing)) as Trial;
+  const turn = other.run.blocks
+    .slice(0, other.run.blocks.indexOf(missing))
+    .findLast((block) => trial.run.blocks.includes(block) && outcomes(trial, block) !== outcomes(other, block));
+  return turn ? `when ${turn} goes another way` : "on one path";
 }

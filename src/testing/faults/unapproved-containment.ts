@@ -6,6 +6,7 @@ import type { Trial } from "../generate/scenarios/trial.ts";
 import { type Call, containmentIn, nameOfCall } from "./containment.ts";
 import type { Fault } from "./fault.ts";
 import { withLast } from "./order-dependent.ts";
+import { keeping } from "./shrink.ts";
 import type { Survey } from "./survey.ts";
 import { namesContainment } from "./verbs.ts";
 
@@ -31,7 +32,7 @@ export async function* unapprovedContainment(survey: Survey): AsyncGenerator<Fau
     repeats: { rules: ["untested-prompt", "unknown-answer"] },
     isGuess: true,
     trial,
-    keeps: [["mocks", prompt], ["order"]],
+    fits: keeping(trial.scenario, ["mocks", prompt], ["order"]),
     showsIn: (other) => containedAfter(other, prompt).some(({ block }) => block === call.block),
   });
 
