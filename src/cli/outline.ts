@@ -10,6 +10,7 @@ export const JOBS: { title: string; commands: Record<string, string> }[] = [
       compile: "Generate the Python from the graph, as the editor would.",
       show: "Show a playbook's blocks and edges, or one block's Python.",
       query: "Find the blocks or playbooks that match an expression.",
+      inventory: "List what is in use, and who uses it.",
     },
   },
   {

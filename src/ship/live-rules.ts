@@ -14,11 +14,16 @@ import { fetchCatalogue } from "./catalogue.ts";
 import { mappingFor } from "./mapping.ts";
 import { folderOf } from "./working-copy.ts";
 
-/** The rules of `check --live` and `check --catalogue`. They see the playbooks as a push would map them. */
-export async function liveRules(
+/** The rules of `check --live` and `check --catalogue`. */
+export async function liveRules(...given: Parameters<typeof liveInstance>): Promise<RuleSet> {
+  return rulesFor(await liveInstance(...given));
+}
+
+/** It sees the playbooks as a push would map them. */
+export async function liveInstance(
   context: InstanceContext,
   { paths = [], catalogue: file }: { paths?: string[]; catalogue?: string },
-): Promise<RuleSet> {
+): Promise<Instance> {
   const { workspace } = context;
   const catalogue =
     file === undefined
@@ -27,7 +32,7 @@ export async function liveRules(
   // What is on the instance has been mapped already.
   const source = (paths.length > 0 ? paths : ["."]).find((path) => !path.startsWith("soar:"));
   const mapping = source === undefined ? {} : await mappingFor(folderOf(source, workspace), catalogue, workspace);
-  return rulesFor(new Instance(catalogue, toInstance(mapping), source !== undefined));
+  return new Instance(catalogue, toInstance(mapping), source !== undefined);
 }
 
 export function readCatalogue(path: string, workspace: Workspace): Catalogue {
