@@ -112,13 +112,13 @@ async function obtainApproval(
   const { needed, reasons } = withRequesterAside(call.caller, people, call.redactor.data(decidingReasons(decision)));
   const waitMs = settings.approval_wait_seconds * 1000;
   const draft = await draftHold(call, needed);
-  const expires = new Date(Date.now() + (waitMs || policy.approval_minutes * 60_000)).toISOString();
+  const expires = new Date(Date.now() + waitMs + policy.approval_minutes * 60_000).toISOString();
   let hold =
     earlierHold(call, draft.binding) ?? approvals.create({ ...draft, id: newApprovalId(), needed, reasons, expires });
   addToAudit({ approval: referenceOf(hold.id) });
 
   if (hold.status === "pending") hold = await askAtClient(call, hold);
-  if (hold.status === "pending" && waitMs > 0) hold = await waitFor(call, hold);
+  if (hold.status === "pending" && waitMs > 0) hold = await waitFor(call, hold, Date.now() + waitMs);
   if (hold.status === "pending") throw new HeldError(hold);
   if (hold.status !== "approved") throw closedApproval(hold.status);
   if (call.caller.channel !== "shell") refuseIfHalted();
@@ -140,11 +140,11 @@ async function askAtClient({ governance, caller, frontend }: PendingCall, hold: 
   return current;
 }
 
-async function waitFor({ governance, frontend }: PendingCall, first: Hold): Promise<Hold> {
+async function waitFor({ governance, frontend }: PendingCall, first: Hold, until: number): Promise<Hold> {
   const message = `Waiting for approval: soarctl approval approve ${first.id} --dir "${governance.approvals.folder}"`;
   governance.warn(message);
   let hold = first;
-  for (let polls = 0; hold.status === "pending" && !frontend.signal.aborted; polls += 1) {
+  for (let polls = 0; hold.status === "pending" && Date.now() < until && !frontend.signal.aborted; polls += 1) {
     if (polls % 25 === 0) frontend.progress(polls, undefined, message);
     await sleep(POLL_MS);
     hold = governance.approvals.refresh(hold);

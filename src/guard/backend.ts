@@ -43,7 +43,7 @@ export class Backend {
   private listed?: Promise<Map<string, Tool>>;
 
   constructor(
-    private readonly server: BackendServer,
+    readonly server: BackendServer,
     private readonly variables: Variables,
   ) {}
 

@@ -5,6 +5,7 @@ import { COMMANDS } from "../languages/spl/commands.ts";
 import { macrosIn } from "../languages/spl/macros.ts";
 import { parseSpl, type Search } from "../languages/spl/parse.ts";
 import { withPositions } from "../languages/spl/positions.ts";
+import { mostRows } from "../languages/spl/rows.ts";
 import type { Job, SearchRules } from "../languages/spl/rules.ts";
 import type { Problem } from "../languages/spl/tree.ts";
 import { describeError } from "../platform/errors.ts";
@@ -23,6 +24,7 @@ export interface CheckedSearch {
   reasons: string[];
   /** The text that was judged, in a form that every backend runs as we read it. */
   runnable: string;
+  mostRows: number;
 }
 
 export async function checkSearch(
@@ -36,24 +38,25 @@ export async function checkSearch(
     needsExpansion ? syntaxAndCommandProblems(search, rules) : checkSpl(search, rules, job),
   );
   const runnable = runnableForm(text, search);
-  if (reasons.length > 0 || !parser) return { reasons, runnable };
+  const read = { runnable, mostRows: mostRows(search.stages) };
+  if (reasons.length > 0 || !parser) return { reasons, ...read };
 
   let answer: ParserAnswer;
   try {
     answer = await parser.parse(fed ? `| makeresults ${runnable}` : withCommand(runnable));
   } catch (error) {
     const reason = `Splunk's parser has to see this search, and cannot. ${describeError(error)}`;
-    return { reasons: parser.isRequired || needsExpansion ? [reason] : [], runnable };
+    return { reasons: parser.isRequired || needsExpansion ? [reason] : [], ...read };
   }
-  if ("rejection" in answer) return { reasons: [`Splunk's parser rejects it: ${answer.rejection}`], runnable };
+  if ("rejection" in answer) return { reasons: [`Splunk's parser rejects it: ${answer.rejection}`], ...read };
 
   const commands = answer.commands.slice(fed ? 1 : 0);
   if (!needsExpansion) {
     const violations = commands.flatMap(({ command }) => commandViolation(command.toLowerCase(), rules) ?? []);
-    return { reasons: violations.map(({ message }) => `As Splunk reads it, ${message}`), runnable };
+    return { reasons: violations.map(({ message }) => `As Splunk reads it, ${message}`), ...read };
   }
   if (commands.some(({ rawargs }) => rawargs === undefined)) {
-    return { reasons: ["Splunk's parser does not say what the macros stand for. Write them out."], runnable };
+    return { reasons: ["Splunk's parser does not say what the macros stand for. Write them out."], ...read };
   }
   const expansion = commands.map(({ command, rawargs }) => `| ${command} ${rawargs}`).join(" ");
   const expanded = await checkSearch(fed ? expansion : expansion.replace(/^\| (?=search )/, ""), { rules, job, fed });

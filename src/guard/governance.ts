@@ -1,12 +1,13 @@
 // The gate's approvals, audit log, alerts and redaction, set up from the guard's policy.
 import { closeSync, existsSync, openSync, readSync, renameSync } from "node:fs";
 import { Governance } from "../gate/governance.ts";
+import { noteGuard } from "../gate/guards.ts";
 import { gateSettings } from "../gate/settings.ts";
 import { settingPath, type Variables } from "../platform/config-files.ts";
-import { InputError } from "../platform/errors.ts";
+import { describeError, InputError } from "../platform/errors.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 
-const OWN_SECRETS = /^(GUARD_)?SPLUNK_(TOKEN|PASSWORD)$/;
+const OWN_SECRETS = /^(GUARD_)?SPLUNK_(TOKEN|MCP_TOKEN|PASSWORD)$/;
 
 export function governanceFor({ approval, audit }: GuardPolicy, variables: Variables, warn: (text: string) => void) {
   const hecToken = variables[audit.hec_token_env];
@@ -28,6 +29,12 @@ export function governanceFor({ approval, audit }: GuardPolicy, variables: Varia
     redact_cards: true,
   });
   setAsideUnchainedLog(settings.audit_file, warn);
+  try {
+    noteGuard(settings);
+  } catch (error) {
+    // A container's home folder may be read-only.
+    warn(`To see this guard's calls, \`approval\` needs --dir and \`audit\` needs --file. ${describeError(error)}`);
+  }
   const governance = new Governance({ settings, warn });
   for (const [name, value] of Object.entries(variables))
     if (value && OWN_SECRETS.test(name)) governance.config.secrets.add(value);

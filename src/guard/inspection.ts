@@ -22,7 +22,7 @@ export interface RolePolicy {
 export interface Inspected extends Pick<ToolCall, "reasons" | "forwarded"> {
   /** Each search in full, for whoever approves. */
   searches: string[];
-  /** The row limit, if we added it to the search. */
+  /** The row limit, if we added it to a search that may give more. */
   cappedAt?: number;
   /** It runs a search that was judged, so its job is the caller's. */
   startsJob: boolean;
@@ -33,6 +33,7 @@ const savedSearch = z.object({ search: z.string(), "dispatch.earliest_time": z.s
 export class Inspection {
   private readonly call: ToolCall;
   private readonly searches: string[] = [];
+  private mostRows = 0;
 
   constructor(
     private readonly rolePolicy: RolePolicy,
@@ -64,7 +65,14 @@ export class Inspection {
         await this.checkSearch("alert_condition", given.alert_condition, USUAL_RANGE, { fed: true });
       if (given.actions) this.checkActions("actions", given.actions);
     }
-    return { reasons: [...new Set(reasons)], forwarded, searches, cappedAt, startsJob: Boolean(findsRows) };
+    const mayCut = this.mostRows > most;
+    return {
+      reasons: [...new Set(reasons)],
+      forwarded,
+      searches,
+      cappedAt: mayCut ? cappedAt : undefined,
+      startsJob: Boolean(findsRows),
+    };
   }
 
   /** On other tools an argument called `query` or `search` is a mere filter. */
@@ -107,13 +115,14 @@ export class Inspection {
     const { use_splunk_parser: asks, require_parser: isRequired } = this.rolePolicy.policy.spl;
     const parse = async (search: string) => this.splunk().parse(search, this.signal);
     const parser = asks ? { isRequired, parse } : undefined;
-    const { reasons, runnable } = await checkSearch(text, {
+    const { reasons, runnable, mostRows } = await checkSearch(text, {
       rules: call.rules,
       job: { earliest, now: call.now },
       fed,
       parser,
     });
     for (const reason of reasons) call.refuse(path, reason);
+    this.mostRows = Math.max(this.mostRows, mostRows);
     this.searches.push(`${path}: ${shown}`);
     return runnable;
   }

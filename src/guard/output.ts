@@ -1,4 +1,5 @@
 // What comes back from the backend, on its way through the gate's redaction and out to the assistant.
+import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { injectionsIn, injectionWarnings, UNTRUSTED_NOTICE } from "../gate/untrusted.ts";
 import { describeError } from "../platform/errors.ts";
@@ -10,6 +11,36 @@ type Settings = GuardPolicy["output"];
 
 export function noticesFor({ tag_untrusted, detect_injection }: Settings, injections: string[]): string[] {
   return [...(tag_untrusted ? [UNTRUSTED_NOTICE] : []), ...injectionWarnings(detect_injection ? injections : [])];
+}
+
+/** Each text block: as data where it is JSON, and otherwise as it is. */
+export function parsedTexts({ content }: CallToolResult): unknown[] {
+  return content.flatMap((block) => {
+    if (block.type !== "text") return [];
+    try {
+      return [JSON.parse(block.text)];
+    } catch {
+      return [block.text];
+    }
+  });
+}
+
+/** A backend's answer without what it says about itself. The old era takes only an object as structured content. */
+export function plainAnswer({ content, structuredContent: data, isError }: CallToolResult): CallToolResult {
+  return { content, structuredContent: data === undefined || isObject(data) ? data : { result: data }, isError };
+}
+
+/** Some backends give their rows only as structured content, which some clients do not show. */
+export function lacksText(answer: CallToolResult): boolean {
+  const data = answer.structuredContent;
+  if (!isObject(data)) return false;
+  const forms = Object.keys(data).length === 1 && "result" in data ? [data, data.result] : [data];
+  const texts = [...answer.content.map((block) => block.type === "text" && block.text), ...parsedTexts(answer)];
+  return !forms.some((form) => texts.some((text) => isDeepStrictEqual(text, form)));
+}
+
+export function withText(result: CallToolResult): CallToolResult {
+  return { ...result, content: [{ type: "text", text: JSON.stringify(result.structuredContent) }, ...result.content] };
 }
 
 /** The notice is a block of its own, so that JSON still parses. Some clients show only the structured form, so that has it too. */

@@ -17,7 +17,7 @@ import { shorten } from "../platform/text.ts";
 import { roleIn, roleNameOf, searchRulesOf } from "../splunk/guard-policy.ts";
 import type { Answer, Method, Params } from "./backend.ts";
 import type { RolePolicy } from "./inspection.ts";
-import { failureLines, withNotices } from "./output.ts";
+import { failureLines, lacksText, plainAnswer, withNotices, withText } from "./output.ts";
 import { type BackendRequest, type GuardServices, Relay } from "./relay.ts";
 import { checkToolCall, effectOf, whyToolIsDenied } from "./tool-access.ts";
 
@@ -44,6 +44,12 @@ function instructionsFor({ policy, role }: RolePolicy): string | undefined {
   return `A guard inspects every search. Each must only read, name ${scope}, and start at ${floor} or later.`;
 }
 
+/** What checking and sending a call found out, for its result. */
+interface Learnt {
+  cappedAt?: number;
+  lacksText?: boolean;
+}
+
 function serveTools(
   server: Server,
   relay: Relay,
@@ -51,7 +57,7 @@ function serveTools(
   rolePolicy: RolePolicy,
   caller: Caller,
 ): void {
-  const requestFor = (name: string, given: Arguments = {}, notes: string[] = []): BackendRequest<CallToolResult> => ({
+  const requestFor = (name: string, given: Arguments = {}, learnt: Learnt = {}): BackendRequest<CallToolResult> => ({
     name,
     given,
     effect: effectOf(rolePolicy, name),
@@ -61,10 +67,9 @@ function serveTools(
       const tool = (await services.backend.tools()).get(name);
       if (!tool) throw new InputError(`The backend has no tool "${shorten(name, 80)}".`);
       const { forwarded, cappedAt, startsJob, ...facts } = await checkToolCall(rolePolicy, tool, given, signal);
-      if (cappedAt) notes.push(`The guard added | head ${cappedAt}, so there may be more rows.`);
       const send = async (options: RequestOptions) => {
-        const { content, structuredContent, isError } = await services.backend.call(tool, forwarded, options);
-        const answer = { content, structuredContent, isError };
+        const answer = plainAnswer(await services.backend.call(tool, forwarded, options));
+        Object.assign(learnt, { cappedAt, lacksText: lacksText(answer) });
         if (startsJob) services.jobs.note(caller.id, given, answer);
         return answer;
       };
@@ -81,10 +86,13 @@ function serveTools(
     return { tools: tools.map(({ outputSchema: _, execution: __, ...tool }) => tool) };
   });
   server.setRequestHandler("tools/call", async ({ params }, request) => {
-    const notes: string[] = [];
+    const learnt: Learnt = {};
     try {
-      const { result, notices } = await relay.forward(requestFor(params.name, params.arguments, notes), request);
-      return withNotices(result, [...notices, ...notes]);
+      const { result, notices } = await relay.forward(requestFor(params.name, params.arguments, learnt), request);
+      if (learnt.cappedAt && !result.isError)
+        notices.push(`The guard added | head ${learnt.cappedAt}. If that many rows came, there may be more.`);
+      // The text is made from the rows after they have been masked.
+      return withNotices(learnt.lacksText ? withText(result) : result, notices);
     } catch (error) {
       if (error instanceof InputRequiredError) return error.result;
       return {

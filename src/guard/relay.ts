@@ -17,6 +17,7 @@ import type { GuardPolicy } from "../splunk/guard-policy.ts";
 import type { Backend } from "./backend.ts";
 import type { Jobs } from "./jobs.ts";
 import { Binaries, noticesFor } from "./output.ts";
+import type { Preflight } from "./preflight.ts";
 
 /** What all callers share. */
 export interface GuardServices {
@@ -25,6 +26,7 @@ export interface GuardServices {
   backend: Backend;
   splunk?: SplunkClient;
   jobs: Jobs;
+  preflight: Preflight;
 }
 
 export interface BackendRequest<Answer = unknown> {
@@ -68,7 +70,7 @@ export class Relay {
   }
 
   private operationFor({ name, effect, check }: BackendRequest, binaries: Binaries, wantsProgress: boolean): Operation {
-    const { policy } = this.services;
+    const { policy, preflight } = this.services;
     return defineOperation({
       name: shorten(name, 200),
       description: "A request to the Splunk backend.",
@@ -79,6 +81,7 @@ export class Relay {
       verbatim: !policy.output.redact_secrets || undefined,
       resolve: async (_, { signal }) => {
         const facts = await check(signal);
+        await preflight.beforeCall();
         return { ...facts, audit: { ...this.identity, ...facts.audit } };
       },
       async run(_, { signal, progress }, { send }) {

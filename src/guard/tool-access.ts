@@ -24,7 +24,7 @@ export function whyToolIsDenied({ policy, role }: RolePolicy, name: string): str
   if (classOf(policy, role, name) === "deny") return `${name} is not allowed for this role.`;
   const escapes = TOOLS.get(name)?.readsAllIndexes && policy.profile !== "audit-only";
   if (!escapes || !searchRulesOf(policy, role).indexes) return undefined;
-  return `${name} reads every index. Search for | metadata type=sourcetypes index=NAME instead.`;
+  return `${name} reads every index. Search for | metadata type=${name.replace("list_", "")} index=NAME instead.`;
 }
 
 export async function checkToolCall(

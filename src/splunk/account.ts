@@ -15,8 +15,18 @@ const names = z.array(z.string()).default([]);
 const context = z.object({ username: z.string(), roles: z.array(z.string()).min(1), capabilities: names });
 const role = z.object({ capabilities: z.array(z.string()), imported_capabilities: names, imported_roles: names });
 
-/** `forbidden` holds roles and capabilities. An account that cannot be read in full fails too. */
-export async function checkAccount(connection: Connection | undefined, forbidden: string[]): Promise<AccountReport> {
+export type Account = z.output<typeof context>;
+
+/**
+ * `forbidden` holds roles and capabilities. An account that cannot be read in full fails too.
+ * `whoIs` gives the account to check, by default the connection's own. Its roles are read over the connection.
+ */
+export async function checkAccount(
+  connection: Connection | undefined,
+  forbidden: string[],
+  whoIs = (splunk: SplunkClient): Promise<Account[]> =>
+    splunk.entries("/services/authentication/current-context", context),
+): Promise<AccountReport> {
   if (!connection) return { problem: `${NO_CONNECTION}.`, roles: [], offending: [] };
   const roles = new Set<string>();
   const grants = new Set<string>();
@@ -24,7 +34,7 @@ export async function checkAccount(connection: Connection | undefined, forbidden
   let failure: string | undefined;
   try {
     const splunk = new SplunkClient(connection);
-    for (const account of await splunk.entries("/services/authentication/current-context", context)) {
+    for (const account of await whoIs(splunk)) {
       username = account.username;
       for (const name of account.roles) roles.add(name);
       for (const name of account.capabilities) grants.add(name);

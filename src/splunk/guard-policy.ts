@@ -107,7 +107,8 @@ export const policySchema = section({
   approval: section({
     mode: z.enum(["auto", "elicit", "file"]).default("auto"),
     dir: z.string().default("./guard-approvals"),
-    timeout_seconds: seconds.default(120),
+    // Most clients give up after a minute, and the assistant would never hear that its call is held.
+    timeout_seconds: seconds.default(20),
     poll_seconds: seconds.default(1),
   }),
   audit: section({

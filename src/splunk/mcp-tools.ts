@@ -30,7 +30,10 @@ export const READ_TOOLS = [
     config_spec splunk_documentation spl_reference splunk_cheat_sheet cim_reference admin_guide troubleshooting_guide
     studio_topic executed_workflows`,
   ),
-  ...prefixed("splunk_get_", "info indexes index_info metadata user_info knowledge_objects query_results"),
+  ...prefixed(
+    "splunk_get_",
+    "info indexes index_info metadata user_info knowledge_objects query_results kv_store_collections",
+  ),
   ...prefixed("saia_", "generate_spl explain_spl optimize_spl ask_splunk_question"),
 ];
 
@@ -41,7 +44,9 @@ export const SEARCH_TOOLS = [
   "run_splunk_query",
   "splunk_submit_query",
 ];
-export const OPERATOR_TOOLS = ["list_users", "get_splunk_health"];
+export const OPERATOR_TOOLS = ["list_users", "get_splunk_health", "splunk_get_user_list"];
+/** Only Splunk's own server has it. */
+export const USER_INFO_TOOL = "splunk_get_user_info";
 
 const AUTHORING: Record<string, ToolFacts> = {
   create_saved_search: { search: "stores", changes: true },

@@ -140,7 +140,9 @@ test("a log that rotates while it is read is intact", async () => {
   const { log } = await logOf(1, 300);
   let isBusy = true;
   const writing = (async () => {
-    while (isBusy) await log.append([{ event: "call" }]).then(() => new Promise(setImmediate));
+    // With no end, a slow reader would give the writer time to make each round longer than the last.
+    for (let left = 300; isBusy && left > 0; left -= 1)
+      await log.append([{ event: "call" }]).then(() => new Promise(setImmediate));
   })();
   const verdicts = [];
   for (let round = 0; round < 5; round += 1) verdicts.push(await verifyAudit(log));

@@ -31,11 +31,9 @@ test("so does whatever cannot be read", async () => {
 });
 
 test("a backend's own account is checked too", async () => {
-  const { start, useBackend, backend, splunk } = await rig();
+  const { start, useBackend, backend } = await rig();
   useBackend({ ...backend, env: { SPLUNK_HOST: "127.0.0.1", SPLUNK_TOKEN: ADMIN.GUARD_SPLUNK_TOKEN } });
   expect((await start()).stderr).toContain("admin has admin_all_objects");
-  useBackend({ url: `${splunk.url}/services/mcp`, headers: { Authorization: `Bearer ${ADMIN.GUARD_SPLUNK_TOKEN}` } });
-  expect((await start()).code).toBe(3);
 });
 
 test("overriding and skipping are on record, after any log in the earlier format has been set aside", async () => {

@@ -4,6 +4,7 @@ import { Approvals } from "../../src/gate/approval/approvals.ts";
 import { UNTRUSTED_NOTICE } from "../../src/gate/untrusted.ts";
 import { ROOT } from "../support/cli.ts";
 import { startServer } from "../support/server.ts";
+import { approvalIn } from "../support/team.ts";
 import { rig } from "./rig.ts";
 
 const until = <Value>(look: () => Value) => vi.waitUntil(look, { timeout: 30_000 });
@@ -53,7 +54,7 @@ test("a held call waits for a person, who may reject it", async () => {
   expect((await approved).isError).toBeUndefined();
 
   const rejected = call("create_saved_search", { ...SAVED, name: "second" });
-  expect((await run(["approval", "reject", (await pending()).id, "--dir", "guard-approvals"])).code).toBe(0);
+  expect((await run(["approval", "reject", (await pending()).id])).code).toBe(0);
   expect((await rejected).text).toContain("was rejected");
 
   expect(calls()).toEqual([{ ...SAVED }]);
@@ -65,14 +66,42 @@ test("a held call waits for a person, who may reject it", async () => {
   expect((await run(["audit", "verify", "--file", "guard-audit.jsonl"])).code).toBe(0);
 });
 
-test("a held call that nobody answers is refused", async () => {
-  const { connect, calls, audit } = await rig("engineer", { approval: { timeout_seconds: 0.3 } });
+test("a held call that nobody answers in time says what to do, and plain commands see it", async () => {
+  const { connect, calls, scratch, run } = await rig("engineer", { approval: { timeout_seconds: 0.3 } });
   const { call } = await connect();
-  expect([(await call("create_saved_search", SAVED)).text, calls()]).toEqual([
-    expect.stringContaining("has expired"),
-    [],
+  const { text } = await call("create_saved_search", SAVED);
+  expect([text, calls()]).toEqual([expect.stringMatching(/^\[guard\] Held.*repeat this call unchanged/), []]);
+  const id = approvalIn(text);
+  const [listed, shown, logged, named] = await Promise.all([
+    run(["approval", "list"]),
+    run(["approval", "show", id]),
+    run(["audit", "show", "--decision", "held"]),
+    run(["approval", "list"], { GUARD_APPROVAL_DIR: scratch.path("elsewhere") }),
   ]);
-  expect(audit().at(-1)).toMatchObject({ decision: "denied", reason: expect.stringContaining("expired") });
+  expect([listed.stdout, shown.stdout, logged.stdout, named.stdout]).toEqual([
+    expect.stringContaining(id),
+    expect.stringContaining(SAVED.search),
+    expect.stringMatching(/guard 2 .* create_saved_search +held/),
+    expect.stringContaining("No call is waiting"),
+  ]);
+
+  const approvals = new Approvals(scratch.path("guard-approvals"));
+  approvals.approve(approvals.get(id), { person: "lee" });
+  expect([(await call("create_saved_search", SAVED)).isError, calls()]).toEqual([undefined, [SAVED]]);
+});
+
+test("rows are said to be missing only where they may be, and each hidden list has a search in its place", async () => {
+  const { call, search } = await (await rig()).connect();
+  const warns = async (query: string) => (await call("run_splunk_search", { query })).text.includes("may be more");
+  for (const query of ["index=main | head 10", "`windows` | stats count"]) expect(await warns(query)).toBe(false);
+  for (const query of ["index=main | head 1001", "index=main | stats count by host"])
+    expect(await warns(query)).toBe(true);
+
+  for (const kind of ["sources", "sourcetypes"]) {
+    const offered = `| metadata type=${kind} index=NAME`;
+    expect((await call(`list_${kind}`)).text).toContain(offered);
+    expect((await search(offered.replace("NAME", "main"))).isError).toBeUndefined();
+  }
 });
 
 test("the person at the client sees the whole search, but is not asked about a refused one", async () => {

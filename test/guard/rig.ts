@@ -1,32 +1,22 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { splunkStandIn } from "../../src/sandbox/splunk/index.ts";
 import { type Profile, profileDocument } from "../../src/splunk/guard-profiles.ts";
 import { BIN, ROOT, Scratch } from "../support/cli.ts";
+import { type Era, openClient } from "../support/mcp.ts";
 import { runCli } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 
 export const BACKEND = join(ROOT, "test", "guard", "backend.mjs");
 const SERVE = ["guard", "serve", "--policy", "policy.yaml", "--backend", "backend.json"];
 
-async function open(transport, answer?: (message: string) => string) {
-  const client = new Client({ name: "test", version: "1" }, { capabilities: answer ? { elicitation: {} } : {} });
-  if (answer)
-    client.setRequestHandler(ElicitRequestSchema, ({ params }) => ({
-      action: "accept",
-      content: { decision: answer(params.message) },
-    }));
-  await client.connect(transport);
-  onTestFinished(() => client.close());
+async function open(...args: Parameters<typeof openClient>) {
+  const { client, callTool } = await openClient(...args);
   async function call(name: string, input: object = {}, options?: object) {
-    const result = (await client.callTool({ name, arguments: { ...input } }, undefined, options)) as any;
+    const result = await callTool(name, input, options);
     return { ...result, text: result.content.map(({ text }) => text).join("\n") as string };
   }
   const names = async () => (await client.listTools()).tools.map(({ name }) => name);
@@ -74,9 +64,9 @@ export async function rig(profile: Profile = "strict", changes: object = {}, sta
     start: (more?: object, flags: string[] = []) => run([...SERVE, ...flags], more),
     calls: () => linesOf("calls.jsonl"),
     audit: (name = "guard-audit.jsonl") => linesOf(name),
-    connect({ more = {}, answer = undefined as any, args = [BIN, ...SERVE] } = {}) {
+    connect({ more = {}, answer = undefined as any, args = [BIN, ...SERVE], era = "legacy" as Era } = {}) {
       const options = { command: process.execPath, args, cwd: scratch.root, env: { ...env, ...more } };
-      return open(new StdioClientTransport({ ...options, stderr: "ignore" }), answer);
+      return open(options, { era, answer });
     },
     async listen(more?: object) {
       const options = { cwd: scratch.root, env: { ...env, ...more } };
@@ -86,8 +76,7 @@ export async function rig(profile: Profile = "strict", changes: object = {}, sta
         child.stderr.once("data", (text) => resolve(/http:\S+/.exec(text)?.[0] ?? Promise.reject(new Error(text))));
         child.once("exit", reject);
       });
-      return (headers: Record<string, string>) =>
-        open(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+      return (headers: Record<string, string>, era?: Era) => open({ url, headers }, { era });
     },
   };
 }

@@ -2,23 +2,20 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 import { BIN } from "./cli.ts";
+import { type Era, openClient } from "./mcp.ts";
 
 type Env = Record<string, string | undefined>;
 
 /** `text` is all of a result, and `data` its first block alone. */
-function callerOf(client: Client) {
-  onTestFinished(() => client.close());
+function callerOf({ client, callTool }: Awaited<ReturnType<typeof openClient>>) {
   return {
     client,
+    callTool,
     tools: async () => (await client.listTools()).tools.map(({ name }) => name),
     async call(name: string, input: object = {}) {
-      const { content, isError } = (await client.callTool({ name, arguments: { ...input } })) as any;
+      const { content, isError } = await callTool(name, input);
       return { text: content.map(({ text }) => text).join("\n") as string, data: content[0].text as string, isError };
     },
   };
@@ -30,26 +27,15 @@ export async function attended(
   args: string[],
   env: Env,
   answer: (message: string) => string | Promise<string> = () => "approve",
+  era?: Era,
 ) {
-  const client = new Client({ name: "test", version: "1" }, { capabilities: { elicitation: {} } });
   const asked: string[] = [];
-  client.setRequestHandler(ElicitRequestSchema, async ({ params }) => {
-    asked.push(params.message);
-    const decision = await answer(params.message);
-    return decision === "cancel" || decision === "decline"
-      ? { action: decision }
-      : { action: "accept", content: { decision } };
-  });
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [BIN, "mcp", ...args],
-      cwd,
-      env: env as any,
-      stderr: "ignore",
-    }),
-  );
-  return { ...callerOf(client), asked };
+  const noting = (message: string) => {
+    asked.push(message);
+    return answer(message);
+  };
+  const target = { command: process.execPath, args: [BIN, "mcp", ...args], cwd, env };
+  return { ...callerOf(await openClient(target, { era, answer: noting })), asked };
 }
 
 /** The built HTTP server on a free loopback port, killed when the test ends. */
@@ -88,13 +74,8 @@ export async function startHttp(cwd: string, args: string[], env: Env, launcher:
     exited,
     log: () => log,
     /** `auth` is a token, or the headers to send. */
-    async connect(auth: string | object) {
-      const client = new Client({ name: "test", version: "1" });
-      await client.connect(
-        new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: headersOf(auth) } }),
-      );
-      return callerOf(client);
-    },
+    connect: async (auth: string | object, era?: Era) =>
+      callerOf(await openClient({ url, headers: headersOf(auth) }, { era })),
     /** One bare JSON-RPC request. */
     async post(auth: string | object, method = "tools/list", params: object = {}) {
       const response = await fetch(url, {

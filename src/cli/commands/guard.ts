@@ -51,7 +51,8 @@ export default function addGuard(program: Command): void {
     .summary("Set the guard up, and add it to an MCP client.")
     .description(
       "Check the Splunk account, write the guard's files and add it to an MCP client. On a terminal it asks for what " +
-        "the flags leave out. The secret comes from GUARD_SPLUNK_TOKEN, or GUARD_SPLUNK_USERNAME and GUARD_SPLUNK_PASSWORD.",
+        "the flags leave out. The secret comes from GUARD_SPLUNK_TOKEN, or GUARD_SPLUNK_USERNAME and GUARD_SPLUNK_PASSWORD. " +
+        "Splunk's own MCP server also needs its encrypted token, in GUARD_SPLUNK_MCP_TOKEN.",
     )
     .argument("[backend-command...]", "The command that starts the backend, after --.")
     .addOption(new Option("--profile <name>", "Default: strict.").choices(PROFILES))

@@ -46,7 +46,8 @@ const requestSchema = z.object({
 const signature = z.object({ person: z.string(), token: z.string().nullish() });
 
 export type HoldRequest = z.output<typeof requestSchema>;
-export type HoldStatus = "pending" | "approved" | "rejected" | "expired" | "used";
+export const HOLD_STATUSES = ["pending", "approved", "rejected", "expired", "used"] as const;
+export type HoldStatus = (typeof HOLD_STATUSES)[number];
 export type Hold = HoldRequest & {
   status: HoldStatus;
   approvers: string[];
@@ -108,6 +109,11 @@ export class Approvals {
         return request ? this.refresh(request) : [];
       });
     return holds.sort((a, b) => b.created.localeCompare(a.created));
+  }
+
+  has(id: string): boolean {
+    const suffix = referenceOf(id);
+    return this.names().some((name) => name.endsWith(suffix));
   }
 
   get(id: string): Hold {

@@ -32,7 +32,8 @@ export type AddToAudit = (details: Record<string, unknown>) => void;
 
 export class HeldError extends RefusedError {
   constructor(hold: Hold, missing = hold.needed - hold.approvers.length) {
-    const others = hold.requester.channel === "http" ? "soar_approve_action or " : "";
+    // A guard's calls have no destination, and no tool approves them.
+    const others = hold.requester.channel === "http" && hold.destination ? "soar_approve_action or " : "";
     super(
       `Held for approval; nothing was done. It needs ${count(missing, "more approval")} by ${hold.expires}, because ${hold.reasons.join("; ")}. ` +
         `Ask ${hold.requester.channel === "stdio" ? "the user" : "someone else"} to approve it with ${others}\`soarctl approval approve ${hold.id}\`, ` +

@@ -60,7 +60,7 @@ export async function askConnection(options: InitOptions, known: Variables, prom
     options.insecure ?? (!isSettled && (await prompter.confirm("Accept any certificate, as for a test server?")));
   let [token, username, password] = ["TOKEN", "USERNAME", "PASSWORD"].map(setting);
   if (!authorizationIn(known)) {
-    token = await prompter.askSecret("Splunk token (empty to use a password)");
+    token = await prompter.askSecret("Splunk REST token (empty to use a password)");
     username = token ? undefined : await prompter.ask("Splunk user", username);
     password = username && (await prompter.askSecret("Password"));
   }
@@ -70,6 +70,7 @@ export async function askConnection(options: InitOptions, known: Variables, prom
     SPLUNK_PORT: port,
     SPLUNK_VERIFY_SSL: insecure ? "false" : setting("VERIFY_SSL"),
     SPLUNK_CA_FILE: caFile,
+    SPLUNK_MCP_TOKEN: setting("MCP_TOKEN"),
     ...(token
       ? { SPLUNK_TOKEN: token }
       : { SPLUNK_USERNAME: username || undefined, SPLUNK_PASSWORD: password || undefined }),

@@ -9,13 +9,14 @@ import { readText, type Variables } from "../../platform/config-files.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { type FileContent, readBytes, writeFiles } from "../../platform/files.ts";
 import { launchCommand } from "../../platform/mcp-clients.ts";
-import { checkAccount } from "../../splunk/account.ts";
-import { type Connection, connectionIn } from "../../splunk/client.ts";
+import type { AccountReport } from "../../splunk/account.ts";
 import { readPolicy } from "../../splunk/guard-policy.ts";
 import { PROFILES, type Profile, profileDocument, profilePolicy } from "../../splunk/guard-profiles.ts";
-import { type BackendServer, readBackend } from "../backend-file.ts";
+import { Backend } from "../backend.ts";
+import { readBackend } from "../backend-file.ts";
 import { readCredentials } from "../credentials.ts";
-import { accountsOf } from "../preflight.ts";
+import { checkAccounts } from "../preflight.ts";
+import { lacksMcpToken, withMcpToken } from "../splunk-server.ts";
 import {
   askBackend,
   askConnection,
@@ -27,7 +28,7 @@ import {
 } from "./answers.ts";
 import { ClientConfig, findClientConfig, GUARDED_SERVER } from "./client-config.ts";
 
-const CONNECTION = /^(GUARD_)?SPLUNK_(SCHEME|HOST|PORT|VERIFY_SSL|CA_FILE|TOKEN|USERNAME|PASSWORD)$/;
+const CONNECTION = /^(GUARD_)?SPLUNK_(SCHEME|HOST|PORT|VERIFY_SSL|CA_FILE|TOKEN|MCP_TOKEN|USERNAME|PASSWORD)$/;
 
 /** Gives what is left to print. */
 export async function init(options: InitOptions, prompter: Prompter): Promise<string> {
@@ -54,7 +55,7 @@ export async function init(options: InitOptions, prompter: Prompter): Promise<st
   };
   const principal =
     options.principal ?? (await prompter.ask("Your name in the audit log", earlier.GUARD_PRINCIPAL ?? accountName()));
-  const variables = {
+  const variables: Variables = {
     ...Object.fromEntries(Object.entries(earlier).filter(([name]) => !CONNECTION.test(name))),
     ...(await askConnection(
       { ...options, caFile: options.caFile && resolve(options.caFile) },
@@ -75,9 +76,16 @@ export async function init(options: InitOptions, prompter: Prompter): Promise<st
   const keepsPolicy = existsSync(paths.policy) && !indexes;
   const { preflight } = keepsPolicy ? await readPolicy(paths.policy) : profilePolicy(profile);
   const backend = chosen ?? (await readBackend(paths.backend, { ...process.env, ...variables }));
+  if (lacksMcpToken(backend, variables))
+    variables.SPLUNK_MCP_TOKEN ||= (await prompter.askSecret("Encrypted token of Splunk's MCP server")) || undefined;
   if (preflight.enabled && !options.skipCheck) {
-    for (const account of accountsOf(variables, backend))
-      await check(account, preflight.refuse_if_backend_has, prompter);
+    const reached = new Backend(withMcpToken(backend, variables), variables);
+    try {
+      for await (const report of checkAccounts(reached, variables, preflight.refuse_if_backend_has))
+        await tell(report, prompter);
+    } finally {
+      await reached.close();
+    }
   }
 
   const files: FileContent[] = [{ path: paths.credentials, content: storedText({ env: variables }), mode: OWNER_ONLY }];
@@ -89,7 +97,7 @@ export async function init(options: InitOptions, prompter: Prompter): Promise<st
     files.push(...backupOf(path), { path, content, mode });
   };
   if (!keepsPolicy) await replace(paths.policy, policyText);
-  if (chosen) await replace(paths.backend, backendText(chosen, variables), OWNER_ONLY);
+  if (chosen) await replace(paths.backend, storedText({ mcpServers: { splunk: chosen } }), OWNER_ONLY);
 
   const open: string[] = [];
   if (client) {
@@ -119,24 +127,14 @@ async function profileIn(policyFile: string): Promise<Profile> {
 /** A connection in the environment is taken whole, so that an old token never wins over a new password. */
 function newest(earlier: Variables): Variables {
   const hasSecret = Object.keys(process.env).some((name) => /^(GUARD_)?SPLUNK_(TOKEN|PASSWORD)$/.test(name));
-  const kept = Object.entries(earlier).filter(([name]) => !hasSecret || !/TOKEN|USERNAME|PASSWORD/.test(name));
+  const kept = Object.entries(earlier).filter(([name]) => !hasSecret || !/SPLUNK_(TOKEN|USERNAME|PASSWORD)/.test(name));
   return { ...Object.fromEntries(kept), ...process.env };
 }
 
-async function check(account: Connection | undefined, forbidden: string[], prompter: Prompter): Promise<void> {
-  const { problem, username, roles } = await checkAccount(account, forbidden);
+async function tell({ problem, username, roles }: AccountReport, prompter: Prompter): Promise<void> {
   if (!problem) return prompter.tell(`The account ${username} (${roles.join(", ")}) has no forbidden right.`);
   if (await prompter.confirm(`${problem}\nThe guard will not start until this is fixed. Go on?`)) return;
   throw new RefusedError(`${problem} Nothing was written; --skip-check sets the guard up all the same.`);
-}
-
-/** Splunk's own server lies on the management port, and takes the same token. */
-function backendText(server: BackendServer, variables: Variables): string {
-  const splunk = variables.SPLUNK_TOKEN && connectionIn(variables)?.url;
-  const isSplunk = splunk && server.url && !server.headers && new URL(server.url).origin === new URL(splunk).origin;
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: the backend file's own way to name a variable
-  const headers = isSplunk ? { Authorization: "Bearer ${SPLUNK_TOKEN}" } : server.headers;
-  return storedText({ mcpServers: { splunk: { ...server, headers } } });
 }
 
 /** For the owner alone, since an earlier config may hold secrets. */

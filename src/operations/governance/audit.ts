@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { AuditFile } from "../../gate/audit/file.ts";
 import { latestRecords, verifyAudit } from "../../gate/audit/read.ts";
+import { placesOfGuards } from "../../gate/guards.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
@@ -16,9 +17,13 @@ async function logAt(path: string | undefined, { gate }: Context): Promise<Audit
   return log;
 }
 
+async function logsOfGuards(path: string | undefined, { gate }: Context): Promise<string[]> {
+  return path === undefined ? placesOfGuards("audit_file", (await gate.governance()).settings) : [];
+}
+
 const show = defineOperation({
   name: "audit_show",
-  description: "Show the latest records of the audit log.",
+  description: "Show the latest records of the audit log, with those of your guards.",
   toolset: "governance",
   effect: "read-files",
   shellOnly: true,
@@ -32,21 +37,32 @@ const show = defineOperation({
   }),
   command: { words: "audit show", examples: ["--decision denied", "--tool soar_run_playbook --json"] },
   async run({ limit, caller, file, ...exact }, context) {
-    const { records, damaged } = await latestRecords(await logAt(file, context), limit, exact, caller);
-    if (damaged > 0) context.remark(`${count(damaged, "damaged line")} left out. See \`soarctl audit verify\`.`);
-    return { records };
+    const latestIn = async (guard_log?: string) => {
+      const log = await logAt(guard_log ?? file, context);
+      const { records, damaged } = await latestRecords(log, limit, exact, caller);
+      if (damaged > 0)
+        context.remark(`${log.path}: ${count(damaged, "damaged line")} left out. See \`soarctl audit verify\`.`);
+      return records.map((record) => Object.assign(record, { guard_log }));
+    };
+    const logs = await Promise.all([undefined, ...(await logsOfGuards(file, context))].map(latestIn));
+    const records = logs.flat();
+    // One log keeps its own order, whatever its clock did.
+    if (logs.length > 1) records.sort((a, b) => a.time.localeCompare(b.time));
+    return { records: records.slice(-limit) };
   },
   text({ records }) {
     if (records.length === 0) return "There are no such records.";
-    const rows = records.map(({ seq, time, event, caller, by, tool = "", decision, outcome, reason = "" }) => [
-      String(seq),
-      time,
-      event,
-      String(caller?.agent ?? caller?.person ?? caller?.id ?? by ?? ""),
-      tool,
-      outcome ?? decision ?? "",
-      shorten(reason, 80),
-    ]);
+    const rows = records.map(
+      ({ guard_log, seq, time, event, caller, by, tool = "", decision, outcome, reason = "" }) => [
+        guard_log ? `guard ${seq}` : String(seq),
+        time,
+        event,
+        String(caller?.agent ?? caller?.person ?? caller?.id ?? by ?? ""),
+        tool,
+        outcome ?? decision ?? "",
+        shorten(reason, 80),
+      ],
+    );
     return table([["SEQ", "TIME", "EVENT", "WHO", "TOOL", "RESULT", "REASON"], ...rows]).join("\n");
   },
 });
@@ -62,7 +78,11 @@ const verify = defineOperation({
     file,
   }),
   command: { words: "audit verify", examples: [""] },
-  run: async ({ from, file }, context) => verifyAudit(await logAt(file, context), from),
+  async run({ from, file }, context) {
+    for (const log of await logsOfGuards(file, context))
+      context.remark(`A guard's log has a chain of its own. Check it with --file "${log}".`);
+    return verifyAudit(await logAt(file, context), from);
+  },
   text: ({ status, records, head, problems }, style) =>
     status === "intact"
       ? `${style.good("intact")}: ${count(records, "record")}${records > 0 ? `, ending in ${head.hash}` : ""}`

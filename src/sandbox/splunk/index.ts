@@ -4,10 +4,10 @@ import { expandMacros, type Macro, macrosIn } from "../../languages/spl/macros.t
 import { parseSpl } from "../../languages/spl/parse.ts";
 import { spanOf } from "../../languages/spl/tokens.ts";
 import type { SandboxRequest, SandboxResponse, StandIn } from "../server.ts";
-import { answerMcp } from "./mcp.ts";
+import { answerMcp, mcpTokenOf } from "./mcp.ts";
 
 export interface SplunkData {
-  /** By token. */
+  /** By REST token. Each has an MCP token too. */
   accounts: Record<string, { username: string; roles: string[] }>;
   roles: Record<string, { capabilities: string[]; imported_roles?: string[] }>;
   macros: Record<string, Macro>;
@@ -46,6 +46,7 @@ export function splunkStandIn(data = SPLUNK_DATA): StandIn {
         GUARD_SPLUNK_HOST: hostname,
         GUARD_SPLUNK_PORT: port,
         GUARD_SPLUNK_TOKEN: TOKEN,
+        GUARD_SPLUNK_MCP_TOKEN: mcpTokenOf(TOKEN),
       };
     },
   };
@@ -58,16 +59,22 @@ const entry = (content: object | undefined) =>
 
 function answer(data: SplunkData, request: SandboxRequest): SandboxResponse {
   const { method, path, headers, body } = request;
-  const account = own(data.accounts, /^Bearer (.+)$/.exec(headers.authorization ?? "")?.[1] ?? "");
-  if (!account) return failure(401, "Unauthorized");
-  if (path === "/services/mcp") return answerMcp(request);
+  // The MCP server takes only its own encrypted token, and REST does not take that one.
+  const isMcp = path === "/services/mcp";
+  const [, known] =
+    Object.entries(data.accounts).find(
+      ([token]) => headers.authorization === `Bearer ${isMcp ? mcpTokenOf(token) : token}`,
+    ) ?? [];
+  if (!known) return failure(401, "Unauthorized");
+  const account = { ...known, capabilities: known.roles.flatMap((role) => data.roles[role]?.capabilities ?? []) };
+  if (isMcp) return answerMcp(request, account);
 
   const form = method === "POST" ? new URLSearchParams(body.toString()) : request.query;
   if (form.get("output_mode") !== "json") return failure(400, "The stand-in answers only with output_mode=json.");
   const name = decodeURIComponent(path.slice(path.lastIndexOf("/") + 1));
   switch (`${method} ${path.replace(/(\/roles|\/searches)\/[^/]+$/, "$1/NAME")}`) {
     case "GET /services/authentication/current-context":
-      return entry({ ...account, capabilities: account.roles.flatMap((role) => data.roles[role]?.capabilities ?? []) });
+      return entry(account);
     case "GET /services/authorization/roles/NAME":
       return entry(own(data.roles, name));
     case "GET /servicesNS/-/-/saved/searches/NAME":
