@@ -61,6 +61,11 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   resolve?(input: z.output<Input>, context: Context): Promise<Resolved>;
   /** The result is plain data: `--json` prints it as it is. */
   run(input: z.output<Input>, context: Context, resolved: Resolved): Promise<Result>;
+  /**
+   * What a program may rely on in the result, which a tool then also gives as structured content. That sends it twice, and
+   * some clients show it in place of the text, so it suits a small result that programs act on.
+   */
+  output?: z.ZodObject;
   text(result: Result, style: Style, input: z.output<Input>): string;
   /** Cuts the result to what an assistant can take in. It runs after redaction, so no cut can split a secret. */
   fit?(result: Result): unknown;

@@ -28,7 +28,15 @@ export function toolResultOf(
   ];
   const text = !mustCut ? whole : asJson ? cutJson(result, limit) : whole.slice(0, limit);
   // "No" is an answer, not a failure of the tool.
-  return resultOf(text, notes, outcome.exitCode > ExitCode.no);
+  const answer = resultOf(text, notes, outcome.exitCode > ExitCode.no);
+  return operation.output ? { ...answer, structuredContent: structuredOf(result, limit, notes) } : answer;
+}
+
+/** Some clients show only this form, so it has the remarks too. */
+function structuredOf(result: unknown, limit: number, notes: string[]): object {
+  const size = JSON.stringify(result).length;
+  const remarks = size > limit ? [...notes, `Its lists and texts were cut to fit ${limit} characters.`] : notes;
+  return { ...(size > limit ? JSON.parse(cutJson(result, limit)) : result), ...(remarks.length > 0 && { remarks }) };
 }
 
 export function toolErrorOf(operation: Operation | undefined, error: unknown, remarks: string[] = []): CallToolResult {

@@ -45,6 +45,7 @@ export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean)
       required: names.length > 0 ? names : undefined,
       $defs,
     },
+    outputSchema: operation.output && { type: "object", ...jsonSchemaOf(operation.output) },
     annotations: {
       readOnlyHint,
       destructiveHint: readOnlyHint ? undefined : operation.destructive === true || operation.effect !== "write",

@@ -116,6 +116,40 @@ test("resources and prompts are served", async () => {
   await expect(client.getPrompt({ name: "triage_container" })).rejects.toThrow("container_id");
 });
 
+test("the introduction, prompts and resources follow the tools", async () => {
+  const shownBy = async (...args: string[]) => {
+    const { client } = await connect(new Scratch().root, args);
+    const [{ prompts }, { resources }] = [await client.listPrompts(), await client.listResources()];
+    return { introduction: client.getInstructions(), texts: [...prompts, ...resources].map(({ name }) => name) };
+  };
+  const [alone, both] = await Promise.all([
+    shownBy("--toolsets", "sentinelone"),
+    shownBy("--toolsets", "default,sentinelone"),
+  ]);
+  expect(alone).toEqual({ introduction: expect.stringContaining("SentinelOne"), texts: [] });
+  expect(alone.introduction).not.toMatch(/SOAR|playbook|held/i);
+  expect(both.introduction).toMatch(/playbooks as code.*SOAR instance.*SentinelOne/);
+  expect(both.texts).toEqual(
+    expect.arrayContaining(["investigate_case_on_endpoints", "debug_playbook_run", "triage_container", "design_block"]),
+  );
+});
+
+test("a prompt's ids are completed from the records that the caller may see", async () => {
+  const team = await startTeam();
+  const { client, call } = await (await team.http([])).connect(await team.token("ana", "--labels", "email"), "modern");
+  const complete = async (prompt: string, name: string, value = "") =>
+    (await client.complete({ ref: { type: "ref/prompt", name: prompt }, argument: { name, value } })).completion.values;
+  const idsOf = async (tool: string) =>
+    JSON.parse((await call(tool, { as_json: true })).data).data.map(({ id }) => String(id));
+
+  const cases = await complete("triage_container", "container_id");
+  expect([cases, cases.includes("1"), cases.includes("2")]).toEqual([await idsOf("soar_list_containers"), true, false]);
+  expect(await complete("triage_container", "container_id", "1")).toEqual(cases.filter((id) => id.startsWith("1")));
+  const runs = await complete("debug_playbook_run", "run_id");
+  expect([runs, runs.length > 0]).toEqual([await idsOf("soar_list_playbook_runs"), true]);
+  expect(await complete("design_block", "goal")).toEqual([]);
+});
+
 test("mcp config gives a set-up that starts the server, and never a secret", async () => {
   const scratch = new Scratch("playbooks");
   const env = { SPLUNK_SOAR_API: "planted-secret", SOARCTL_TOKEN: "planted-secret" };

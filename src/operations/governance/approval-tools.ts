@@ -1,10 +1,24 @@
 // Approving over MCP, for people who hold human tokens.
 import * as z from "zod";
+import { HOLD_STATUSES } from "../../gate/approval/approvals.ts";
 import { holdsForToken, signWithToken } from "../../gate/approval/approver.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { holdText, shownHold, statusLine } from "./holds.ts";
 
 const FOR_APPROVERS = { toolset: "governance", forApprovers: true, byDefault: true } as const;
+
+/** For a chat bot or a dashboard that shows held calls to approvers. */
+const HOLD = z.object({
+  id: z.string(),
+  status: z.enum(HOLD_STATUSES),
+  tool: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  preview: z.array(z.string()),
+  reasons: z.array(z.string()),
+  needed: z.number(),
+  approvers: z.array(z.string()),
+  expires: z.string(),
+});
 
 const list = defineOperation({
   ...FOR_APPROVERS,
@@ -14,6 +28,7 @@ const list = defineOperation({
   mode: "standard",
   untrusted: true,
   input: z.object({}),
+  output: z.object({ approvals: z.array(HOLD) }),
   run: async (_input, context) => ({
     approvals: (await holdsForToken(context)).filter(({ status }) => status === "pending").map(shownHold),
   }),
@@ -28,6 +43,7 @@ const approve = defineOperation({
   effect: "write",
   destructive: true,
   input: z.object({ approval_id: z.string(), decision: z.enum(["approve", "reject"]).default("approve") }),
+  output: HOLD.extend({ executed: z.string().optional() }),
   async run({ approval_id, decision }, context) {
     const { hold, executed } = await signWithToken(approval_id, decision, context);
     return { ...shownHold(hold), executed };

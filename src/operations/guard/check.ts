@@ -27,6 +27,12 @@ export default defineOperation({
   effect: "read-files",
   byDefault: false,
   input,
+  output: z.object({
+    status: z.enum(["pass", "refused"]),
+    reasons: z.array(
+      z.object({ line: z.number(), column: z.number(), text: z.string(), message: z.string(), fix: z.string() }),
+    ),
+  }),
   command: {
     words: "guard check",
     positionals: ["search"],
