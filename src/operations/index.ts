@@ -22,6 +22,7 @@ const TABLES: CommandTable[] = [
   REVIEW_COMMANDS,
   AUTHOR_COMMANDS,
   REPOSITORY_COMMANDS,
+  { extract: () => import("./extract.ts") },
   { init: () => import("./init.ts") },
   SOAR_COMMANDS,
   SHIP_COMMANDS,

@@ -8,6 +8,7 @@ import { Trial } from "../generate/scenarios/trial.ts";
 import { Secrets } from "../generate/secrets.ts";
 import { carriedOver } from "./carry-over.ts";
 import { differencesOf } from "./differences.ts";
+import { withMovedBlocksRun } from "./moved-blocks.ts";
 
 export interface GivenTest {
   name: string;
@@ -32,7 +33,13 @@ export interface RunComparison {
 
 export const unknown = (reason: string): RunComparison => ({ runs: "unknown", reason, scenarios: 0 });
 
-export async function compareRuns(before: Side, after: Side, runner: Runner): Promise<RunComparison> {
+/** `variantsOf` gives further scenarios from each of the earlier version's. */
+export async function compareRuns(
+  before: Side,
+  after: Side,
+  runner: Runner,
+  variantsOf: (trial: Trial) => GivenTest[] = () => [],
+): Promise<RunComparison> {
   const secrets = new Secrets();
   const problems: string[] = [];
   const couples = new Map<string, { name: string; old: Trial; now: Trial }>();
@@ -42,13 +49,23 @@ export async function compareRuns(before: Side, after: Side, runner: Runner): Pr
   ] as const) {
     const { scenarios, problem = "No scenario ran to its end." } = await namedScenarios(own, runner, secrets);
     if (scenarios.length === 0) problems.push(`${own.program.file}: ${problem}`);
+    const variants =
+      own === before
+        ? scenarios.flatMap(({ name, trial }) =>
+            variantsOf(trial).map((one) => ({ ...one, name: `${name}, ${one.name}` })),
+          )
+        : [];
     const written = await Promise.all(
-      own.tests.map(async ({ name, given }) => ({
+      [...own.tests, ...variants].map(async ({ name, given }) => ({
         name,
         trial: new Trial(given, await runner.run(own.program, given)),
       })),
     );
-    for (const { name, trial } of [...scenarios, ...written.filter(({ trial }) => trial.run.status !== "error")]) {
+    for (const { name, trial: mocked } of [
+      ...scenarios,
+      ...written.filter(({ trial }) => trial.run.status !== "error"),
+    ]) {
+      const trial = await withMovedBlocksRun(mocked, own.program, other.program, runner);
       if (couples.has(JSON.stringify(trial.scenario))) continue;
       const carried = await carriedOver(trial, other.program, runner);
       const [old, now] = own === before ? [trial, carried] : [carried, trial];

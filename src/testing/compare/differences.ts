@@ -1,7 +1,7 @@
 // How two runs differ in what reaches the outside. The names of blocks, and the order of calls, do not count.
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { shorten } from "../../platform/text.ts";
-import { effectsOf } from "../effects.ts";
+import { type CalleeCall, effectsOf } from "../effects.ts";
 import { leavesOf } from "../generate/scenarios/paths.ts";
 import type { Trial } from "../generate/scenarios/trial.ts";
 import { shown } from "../match.ts";
@@ -46,10 +46,7 @@ export function differencesOf(before: Trial, after: Trial, isSecret: IsSecret): 
 
 function effectsIn(trial: Trial): Effect[] {
   const { run, scenario } = trial;
-  const { actions, prompts, calls, requests, notes, comments, pins, vault, created, ...state } = effectsOf(
-    run,
-    scenario,
-  );
+  const { actions, prompts, requests, notes, comments, pins, vault, created, ...state } = effectsOf(run, scenario);
   const ofBlock = (block: string, kind: string, value: unknown) => ({
     subject: `\`${block}\``,
     kind,
@@ -72,9 +69,8 @@ function effectsIn(trial: Trial): Effect[] {
       ofBlock(block, action, { action, assets: assets.toSorted(), parameters: parameters.map(withoutBlanks) }),
     ),
     ...prompts.map(({ block, ...prompt }) => ofBlock(block, "prompt", prompt)),
-    // What a real function does shows in the blocks after it.
-    ...calls.flatMap(({ block, name, inputs }) =>
-      trial.isReal(["mocks", block]) ? [] : ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) }),
+    ...unrunCalls(trial).map(({ block, name, inputs }) =>
+      ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) }),
     ),
     ...Object.entries({ ...records, artifact: withoutIds(artifacts), task: withoutIds(tasks) }).flatMap(
       ([noun, rows]) =>
@@ -96,6 +92,15 @@ function effectsIn(trial: Trial): Effect[] {
       ? [{ ...ofBlock(run.exception.block ?? "on_start", "exception", run.exception.type), verb: "raises" }]
       : []),
   ];
+}
+
+/** What a real function or child does shows in the other effects. The calls of children count, as their actions do. */
+function unrunCalls({ run }: Trial): CalleeCall[] {
+  const events = run.trace.flatMap(({ playbook, block, events }) =>
+    events.map((one) => ({ ...one, block, place: `${playbook} ${block}` })),
+  );
+  const real = new Set(events.flatMap((one) => (one.event === "result" && one.origin === "real" ? one.place : [])));
+  return events.flatMap((one) => (one.event === "call" && !real.has(one.place) ? one : []));
 }
 
 /** The classic editor passes "" for a parameter that was left empty, and the modern one leaves it out. */

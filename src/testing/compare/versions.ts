@@ -57,7 +57,7 @@ export function versionRunner({ since, staged }: Versions, runner: Runner, conte
 }
 
 /** One with a mistake is left to `test`, which reports it. */
-function testsOf({ json, python }: Pair, { workspace }: SourceContext): GivenTest[] {
+export function testsOf({ json, python }: Pair, { workspace }: SourceContext): GivenTest[] {
   const path = (python ?? json)?.path ?? "";
   if (!workspace.exists(path)) return [];
   const written = findSuites([path], workspace).flatMap(({ tests }) => tests);
