@@ -1,7 +1,8 @@
 // Code and text as rows that wrap below their own indentation.
 import { tokensOf } from "../../languages/python/tokens.ts";
 import { shorten } from "../../platform/text.ts";
-import { type Content, type Html, html } from "./html.ts";
+import { escaped } from "../markup.ts";
+import { type Content, type Html, html, trusted } from "./html.ts";
 import { differingWords, type Range } from "./words.ts";
 
 /** A stretch of a line: a token of that kind or, with none, words that differ. */
@@ -62,10 +63,11 @@ export function valuesOf(before: string, after: string): Html {
 export function rowOf(line: string, content: Content, margin?: string | number, tone?: string, tag = "span"): Html {
   const spaces = (/^[ \t]*/.exec(line)?.[0] ?? "").replaceAll("\t", "    ").length;
   const indent = Math.min(DEEPEST_INDENT, Math.ceil(spaces / 4));
-  const classes = ["row", indent > 0 && `i${indent}`, tone, /^\s*#{20,}\s*$/.test(line) && "rule"]
-    .filter(Boolean)
-    .join(" ");
-  return html`<${tag} class="${classes}"${margin !== undefined && html` data-margin="${margin}"`}>${content}\n</${tag}>`;
+  const isRule = line[spaces] === "#" && /^\s*#{20,}\s*$/.test(line);
+  // A site has hundreds of thousands of rows, so what is our own is not passed through `html`.
+  const classes = `row${indent > 0 ? ` i${indent}` : ""}${tone ? ` ${tone}` : ""}${isRule ? " rule" : ""}`;
+  const data = margin === undefined ? "" : ` data-margin="${typeof margin === "number" ? margin : escaped(margin)}"`;
+  return trusted(`<${tag} class="${classes}"${data}>${html`${content}`}\n</${tag}>`);
 }
 
 function linesOf(text: string): string[] {
@@ -105,10 +107,13 @@ function changedWords(signed: string[], lines: string[]): Map<number, Range[]> {
   return changed;
 }
 
-function painted(line: string, spans: Span[]): Content {
-  const parts = spans.map(({ kind, from, to }, at) => [
-    line.slice(spans[at - 1]?.to ?? 0, from),
-    kind ? html`<span class="${kind}">${line.slice(from, to)}</span>` : html`<mark>${line.slice(from, to)}</mark>`,
-  ]);
-  return [parts, line.slice(spans.at(-1)?.to ?? 0)];
+function painted(line: string, spans: Span[]): Html {
+  let [markup, done] = ["", 0];
+  for (const { kind, from, to } of spans) {
+    const text = escaped(line.slice(from, to));
+    markup +=
+      escaped(line.slice(done, from)) + (kind ? `<span class="${kind}">${text}</span>` : `<mark>${text}</mark>`);
+    done = to;
+  }
+  return trusted(markup + escaped(line.slice(done)));
 }

@@ -16,7 +16,9 @@ export type Content = Html | string | number | false | null | undefined | readon
 
 /** A template tag. Put attributes' values between double quotes. */
 export function html(parts: TemplateStringsArray, ...contents: Content[]): Html {
-  return new Html(parts.reduce((markup, part, at) => markup + markupOf(contents[at - 1]) + part));
+  let markup = parts[0] ?? "";
+  for (let at = 1; at < parts.length; at += 1) markup += markupOf(contents[at - 1]) + parts[at];
+  return new Html(markup);
 }
 
 /** For markup that was escaped elsewhere, such as a picture. */
@@ -29,7 +31,8 @@ export function isEmpty(content: Content): boolean {
 }
 
 function markupOf(content: Content): string {
-  if (Array.isArray(content)) return content.map(markupOf).join("");
   if (content instanceof Html) return content.toString();
+  // Joining would copy the text again at each level.
+  if (Array.isArray(content)) return content.reduce((markup, one) => markup + markupOf(one), "");
   return isEmpty(content) ? "" : escaped(String(content));
 }
