@@ -2,7 +2,7 @@
 import * as z from "zod";
 
 export const id = z.int().positive();
-export const containerId = id.describe("The event or case.");
+export const containerId = id.describe("The case.");
 export const words = z.string().trim().min(1);
 export const reference = z.union([words, id]).describe("A name or id.");
 export const repositoryReference = reference.describe("A name, repo/name or id.");
@@ -20,6 +20,6 @@ export const newName = words.optional().describe("A new name.");
 export const confirmName = z.string().describe("Its exact name, as a guard against a wrong id.");
 
 export const paging = {
-  page_size: z.int().optional().describe("Most rows."),
+  page_size: z.int().optional().describe("Rows."),
   page: z.int().min(0).default(0).describe("From 0."),
 };

@@ -15,13 +15,18 @@ export interface LogLine {
   isError: boolean;
 }
 
-const RUN_STATUSES = ["pending", "running", "success", "failed"];
+const RUN_STATUSES = ["pending", "running", "success", "failed", "cancelled"];
 
 /** SOAR answers a status that it does not have with an empty list. */
 export function runStatusConditions(given: string[] = []): Conditions {
   const names = given.map((name) => name.toLowerCase());
   const unknown = names.find((name) => !RUN_STATUSES.includes(name));
   if (unknown) throw new InputError(`A run has no status "${unknown}". Choose from: ${RUN_STATUSES.join(", ")}.`);
+  // It is a field of its own, beside the status, and SOAR has no OR.
+  if (names.includes("cancelled")) {
+    if (names.length > 1) throw new InputError("SOAR cannot list cancelled runs together with others. Ask for each.");
+    return { cancelled__isnull: false };
+  }
   return names.length > 1 ? { status__in: names } : { status: names[0] };
 }
 

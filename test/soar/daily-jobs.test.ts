@@ -55,11 +55,13 @@ test("cases and runs are filtered by time and by several statuses", async () => 
   store.get("container", 2).create_time = old;
   store.get("playbook_run", 2).start_time = old;
   store.get("action_run", 8).create_time = old;
+  store.get("playbook_run", 3).cancelled = old;
   const found: [string, object, number[]][] = [
     [LIST, { status: "New, open" }, [3, 2, 1]],
     [LIST, { status: ["new", "open"], since: "24h" }, [3, 1]],
     [LIST, { since: "2020-01-02", until: "2020-01-03" }, [2]],
     ["soar_list_playbook_runs", { status: "failed,running", since: "1h" }, [5, 3]],
+    ["soar_list_playbook_runs", { status: "cancelled" }, [3]],
     ["soar_list_playbook_runs", { until: "7d" }, [2]],
     ["soar_list_action_runs", { status: "failed,success", until: "7d" }, [8]],
   ];
@@ -88,7 +90,7 @@ test("one call enriches several sets, gives their results, and is judged for eac
   expect(results).toMatchObject(
     ["a.example", "b.example"].map((domain) => ({ parameter: { domain }, data: [{ created: "2026-03-02" }] })),
   );
-  expect(await text("soar_run_action", run("a.example"))).toContain("Example Registrar");
+  expect(await text("soar_run_action", run("a.example", ""))).toMatch(/1 of 2 sets failed.*Example Registrar/s);
   expect([asked, writes().length]).toEqual([[], 2]);
   await data("soar_run_action", run("a.example", "b.example", "dc01.corp.example"));
   expect(asked).toEqual([expect.stringContaining("domain_controller")]);

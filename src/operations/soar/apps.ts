@@ -87,7 +87,7 @@ const findActions = lister({
 const listAssets = lister({
   name: "soar_list_assets",
   example: "asset list",
-  description: "List the assets, each with its app.",
+  description: "List the assets and their apps.",
   byDefault: true,
   input: { query, app_id: id.optional().describe("Only this app's.") },
   show: "id name app product_name disabled tags description",

@@ -13,10 +13,10 @@ const CEF_PREVIEW_LENGTH = 400;
 const list = lister({
   name: "soar_list_artifacts",
   example: "artifact list 1",
-  description: "List a container's artifacts, with the start of their CEF fields.",
+  description: "List a container's artifacts.",
   byDefault: true,
   untrusted: true,
-  input: { container_id: containerId, artifact_type: filter.describe("The artifact's type, such as url.") },
+  input: { container_id: containerId, artifact_type: filter.describe("Such as url.") },
   positionals: ["container_id"],
   show: (rows, style) =>
     rowLines(rows, "id name label type severity create_time", style).flatMap((line, at) => {

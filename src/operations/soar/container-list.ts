@@ -22,7 +22,7 @@ export const listContainers = lister({
   untrusted: true,
   input: {
     query,
-    indicator: filter.describe("An address, domain, hash or other text in an artifact."),
+    indicator: filter.describe("Text in an artifact, such as an IP or hash."),
     label: filter.describe("Such as events."),
     status: statuses.describe("Such as new,open."),
     severity: filter.describe("Such as high."),

@@ -21,7 +21,7 @@ function digestOf(source: string) {
 const list = lister({
   name: "soar_list_custom_functions",
   example: "function list",
-  description: "List the custom functions. commit_sha is each one's revision.",
+  description: "List the custom functions.",
   byDefault: true,
   input: {
     query,

@@ -24,7 +24,7 @@ const inFull = (heading: string[], body: string) => (rows: Fields[], style: Styl
 const listNotes = lister({
   name: "soar_list_notes",
   example: "note list 1",
-  description: "Read a container's notes, those on its tasks included.",
+  description: "Read a container's notes, its tasks' too.",
   byDefault: true,
   untrusted: true,
   input: { container_id: containerId },

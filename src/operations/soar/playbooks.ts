@@ -36,7 +36,7 @@ const list = lister({
     query,
     label: filter.describe("A label that it runs on."),
     category: filter.describe("Its whole category."),
-    active_only: z.boolean().default(false).describe("Only those that run on new events."),
+    active_only: z.boolean().default(false).describe("Only active ones."),
   },
   show: "id scm name playbook_type category labels active",
   async list(soar, { query, label, category, active_only }) {

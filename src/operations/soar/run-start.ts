@@ -21,8 +21,8 @@ import { fieldLines } from "./previews.ts";
 import { exitCode, seconds, stateOf } from "./run-control.ts";
 import { playbookFacts } from "./run-facts.ts";
 
-const wait = seconds.optional().describe("Seconds to wait for its end.");
-const WARNING = "This starts real automation, which can change other systems.";
+const wait = seconds.optional().describe("Seconds to wait.");
+const WARNING = "This starts real automation on live systems.";
 
 async function start(
   soar: SoarClient,
@@ -143,8 +143,12 @@ const runAction = changer({
       apply: () => start(soar, "action_run", body, wait, context, results),
     };
   },
-  text: ({ message, results }, style) =>
-    [message, ...objectsIn(results).map((result) => indented(recordText(result, style)))].join("\n\n"),
+  text({ message, results: given }, style) {
+    const results = objectsIn(given);
+    const failed = results.filter(({ status }) => status === "failed").length;
+    const tally = results.length > 1 && failed > 0 ? ` ${failed} of ${results.length} sets failed.` : "";
+    return [message + tally, ...results.map((result) => indented(recordText(result, style)))].join("\n\n");
+  },
   exitCode,
 });
 

@@ -10,7 +10,7 @@ import { concealedAppRuns } from "./action-results.ts";
 import { lister, reader } from "./define.ts";
 import { period, periodConditions, statuses } from "./list-filters.ts";
 
-const status = statuses.describe("Any of pending,running,success,failed.");
+const status = statuses.describe("Such as running,failed.");
 export const oneRun = { input: { run_id: id }, positionals: ["run_id" as const] };
 
 const listPlaybookRuns = lister({
@@ -61,8 +61,8 @@ const getLog = reader({
   untrusted: true,
   input: {
     ...oneRun.input,
-    contains: filter.describe("Only lines with this text, in any case."),
-    limit: id.default(300).describe("The most lines to give."),
+    contains: filter.describe("Only lines with this text."),
+    limit: id.default(300).describe("The most lines."),
   },
   positionals: oneRun.positionals,
   async read(soar, { run_id, contains = "", limit }, { gate }) {
@@ -104,7 +104,7 @@ const listActionRuns = lister({
   untrusted: true,
   input: {
     container_id: id.optional().describe("Only this case's."),
-    playbook_run_id: id.optional().describe("Only this playbook run's."),
+    playbook_run_id: id.optional().describe("Only this run's."),
     status,
     ...period,
   },
@@ -132,7 +132,7 @@ const listActionRuns = lister({
 const getActionRun = reader({
   name: "soar_get_action_run",
   example: "action-run get 6",
-  description: "Read an action run, with its results on each asset.",
+  description: "Read an action run and its results.",
   byDefault: true,
   untrusted: true,
   ...oneRun,

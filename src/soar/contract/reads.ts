@@ -65,6 +65,12 @@ async function cases(probe: Probe): Promise<void> {
     alike,
     z.object({ data: z.array(z.object({ label: z.literal(container?.label) })).min(1) }),
   );
+  const statuses = [...new Set(containers?.map(({ status }) => status))].slice(0, 2);
+  await probe(
+    "soar_list_containers",
+    container && { status: statuses, since: "2000-01-01" },
+    z.object({ data: z.array(z.object({ status: z.enum(statuses) })).min(1) }),
+  );
   await probe(
     "soar_rest_get",
     { path: "container" },
