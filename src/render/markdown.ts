@@ -1,13 +1,12 @@
 // A diff for a pull request.
+import { code, fenced, prose } from "./markdown-text.ts";
 import { SIGNATURE } from "./markup.ts";
-import { mermaidOf } from "./mermaid.ts";
+import { MAX_ARROWS, mermaidOf } from "./mermaid.ts";
 import type { Picture } from "./picture.ts";
 import { type Chapter, headlineOf, withCode } from "./report.ts";
 
 /** Above this, a picture shows only the changes and their neighbours. */
 const WHOLE_PICTURE_SHAPES = 25;
-/** Mermaid's own limit. */
-const MAX_ARROWS = 500;
 
 export function markdownOf(chapters: Chapter[]): string {
   return [`<!-- ${SIGNATURE} -->`, `## ${headlineOf(chapters)}`, ...chapters.flatMap(paragraphsOf)].join("\n\n");
@@ -33,23 +32,4 @@ function aroundChanges(picture: Picture): Picture {
   const shapes = picture.shapes.filter((shape) => shape.mark || near.has(shape));
   const arrows = picture.arrows.filter(({ from, to }) => near.has(from) && near.has(to));
   return shapes.length > 0 && picture.shapes.length <= WHOLE_PICTURE_SHAPES ? picture : { ...picture, shapes, arrows };
-}
-
-function prose(text: string): string {
-  const markup = /[\\`*[\]<>&|~$#@!]|(?<!\w)_|_(?!\w)|__|:(?=\S)|(?<=www)\./g;
-  return text.replace(/\s+/g, " ").replace(markup, (found) => [...found].map((character) => `\\${character}`).join(""));
-}
-
-function code(text: string): string {
-  const [line, ticks] = [text.replace(/[\r\n]/g, " "), backticksBeyond(text, 1)];
-  return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
-}
-
-function fenced(language: string, lines: string[]): string[] {
-  const fence = backticksBeyond(lines.join("\n"), 3);
-  return [fence + language, ...lines, fence];
-}
-
-function backticksBeyond(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }

@@ -6,6 +6,9 @@ import { SIGNATURE } from "./markup.ts";
 import { COLOURS } from "./palette.ts";
 import { isTerminal, type Picture, type Shape } from "./picture.ts";
 
+/** Mermaid's own limit. */
+export const MAX_ARROWS = 500;
+
 export function mermaidOf({ shapes, arrows }: Picture): string {
   // A block's id is text from the file, so Mermaid gets ids of ours.
   const ids = new Map(shapes.map((shape, at) => [shape, `b${at}`]));

@@ -78,7 +78,7 @@ function shapeOf(block: Block, mark: Mark | undefined): Shape {
 }
 
 /** A name too long for any box keeps both its ends, since names often differ only in the last word. */
-function nameFrom(text: string): string {
+export function nameFrom(text: string): string {
   const name = oneLine(text.replaceAll("_", " "));
   return name.length <= LONGEST_NAME ? name : `${name.slice(0, LONGEST_NAME - 41)}…${name.slice(-40)}`;
 }
