@@ -4,7 +4,7 @@ import { lookOf } from "../looks.ts";
 import { code, fenced, prose } from "../markdown-text.ts";
 import { SIGNATURE } from "../markup.ts";
 import { MAX_ARROWS, mermaidOf } from "../mermaid.ts";
-import { type BlockDetails, shownSettings } from "../page/block.ts";
+import type { BlockDetails } from "../page/block.ts";
 import { isTerminal } from "../picture.ts";
 import { withCode } from "../report.ts";
 import { type Document, joined, type Part, SECTIONS, topFrom, type View, type Words } from "./document.ts";
@@ -58,7 +58,9 @@ function viewOf({ picture, intro, panels }: View, top: string): string[] {
 }
 
 function detailsOf(details: BlockDetails): string[] {
-  const settings = shownSettings(details).map(({ name, text, form }) => {
+  // The functions hold the custom code.
+  const shown = details.settings.filter(({ form }) => form !== "python" || details.code.length === 0);
+  const settings = shown.map(({ name, text, form }) => {
     const label = `**${prose(name).trim()}:**`;
     if (form === "value") return `${label} ${inlineCode(text)}`;
     if (form === "prose") return `${label} ${withCode(text, prose, inlineCode)}`;
