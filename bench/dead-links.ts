@@ -2,7 +2,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 
-const LINKS: Record<string, RegExp> = { ".html": /<\w+ [^>]*?\b(?:href|src)="([^"]*)"/g, ".md": /(?<!\\)\]\(([^)]*)\)/g };
+const LINKS: Record<string, RegExp> = {
+  ".html": /<\w+ [^>]*?\b(?:href|src)="([^"]*)"/g,
+  ".md": /(?<!\\)\]\(([^)]*)\)/g,
+};
 const MARKDOWN_CODE = /^( *)(`{3,}).*\n[\s\S]*?^\1\2$|(?<![\\`])(`+)[^`].*?(?<!`)\3(?!`)/gm;
 
 export function deadLinksIn(folder: string): { links: number; dead: string[] } {

@@ -18,7 +18,8 @@ export async function testsOf(
   const paths = members.flatMap(({ pair, path }) => (pair.origin === "disk" ? path : []));
   const suites = paths.length > 0 ? findSuites(paths, workspace) : [];
   const options = { seconds: RUN_LIMITS.seconds, lines: true };
-  const ran = runs && suites.length > 0 && (await withRunner(context, (runner) => runSuites(suites, runner, context, options)));
+  const ran =
+    runs && suites.length > 0 && (await withRunner(context, (runner) => runSuites(suites, runner, context, options)));
   const tested = ran ? ran.playbooks.map(ofResult) : suites.map(ofSuite);
   const byKey = new Map(suites.map(({ path }, at) => [pairKey(path, workspace), tested[at]]));
   return new Map(

@@ -34,9 +34,14 @@ const small = (text = "text") => playbook([format("note", text)]);
 
 test("a wiki says of a playbook what starts it, what it takes and gives, what it calls and what its tests cover", () => {
   const scratch = samples();
-  scratch.replace("Url_Reputation.test.yaml", /\ntests:[\s\S]*/, "\ntests:\n  - { name: wrong, expect: { ran: [] , status: failed } }\n");
+  scratch.replace(
+    "Url_Reputation.test.yaml",
+    /\ntests:[\s\S]*/,
+    "\ntests:\n  - { name: wrong, expect: { ran: [] , status: failed } }\n",
+  );
   const site = build(scratch, "--format", "markdown", "--tests", "run");
-  for (const name of ["Phishing_Triage", "Close_Duplicates", "defang_url"]) expect(site["index.md"]).toContain(`[${name}](`);
+  for (const name of ["Phishing_Triage", "Close_Duplicates", "defang_url"])
+    expect(site["index.md"]).toContain(`[${name}](`);
 
   const parent = site["playbooks/phishing_triage.md"];
   expect(parent).toMatch(/\*\*Trigger:\*\* When an artifact is created, with the label `\w+`/);
@@ -112,24 +117,40 @@ test("a user's file in a page's way stops the whole site, until --force", () => 
   expect(build(scratch, "--force")["index.html"]).toContain("playbooks/a.html");
 });
 
-test.each(["html", "markdown"])("a secret is nowhere in the %s, even where another playbook only quotes it", (format) => {
-  const scratch = new Scratch();
-  scratch.add("a_quotes", playbook([action("send", "send", SECRET, {})], undefined, { data: { description: `Use ${SECRET}` } }));
-  scratch.add("b_holds", playbook([action("log_in", "log in", "edge", { password: SECRET })]));
-  scratch.write("a.test.yaml", `{ version: 1, playbook: a_quotes.json, tests: [{ name: with ${SECRET} }] }`);
-  const site = JSON.stringify(build(scratch, "--format", format));
-  expect(site).toContain("Use «redacted");
-  expect(site.toLowerCase()).not.toContain(SECRET.toLowerCase());
-});
+test.each(["html", "markdown"])(
+  "a secret is nowhere in the %s, even where another playbook only quotes it",
+  (format) => {
+    const scratch = new Scratch();
+    scratch.add(
+      "a_quotes",
+      playbook([action("send", "send", SECRET, {})], undefined, { data: { description: `Use ${SECRET}` } }),
+    );
+    scratch.add("b_holds", playbook([action("log_in", "log in", "edge", { password: SECRET })]));
+    scratch.write("a.test.yaml", `{ version: 1, playbook: a_quotes.json, tests: [{ name: with ${SECRET} }] }`);
+    const site = JSON.stringify(build(scratch, "--format", format));
+    expect(site).toContain("Use «redacted");
+    expect(site.toLowerCase()).not.toContain(SECRET.toLowerCase());
+  },
+);
 
 function hostile(): Scratch {
   const scratch = new Scratch();
   const advanced = { customName: MARKUP, note: MARKUP };
-  const blocks = [action("send", MARKUP, MARKUP, { [MARKUP]: MARKUP }, { advanced }), code("work", [], [], `    x = '''${MARKUP}'''\n`), child("next", MARKUP, {})];
+  const blocks = [
+    action("send", MARKUP, MARKUP, { [MARKUP]: MARKUP }, { advanced }),
+    code("work", [], [], `    x = '''${MARKUP}'''\n`),
+    child("next", MARKUP, {}),
+  ];
   const port = [{ name: "port", description: MARKUP, contains: [MARKUP], datapaths: [MARKUP] }];
   const texts = { category: MARKUP, tags: [MARKUP], labels: [MARKUP], data: { description: MARKUP, notes: MARKUP } };
-  scratch.add("a [b](c) & `d`", playbook(blocks, undefined, { ...texts, coa: { input_spec: port, output_spec: port } }));
-  scratch.write("a.test.yaml", JSON.stringify({ version: 1, playbook: "a [b](c) & `d`.json", tests: [{ name: MARKUP }] }));
+  scratch.add(
+    "a [b](c) & `d`",
+    playbook(blocks, undefined, { ...texts, coa: { input_spec: port, output_spec: port } }),
+  );
+  scratch.write(
+    "a.test.yaml",
+    JSON.stringify({ version: 1, playbook: "a [b](c) & `d`.json", tests: [{ name: MARKUP }] }),
+  );
   return scratch;
 }
 
@@ -165,29 +186,32 @@ test("an assistant must be given the tool and a workspace, and runs tests only w
   expect(existsSync(scratch.path("../site"))).toBe(false);
 });
 
-browserTest("on a laptop, a reader finds a playbook, opens a block and follows it, by mouse and by keyboard", async (open) => {
-  const scratch = samples();
-  build(scratch);
-  const page = await open(scratch.path("site/index.html"));
-  const names = () => page.locator("tbody tr:visible td:first-child a").allTextContents();
-  await expectAccessible(page);
-  await page.getByLabel("Type").selectOption({ label: "classic (1)" });
-  expect(await names()).toEqual(["Close_Duplicates"]);
-  await page.getByLabel("Type").selectOption("");
-  await page.getByRole("searchbox").fill("phishing tri");
-  expect(await names()).toEqual(["Phishing_Triage"]);
-  await page.getByRole("link", { name: "Phishing_Triage" }).press("Enter");
+browserTest(
+  "on a laptop, a reader finds a playbook, opens a block and follows it, by mouse and by keyboard",
+  async (open) => {
+    const scratch = samples();
+    build(scratch);
+    const page = await open(scratch.path("site/index.html"));
+    const names = () => page.locator("tbody tr:visible td:first-child a").allTextContents();
+    await expectAccessible(page);
+    await page.getByLabel("Type").selectOption({ label: "classic (1)" });
+    expect(await names()).toEqual(["Close_Duplicates"]);
+    await page.getByLabel("Type").selectOption("");
+    await page.getByRole("searchbox").fill("phishing tri");
+    expect(await names()).toEqual(["Phishing_Triage"]);
+    await page.getByRole("link", { name: "Phishing_Triage" }).press("Enter");
 
-  await page.getByRole("button", { name: /^score links/ }).press("Enter");
-  const panel = page.locator(".panel:visible");
-  expect(await panel.innerText()).toContain("def score_links(");
-  await expectAccessible(page);
-  await panel.getByRole("link", { name: "Url_Reputation" }).click();
-  await page.locator(".intro dt:text('Assets') + dd a").first().click();
-  await page.locator("tbody td:last-child a").first().click();
-  await page.locator(".panel.chosen").waitFor();
-  expect(await panel.count()).toBe(1);
-});
+    await page.getByRole("button", { name: /^score links/ }).press("Enter");
+    const panel = page.locator(".panel:visible");
+    expect(await panel.innerText()).toContain("def score_links(");
+    await expectAccessible(page);
+    await panel.getByRole("link", { name: "Url_Reputation" }).click();
+    await page.locator(".intro dt:text('Assets') + dd a").first().click();
+    await page.locator("tbody td:last-child a").first().click();
+    await page.locator(".panel.chosen").waitFor();
+    expect(await panel.count()).toBe(1);
+  },
+);
 
 browserTest("on a phone, every kind of page fits and can be read, in the dark too", async (open) => {
   const scratch = samples();

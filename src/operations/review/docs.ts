@@ -51,14 +51,22 @@ export default defineOperation({
       files,
       playbooks: [
         ...members.map(({ path, name }) => ({ path, name, status: "written" as const, page: pageOf(path) })),
-        ...repository.unreadable.map(({ pair, ...failure }) => ({ ...pathAndName(pair), ...failure, page: pageOf(pair.path) })),
+        ...repository.unreadable.map(({ pair, ...failure }) => ({
+          ...pathAndName(pair),
+          ...failure,
+          page: pageOf(pair.path),
+        })),
       ],
     };
   },
 
   text({ index, holds, files: { written, unchanged, removed }, playbooks }, style) {
     const errors = playbooks.flatMap((entry) => ("message" in entry ? `${style.bad("error")} ${entry.message}` : []));
-    const changes = [`${count(written, "file")} written`, unchanged && `${unchanged} unchanged`, removed && `${removed} removed`];
+    const changes = [
+      `${count(written, "file")} written`,
+      unchanged && `${unchanged} unchanged`,
+      removed && `${removed} removed`,
+    ];
     return [...errors, `${style.bold(index)}: ${holds}; ${changes.filter(Boolean).join(", ")}`].join("\n");
   },
   exitCode: (result) => batchExitCode(result, []),

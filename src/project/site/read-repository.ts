@@ -54,7 +54,9 @@ export async function readRepository(paths: string[], context: SourceContext & C
   const members = read.map(({ member }) => member);
   return {
     read,
-    unreadable: playbooks.flatMap((entry) => ("message" in entry ? { ...entry, pair: byPath.get(entry.path) as Pair } : [])),
+    unreadable: playbooks.flatMap((entry) =>
+      "message" in entry ? { ...entry, pair: byPath.get(entry.path) as Pair } : [],
+    ),
     inventory: inventoryOf(members, await CallGraph.of(members, context.workspace, project)),
   };
 }
@@ -62,7 +64,11 @@ export async function readRepository(paths: string[], context: SourceContext & C
 /** An export often lies beside the files that it was packed from. */
 function withoutArchivedCopies(read: Read[]): Read[] {
   const isArchived = ({ loaded }: Read) => loaded.pair.origin === "archive";
-  const loose = grouped(read.filter((one) => !isArchived(one)), ({ loaded }) => loaded.name);
-  const isCopy = ({ loaded: { name, python } }: Read) => loose.get(name)?.some(({ loaded }) => loaded.python === python);
+  const loose = grouped(
+    read.filter((one) => !isArchived(one)),
+    ({ loaded }) => loaded.name,
+  );
+  const isCopy = ({ loaded: { name, python } }: Read) =>
+    loose.get(name)?.some(({ loaded }) => loaded.python === python);
   return read.filter((one) => !isArchived(one) || !isCopy(one));
 }

@@ -30,17 +30,28 @@ export function sourceOf({ loaded, member, findings }: Read, tests: Tested | und
   };
   if (!playbook || !graph) {
     const document = "document" in loaded ? redact(loaded.document) : {};
-    return { ...common, ...settingsOf(document, document), type: member.kind === "functions" ? "function" : "Python-only", python };
+    return {
+      ...common,
+      ...settingsOf(document, document),
+      type: member.kind === "functions" ? "function" : "Python-only",
+      python,
+    };
   }
   const { coa } = playbook;
   const details = blockDetailsOf({ playbook, python });
-  const firstLine = [...details.values()].reduce((least, { code }) => Math.min(least, code[0]?.firstLine ?? least), Infinity);
+  const firstLine = [...details.values()].reduce(
+    (least, { code }) => Math.min(least, code[0]?.firstLine ?? least),
+    Infinity,
+  );
   return {
     ...common,
     ...settingsOf(playbook, { ...coa, ...coa.data, inputs: coa.input_spec, outputs: coa.output_spec }),
     type: coa.playbook_type === "data" ? "input" : coa.playbook_type || "automation",
     graph: { picture: pictureOf(redact(loaded.name), playbook, gapsIn(graph, tests)), details },
-    python: python.split("\n", Math.min(firstLine - 1, python.length)).join("\n").trimEnd(),
+    python: python
+      .split("\n", Math.min(firstLine - 1, python.length))
+      .join("\n")
+      .trimEnd(),
   };
 }
 
@@ -73,7 +84,11 @@ function gapsIn(graph: Graph, tests: Tested | undefined): Marks {
   const { blocks = [], branches = [] } = tests?.missed ?? {};
   const blockOf = (name: string) => graph.ownerOf(name)?.block ?? [];
   const edges = branches.flatMap(({ block, branch }) =>
-    [blockOf(block)].flat().flatMap((from) => graph.edgesFrom(from).filter(({ conditions }) => conditions?.some(({ index }) => (index ?? 0) + 1 === branch))),
+    [blockOf(block)]
+      .flat()
+      .flatMap((from) =>
+        graph.edgesFrom(from).filter(({ conditions }) => conditions?.some(({ index }) => (index ?? 0) + 1 === branch)),
+      ),
   );
   return {
     blockMarks: new Map(blocks.flatMap(blockOf).map(({ id }) => [id, "uncovered"])),

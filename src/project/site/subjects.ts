@@ -38,7 +38,10 @@ export function subjectsOf(
     byPath.set(pair.path, add(kind, posix.basename(slashed(pair.stem)).normalize(), about));
   }
 
-  const broken = grouped(subjects.filter(({ error }) => error), ({ kind, name }) => `${kind} ${name}`);
+  const broken = grouped(
+    subjects.filter(({ error }) => error),
+    ({ kind, name }) => `${kind} ${name}`,
+  );
   const blocksIn = new Map(read.map(({ member, loaded }) => [member.path, blocksByUse(loaded)]));
   for (const kind of SUBJECT_KINDS) {
     for (const { name, path, used_by: users, missing, unused } of inventory[kind]) {
@@ -63,7 +66,9 @@ export function subjectsOf(
 
 function blocksByUse(loaded: Loaded): Map<string, { id: string }[]> {
   const blocks = loaded.kind === "playbook" ? blocksOf(loaded.playbook) : [];
-  const uses = blocks.flatMap((block) => namedBy(block).map(([kind, name]) => ({ id: block.id, key: keyOf(kind, name) })));
+  const uses = blocks.flatMap((block) =>
+    namedBy(block).map(([kind, name]) => ({ id: block.id, key: keyOf(kind, name) })),
+  );
   return grouped(uses, ({ key }) => key);
 }
 

@@ -13,7 +13,8 @@ export const SHARED_FOLDER = "viewer/";
 export function asHtml({ page, title, lead, body }: Document): string {
   const top = topFrom(page);
   const nav = Object.entries(SECTIONS).map(
-    ([section, name]) => html`<a href="${top}${section}.html"${section === page && html` aria-current="page"`}>${name}</a>`,
+    ([section, name]) =>
+      html`<a href="${top}${section}.html"${section === page && html` aria-current="page"`}>${name}</a>`,
   );
   return pageOf({
     title,

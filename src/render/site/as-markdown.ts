@@ -51,7 +51,9 @@ function viewOf({ picture, intro, panels }: View, top: string): string[] {
   });
   const isDrawn = picture.arrows.length <= MAX_ARROWS;
   return [
-    isDrawn ? blockOf("mermaid", mermaidOf(picture)) : `The picture has more than ${MAX_ARROWS} arrows, which Mermaid does not draw.`,
+    isDrawn
+      ? blockOf("mermaid", mermaidOf(picture))
+      : `The picture has more than ${MAX_ARROWS} arrows, which Mermaid does not draw.`,
     ...paragraphsOf(intro, top),
     ...(blocks.length > 0 ? ["## Blocks", ...blocks] : []),
   ];

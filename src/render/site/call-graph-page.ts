@@ -24,19 +24,25 @@ export function callGraphPage(subjects: Subject[]): Document {
     return { heading: headingOf(family), calls: drawn };
   });
   const others = callers.filter((caller) => !inFamily.has(caller)).flatMap(callsOf);
-  if (others.length > 0 && others.length <= ARROWS_WITH_FUNCTIONS) pictures.push({ heading: "Other calls of functions", calls: others });
+  if (others.length > 0 && others.length <= ARROWS_WITH_FUNCTIONS)
+    pictures.push({ heading: "Other calls of functions", calls: others });
 
   const rows = callers.map((caller) => ({
     cells: [
       linkTo(caller),
-      ...[true, false].map((isChild) => joined(callsOf(caller).map((call) => isChildCall(call) === isChild && linkTo(call.used)))),
+      ...[true, false].map((isChild) =>
+        joined(callsOf(caller).map((call) => isChildCall(call) === isChild && linkTo(call.used))),
+      ),
     ],
   }));
   const table = { noun: "caller", columns: ["Caller", "Playbooks", "Functions"], rows };
   return {
     page: "call-graph",
     title: SECTIONS["call-graph"],
-    lead: rows.length > 0 ? "An arrow leads from a caller to what it calls. The table at the end has every call." : "Nothing here calls a playbook or function.",
+    lead:
+      rows.length > 0
+        ? "An arrow leads from a caller to what it calls. The table at the end has every call."
+        : "Nothing here calls a playbook or function.",
     body: [
       pictures.map(({ heading, calls }, at) => [{ heading }, viewOf(heading, calls, `calls${at}`)]),
       rows.length > 0 && [{ heading: "Every call" }, { table }],
@@ -65,16 +71,24 @@ function familiesOf(callers: Subject[]): Subject[][] {
 }
 
 function headingOf(family: Subject[]): string {
-  const [head = family[0] as Subject] = family.filter(({ usedBy }) => usedBy.length === 0).sort((a, b) => b.uses.length - a.uses.length);
+  const [head = family[0] as Subject] = family
+    .filter(({ usedBy }) => usedBy.length === 0)
+    .sort((a, b) => b.uses.length - a.uses.length);
   return family.length > 1 ? `${head.name} and ${count(family.length - 1, "other")}` : head.name;
 }
 
 function viewOf(title: string, calls: Use[], key: string): Part {
   const shapes = placed(calls);
-  const arrows = calls.map(({ user, used }) => ({ from: shapes.get(user) as Shape, to: shapes.get(used) as Shape, label: "" }));
+  const arrows = calls.map(({ user, used }) => ({
+    from: shapes.get(user) as Shape,
+    to: shapes.get(used) as Shape,
+    label: "",
+  }));
   const panels = [...shapes].map(([subject, { id }]) => ({
     id,
-    notes: { paragraph: [linkTo(subject), subject.source?.description && { aside: shorten(subject.source.description, 200) }] },
+    notes: {
+      paragraph: [linkTo(subject), subject.source?.description && { aside: shorten(subject.source.description, 200) }],
+    },
   }));
   return { view: { picture: { title, shapes: [...shapes.values()], arrows }, key, panels } };
 }

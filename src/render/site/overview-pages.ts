@@ -27,7 +27,10 @@ export function dependenciesPage(subjects: Subject[]): Document {
   return {
     page: "dependencies",
     title: SECTIONS.dependencies,
-    lead: rows.length > 0 ? `What an instance must have for these playbooks to run: ${tallyOf(outside)}.` : "Nothing here names one.",
+    lead:
+      rows.length > 0
+        ? `What an instance must have for these playbooks to run: ${tallyOf(outside)}.`
+        : "Nothing here names one.",
     body: rows.length > 0 && { table: { noun: "name", columns: ["Name", "Kind", "Used by"], rows } },
   };
 }
@@ -39,7 +42,13 @@ function indexRow(subject: Subject): Table["rows"][number] {
   const [type, folder] = [source?.type ?? "unreadable", folderOf(subject)];
   const purpose = shorten((error ?? description).replace(/\s+/g, " "), PURPOSE_LENGTH);
   const shownFolder = folder !== "custom_functions/" && folder;
-  const hidden = [purpose === description ? "" : description, category, ...tags, ...labels, ...uses.map(({ used }) => used.name)];
+  const hidden = [
+    purpose === description ? "" : description,
+    category,
+    ...tags,
+    ...labels,
+    ...uses.map(({ used }) => used.name),
+  ];
   return {
     cells: [
       [linkTo(subject), shownFolder ? [" ", { code: shownFolder }] : undefined, purpose && { aside: purpose }],
@@ -76,5 +85,7 @@ function firstOf(names: Words[]): Words {
 /** Such as `3 playbooks, 1 function`. */
 export function tallyOf(subjects: Subject[]): string {
   const kinds = [...new Set(subjects.map(({ kind }) => kind))];
-  return kinds.map((kind) => count(subjects.filter((subject) => subject.kind === kind).length, nounOf(kind))).join(", ");
+  return kinds
+    .map((kind) => count(subjects.filter((subject) => subject.kind === kind).length, nounOf(kind)))
+    .join(", ");
 }

@@ -42,7 +42,8 @@ function bodyOf(subject: Subject): Part {
   if (!source) return [absenceOf(subject), usersOf(subject)];
   const { graph, description, python } = source;
   const about = aboutOf(subject, source);
-  if (!graph) return [{ written: description }, about, python !== "" && [{ heading: "Code" }, { python }], usersOf(subject)];
+  if (!graph)
+    return [{ written: description }, about, python !== "" && [{ heading: "Code" }, { python }], usersOf(subject)];
   const intro = [{ written: description }, about, python !== "" && { python, foldedAs: "Code outside the blocks" }];
   return { view: { picture: graph.picture, intro, panels: panelsOf(subject, source) } };
 }
@@ -82,7 +83,18 @@ function triggerOf({ type, trigger, labels }: Source): Words {
   if (type !== "automation" && type !== "classic") return trigger;
   const when = Object.hasOwn(TRIGGERS, trigger) ? TRIGGERS[trigger] : trigger || "On a container";
   if (labels.length === 0) return when;
-  return [when, labels.includes("*") ? ", with any label" : [", with the label ", joined(labels.map((code) => ({ code })), " or ")]];
+  return [
+    when,
+    labels.includes("*")
+      ? ", with any label"
+      : [
+          ", with the label ",
+          joined(
+            labels.map((code) => ({ code })),
+            " or ",
+          ),
+        ],
+  ];
 }
 
 function usesByKind(uses: Use[]): [string, Words][] {
@@ -94,7 +106,12 @@ function usesByKind(uses: Use[]): [string, Words][] {
 
 function portLine({ name, description, contains, datapaths }: Port): Words {
   const from = datapaths.length > 0 && ["From ", joined(datapaths.map((code) => ({ code })))];
-  return [{ code: name }, contains.length > 0 && ` (${contains.join(", ")})`, description && ` ${description}`, from && { aside: from }];
+  return [
+    { code: name },
+    contains.length > 0 && ` (${contains.join(", ")})`,
+    description && ` ${description}`,
+    from && { aside: from },
+  ];
 }
 
 function findingLine({ rule, severity, message, line }: Finding, block?: Words): Words {
@@ -133,7 +150,10 @@ function panelsOf({ uses }: Subject, { graph, findings }: Source): View["panels"
     const [own = [], used = []] = [findingsAt.get(id), usesAt.get(id)];
     const calls = used.filter(({ used }) => used.kind !== "apps");
     const notes = [
-      calls.length > 0 && [!calls.some(({ used }) => isCallable(used)) && { paragraph: detail }, { facts: usesByKind(used) }],
+      calls.length > 0 && [
+        !calls.some(({ used }) => isCallable(used)) && { paragraph: detail },
+        { facts: usesByKind(used) },
+      ],
       own.length > 0 && { items: own.map((finding) => findingLine(finding)) },
     ];
     return { id, notes, details: graph?.details.get(id), markedLines: own.flatMap(({ line }) => line ?? []) };
@@ -148,7 +168,12 @@ function usersOf({ usedBy }: Subject): Part {
     ],
   }));
   const noun = usedBy.every(({ user }) => user.kind === "playbooks") ? "playbook" : "user";
-  return rows.length > 0 && [{ heading: `Used by ${count(rows.length, noun)}` }, { table: { noun, columns: ["Name", "Blocks"], rows } }];
+  return (
+    rows.length > 0 && [
+      { heading: `Used by ${count(rows.length, noun)}` },
+      { table: { noun, columns: ["Name", "Blocks"], rows } },
+    ]
+  );
 }
 
 function blockLink(source: Source | undefined, id: string | undefined, page?: string): Words {
