@@ -39,6 +39,7 @@ test("a wiki says of a playbook what starts it, what it takes and gives, what it
     /\ntests:[\s\S]*/,
     "\ntests:\n  - { name: wrong, expect: { ran: [] , status: failed } }\n",
   );
+  scratch.write("Host_Isolation.test.yaml", "{ version: 1, playbook: Host_Isolation.json, tests: [{ name: empty }] }");
   const site = build(scratch, "--format", "markdown", "--tests", "run");
   for (const name of ["Phishing_Triage", "Close_Duplicates", "defang_url"])
     expect(site["index.md"]).toContain(`[${name}](`);
@@ -52,7 +53,7 @@ test("a wiki says of a playbook what starts it, what it takes and gives, what it
   const called = site["playbooks/url_reputation.md"];
   expect(called).toContain("**Called by:** [Phishing_Triage]");
   expect(called).toMatch(/## Inputs\n\n- `url`[\s\S]*## Outputs\n\n- `verdict`[\s\S]*- \*\*fail\*\* wrong/);
-  expect(called).toMatch(/\*\*Not reached:\*\* \w/);
+  expect(site["playbooks/host_isolation.md"]).toMatch(/\*\*Not reached:\*\* \w/);
   expect(site["playbooks/close_duplicates.md"]).toContain("```mermaid");
   expect(site["functions/defang_url.md"]).toMatch(/def defang_url[\s\S]*## Used by[\s\S]*\[Url_Reputation\]/);
   expect(site["call-graph.md"]).toMatch(/```mermaid[^`]*Phishing Triage[^`]*Url Reputation[^`]*b0 --> b1/);
@@ -143,10 +144,9 @@ function hostile(): Scratch {
   ];
   const port = [{ name: "port", description: MARKUP, contains: [MARKUP], datapaths: [MARKUP] }];
   const texts = { category: MARKUP, tags: [MARKUP], labels: [MARKUP], data: { description: MARKUP, notes: MARKUP } };
-  scratch.add(
-    "a [b](c) & `d`",
-    playbook(blocks, undefined, { ...texts, coa: { input_spec: port, output_spec: port } }),
-  );
+  const graph = playbook(blocks, undefined, { ...texts, coa: { input_spec: port, output_spec: port } });
+  scratch.write("a [b](c) & `d`.json", JSON.stringify(graph));
+  scratch.write("a [b](c) & `d`.py", `def on_start(container):\n    x = '''${MARKUP}'''\n`);
   scratch.write(
     "a.test.yaml",
     JSON.stringify({ version: 1, playbook: "a [b](c) & `d`.json", tests: [{ name: MARKUP }] }),

@@ -30,9 +30,10 @@ export function writeSite(
   const inTheWay: string[] = [];
   let unchanged = 0;
   for (const [name, text] of files) {
-    const [path, seal] = [join(out, name), sealOf(name, text)];
+    const bytes = Buffer.from(text);
+    const [path, seal] = [join(out, name), sealOf(name, bytes)];
     if (stale.get(name) === seal) unchanged += 1;
-    else changes.push({ path, content: Buffer.from(text + seal) });
+    else changes.push({ path, content: Buffer.concat([bytes, Buffer.from(seal)]) });
     if (!stale.delete(name) && !force && workspace.exists(path)) inTheWay.push(path);
   }
   if (inTheWay.length > 0) {
@@ -74,7 +75,7 @@ function textIn(path: string, workspace: Workspace): string {
   }
 }
 
-function sealOf(name: string, text: string): string {
+function sealOf(name: string, text: string | Buffer): string {
   const words = `soarctl docs ${hash("sha1", name + hash("sha1", text)).slice(0, 16)}`;
   return /\.(css|js)$/.test(name) ? `\n/* ${words} */\n` : `\n<!-- ${words} -->\n`;
 }
