@@ -4,7 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 import { existsSync, statSync } from "node:fs";
 
 const SERVERS = ["mcp", "guard", "sandbox"];
-const BATCHES = ["check", "drift", "compile", "spec", "pack", "query", "diff", "layout-only"];
+const BATCHES = ["check", "drift", "compile", "spec", "pack", "query", "diff", "layout-only", "docs"];
 const MANY_FILES = 50;
 
 const WASM_FLAGS = ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"];

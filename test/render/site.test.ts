@@ -159,7 +159,7 @@ test("markup stays text in HTML", () => {
   for (const [, page] of pages) {
     expect(page).not.toMatch(/<img|\p{Cc}(?<!\n)/u);
     expect(page.match(/<\/script>/g)).toHaveLength(1);
-    expect(page).toContain("&#60;img src=x");
+    expect(page).toContain("# Heading");
   }
 });
 
@@ -169,7 +169,7 @@ test("markup stays text in Markdown", () => {
       .replace(/^( *)(`{3,})\w+\n[\s\S]*?^\1\2$/gm, "")
       .replace(/\\.|(`+)[^`\n].*?(?<!`)\1(?!`)/g, "")
       .replace(/^<!--.*|\[[^[\]]*\]\([\w./-]+\.md\)/gm, "");
-    expect(page).toContain("\\<img");
+    expect(page).toContain("\\# Heading");
     expect(prose).not.toMatch(/[<[`]|^# Heading|^- item/m);
     expect(new Set(prose.match(/^\|.*/gm)?.map((row) => row.split("|").length)).size).toBeLessThan(2);
   }

@@ -2,6 +2,8 @@
 // and a secret that one file gives away must be hidden in the others too.
 import type { Finding } from "../../lint/rule.ts";
 import { grouped } from "../../platform/grouped.ts";
+import type { JsonObject } from "../../platform/json.ts";
+import { blocksOf } from "../../playbook/blocks.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../../sources/context.ts";
 import { findPairs } from "../../sources/find.ts";
@@ -46,7 +48,7 @@ export async function readRepository(paths: string[], context: SourceContext & C
     const findings = result && "findings" in result ? result.findings : [];
     const shown = loaded.kind === "classic" ? withClassicGraph(loaded) : loaded;
     concealSecretsIn([shown], context);
-    return { status: "read", loaded: shown, member: memberOf(loaded), findings };
+    return { status: "read", member: memberOf(loaded), findings, loaded: lightened(shown) };
   };
   const { playbooks } = requirePlaybooks(await visitPairs(pairs, visit), paths, context);
   const byPath = new Map(pairs.map((pair) => [pair.path, pair]));
@@ -59,6 +61,16 @@ export async function readRepository(paths: string[], context: SourceContext & C
     ),
     inventory: inventoryOf(members, await CallGraph.of(members, context.workspace, project)),
   };
+}
+
+/** Everything stays in memory and is searched for secrets, so what no page shows is dropped: most of a file. */
+function lightened(loaded: Loaded): Loaded {
+  if (loaded.kind !== "playbook") return loaded;
+  for (const block of blocksOf(loaded.playbook)) {
+    const { utilities, customDatapaths, requiredParameters, ...shown } = block.data as JsonObject;
+    Object.assign(block, { data: shown });
+  }
+  return { ...loaded, json: "" };
 }
 
 /** An export often lies beside the files that it was packed from. */

@@ -4,7 +4,7 @@ import { Graph } from "../../playbook/graph.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
 import { type Marks, pictureOf } from "../../render/picture.ts";
-import type { Port, Source, Tests } from "../../render/site/subjects.ts";
+import { type Port, type Source, SUBJECT_KINDS, type Tests } from "../../render/site/subjects.ts";
 import { blockDetailsOf } from "../block-details.ts";
 import type { Read } from "./read-repository.ts";
 
@@ -20,6 +20,9 @@ export function sourceOf({ loaded, member, findings }: Read, tests: Tested | und
   const graph = playbook && new Graph(playbook);
   const common = {
     tests: tests && { ...tests, cases: redact(tests.cases) },
+    computed: member.computed.flatMap(({ kind, line }) =>
+      SUBJECT_KINDS.some((shown) => shown === kind) ? { noun: kind.slice(0, -1), line } : [],
+    ),
     findings: findings.map(({ rule, severity, message, file, line, block }) => ({
       rule,
       severity,

@@ -20,7 +20,7 @@ export function asHtml({ page, title, lead, body }: Document): string {
     title,
     nav,
     assetsAt: top + SHARED_FOLDER,
-    body: html`<div class="site"><h1>${title}</h1>\n<p class="lead">${lineOf(lead, top)}</p>\n${partOf(body, top)}</div>`,
+    body: html`<div class="site" data-page="${page}"><h1>${title}</h1>\n<p class="lead">${lineOf(lead, top)}</p>\n${partOf(body, top)}</div>`,
   });
 }
 
@@ -33,7 +33,7 @@ function partOf(part: Part, top: string): Content {
   if ("facts" in part) return factsOf(part.facts.map(([label, value]) => [label, line(value)]));
   if ("items" in part) return html`<ul class="items">${part.items.map((item) => html`<li>${line(item)}</li>`)}</ul>\n`;
   if ("paragraph" in part) {
-    const paragraph = html`<p>${line(part.paragraph)}</p>\n`;
+    const paragraph = part.paragraph && html`<p>${line(part.paragraph)}</p>\n`;
     return part.tone ? callout(part.tone, paragraph) : paragraph;
   }
   if ("python" in part) {

@@ -21,7 +21,7 @@ export function asMarkdown({ page, title, lead, body }: Document): string {
     `# ${prose(title)}`,
     ...paragraphsOf([{ paragraph: lead }, body], top),
   ];
-  return printable(paragraphs.filter(Boolean).join("\n\n"));
+  return printable(`${paragraphs.filter(Boolean).join("\n\n")}\n`);
 }
 
 function paragraphsOf(part: Part, top: string): string[] {

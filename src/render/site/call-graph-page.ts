@@ -1,12 +1,12 @@
 // What calls what: a picture for each family of playbooks that call each other, and a table of every call.
 import { grouped } from "../../platform/grouped.ts";
-import { count, shorten } from "../../platform/text.ts";
+import { count } from "../../platform/text.ts";
 import { reachedFrom } from "../../playbook/walks.ts";
 import { nameFrom, type Shape } from "../picture.ts";
 import { depthsOf } from "../rows.ts";
 import { type Document, joined, type Part, SECTIONS } from "./document.ts";
 import type { Subject, Use } from "./subjects.ts";
-import { isCallable, linkTo, nounOf } from "./wording.ts";
+import { isCallable, linkTo, nounOf, openingOf } from "./wording.ts";
 
 const STEP = { across: 270, down: 200 };
 const PER_ROW = 4;
@@ -87,7 +87,7 @@ function viewOf(title: string, calls: Use[], key: string): Part {
   const panels = [...shapes].map(([subject, { id }]) => ({
     id,
     notes: {
-      paragraph: [linkTo(subject), subject.source?.description && { aside: shorten(subject.source.description, 200) }],
+      paragraph: [linkTo(subject), subject.source?.description && { aside: openingOf(subject.source.description) }],
     },
   }));
   return { view: { picture: { title, shapes: [...shapes.values()], arrows }, key, panels } };

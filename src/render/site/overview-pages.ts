@@ -1,10 +1,9 @@
 // The two lists of a site: what the repository holds, and what it needs from outside.
-import { count, shorten } from "../../platform/text.ts";
+import { count } from "../../platform/text.ts";
 import { type Document, joined, SECTIONS, type Table, type Words } from "./document.ts";
 import type { Subject, SubjectKind } from "./subjects.ts";
-import { findingBadges, folderOf, isCallable, linkTo, nounOf, testsBadge, testsState } from "./wording.ts";
+import { findingBadges, folderOf, isCallable, linkTo, nounOf, openingOf, testsBadge, testsState } from "./wording.ts";
 
-const PURPOSE_LENGTH = 170;
 const NAMES_SHOWN = 3;
 
 export function indexPage(subjects: Subject[]): Document {
@@ -40,7 +39,7 @@ function indexRow(subject: Subject): Table["rows"][number] {
   const { description = "", findings = [], tags = [], labels = [], category, tests } = source ?? {};
   const namesOf = (kind: SubjectKind) => uses.flatMap(({ used }) => (used.kind === kind ? used.name : []));
   const [type, folder] = [source?.type ?? "unreadable", folderOf(subject)];
-  const purpose = shorten((error ?? description).replace(/\s+/g, " "), PURPOSE_LENGTH);
+  const purpose = openingOf(error ?? description);
   const shownFolder = folder !== "custom_functions/" && folder;
   const hidden = [
     purpose === description ? "" : description,

@@ -1,11 +1,12 @@
 // The page of one playbook, function, asset, app or list.
 import { grouped } from "../../platform/grouped.ts";
-import { count } from "../../platform/text.ts";
+import { count, shorten } from "../../platform/text.ts";
 import type { Tone } from "../page/parts.ts";
 import { type Document, joined, type Part, type View, type Words } from "./document.ts";
 import type { Finding, Port, Source, Subject, SubjectKind, Tests, Use } from "./subjects.ts";
 import { findingBadges, isCallable, linkTo, nounOf, SEVERITY_TONES, testsBadge } from "./wording.ts";
 
+const DETAIL_LENGTH = 300;
 const USE_LABELS: Record<SubjectKind, string> = {
   playbooks: "Calls",
   functions: "Functions",
@@ -61,6 +62,7 @@ function aboutOf({ uses, usedBy }: Subject, source: Source): Part {
     ["Trigger", triggerOf(source)],
     ["Called by", graph && joined(usedBy.map(({ user }) => linkTo(user)))],
     ...usesByKind(uses),
+    ["Named as it runs", joined(source.computed.map(({ noun, line }) => `${noun} (line ${line})`))],
     ["Category", category],
     ["Tags", tags.join(", ")],
     ["Saved by", version && `SOAR ${version}`],
@@ -146,14 +148,13 @@ function panelsOf({ uses }: Subject, { graph, findings }: Source): View["panels"
     ({ id }) => id,
   );
   const shapes = graph?.picture.shapes.toSorted((a, b) => a.y - b.y || a.x - b.x) ?? [];
-  return shapes.map(({ id, detail }) => {
+  return shapes.map(({ id, type, detail }) => {
     const [own = [], used = []] = [findingsAt.get(id), usesAt.get(id)];
-    const calls = used.filter(({ used }) => used.kind !== "apps");
+    const callee = used.find(({ used }) => isCallable(used));
+    const does = callee ? ["Calls ", linkTo(callee.used)] : shorten(detail, DETAIL_LENGTH);
     const notes = [
-      calls.length > 0 && [
-        !calls.some(({ used }) => isCallable(used)) && { paragraph: detail },
-        { facts: usesByKind(used) },
-      ],
+      { paragraph: does || (type === "start" ? "A run starts here." : type === "end" && "It runs last.") },
+      { facts: usesByKind(used.filter((use) => use !== callee)) },
       own.length > 0 && { items: own.map((finding) => findingLine(finding)) },
     ];
     return { id, notes, details: graph?.details.get(id), markedLines: own.flatMap(({ line }) => line ?? []) };

@@ -45,6 +45,8 @@ export interface Source {
   version: string;
   inputs: Port[];
   outputs: Port[];
+  /** Where its code works out the name of something that it uses, so that no page can be linked. */
+  computed: { noun: string; line: number }[];
   findings: Finding[];
   tests?: Tests;
   graph?: { picture: Picture; details: Map<string, BlockDetails> };

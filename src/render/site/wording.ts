@@ -1,8 +1,10 @@
 // How a subject reads wherever it is mentioned.
-import { count } from "../../platform/text.ts";
+import { count, shorten } from "../../platform/text.ts";
 import type { Tone } from "../page/parts.ts";
 import { joined, type Words } from "./document.ts";
 import type { Finding, Subject, SubjectKind, Tests } from "./subjects.ts";
+
+const OPENING_LENGTH = 200;
 
 export const SEVERITY_TONES: Record<string, Tone> = { error: "bad", warning: "warn", notice: "plain" };
 
@@ -16,6 +18,12 @@ export function isCallable({ kind }: Subject): boolean {
 
 export function linkTo({ name, page, isMissing }: Subject): Words {
   return [{ link: name, page }, isMissing && [" ", { badge: "missing", tone: "bad" }]];
+}
+
+/** The start of a description, on one line and cut between words. */
+export function openingOf(text: string): string {
+  const line = text.replace(/\s+/g, " ");
+  return line.length <= OPENING_LENGTH ? line : shorten(line, OPENING_LENGTH).replace(/[,.:;]? \S*$/, "…");
 }
 
 /** Empty at the top. */
