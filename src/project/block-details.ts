@@ -21,7 +21,9 @@ export function blockDetailsOf({
   for (const block of graph.blocks) {
     const routes = wordRoutes(block, graph.edgesFrom(block), (id) => targetName(id, playbook));
     const flow: Setting[] = routes.length > 0 ? [{ name: "then", text: routes.join("; "), form: "prose" }] : [];
-    details.set(block.id, { settings: [...factsOfBlock(playbook, block).map(settingOf), ...flow], code: [] });
+    // Its label is its heading.
+    const facts = factsOfBlock(playbook, block).filter(({ path }) => fieldName(path) !== "label");
+    details.set(block.id, { settings: [...facts.map(settingOf), ...flow], code: [] });
   }
   let firstLine = 1;
   for (const { name, text } of splitAtFunctions(python ?? "", (name) => graph.ownerOf(name) !== undefined)) {
@@ -32,7 +34,12 @@ export function blockDetailsOf({
 }
 
 export function settingOf(fact: Fact): Setting {
-  const [name, lines] = [fieldName(fact.path), linesOf(fact)];
-  if (!lines) return { name, text: spelled(fact.value), form: "value" };
-  return { name, text: lines.join("\n"), form: isCodeField(fact.path) ? "python" : "text" };
+  const { path, value } = fact;
+  const [name, lines] = [fieldName(path), linesOf(fact)];
+  if (lines && isCodeField(path)) return { name, text: lines.join("\n"), form: "python" };
+  if (typeof value === "string" && /^(notes?|description)$/.test(String(path.at(-1))))
+    return { name, text: value, form: "prose" };
+  if (lines) return { name, text: lines.join("\n"), form: "text" };
+  const items = Array.isArray(value) && value.length > 0 ? value.map((item) => spelled(item, true)) : [spelled(value)];
+  return { name, text: items.join("\n"), form: "value" };
 }

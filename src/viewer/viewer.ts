@@ -16,6 +16,7 @@ export class Viewer {
   private chosen?: string;
   /** Undoes what the last choice did to the page. */
   private restore?: () => void;
+  private wasChosenInPicture = false;
   private isOpened = false;
 
   constructor(private readonly element: HTMLElement) {
@@ -39,17 +40,19 @@ export class Viewer {
   /** Without an id, goes back to the list. */
   choose(id: string | undefined, { takesFocus = false } = {}): void {
     const [panel, block] = [this.panels.get(id), this.blocks.get(id)];
+    this.wasChosenInPicture = this.frame.contains(document.activeElement);
     this.restore?.();
     this.chosen = panel && id;
     this.restore = panel && block && this.single(panel, block);
     const at = this.listed.indexOf(this.chosen);
     const place = this.element.querySelector<HTMLElement>(".tools output");
     if (place) place.textContent = `${at < 0 ? "" : `${at + 1} of `}${place.dataset.total}`;
-    if (!panel) return;
+    if (!panel || !block) return;
     this.reveal(id);
     const { top } = panel.getBoundingClientRect();
     const isCovered = top < Number.parseFloat(getComputedStyle(this.element).scrollMarginTop);
-    if (isCovered || top > innerHeight * 0.6) this.element.scrollIntoView();
+    const isBelow = top > innerHeight * 0.6 || block.getBoundingClientRect().bottom > innerHeight;
+    if (isCovered || isBelow) this.element.scrollIntoView();
     if (takesFocus) one(panel, "a").focus({ preventScroll: true });
   }
 
@@ -70,18 +73,24 @@ export class Viewer {
     return () => set(false);
   }
 
-  /** Focus goes back to the block, and the list to where it tells of that block. */
+  /** Focus goes back to the block or to its place in the list, whichever it came from. */
   private close(): void {
     const id = this.chosen;
-    if (id === undefined) return;
+    const panel = this.panels.get(id);
+    if (!panel) return;
+    const returnsToList = !this.wasChosenInPicture && this.listed.includes(id);
     this.choose(undefined);
-    this.blocks.get(id)?.focus({ preventScroll: true });
-    if (this.element.getBoundingClientRect().bottom < innerHeight / 2) this.element.scrollIntoView();
+    const target = returnsToList ? one(panel, "a") : this.blocks.get(id);
+    target?.focus({ preventScroll: true });
+    (returnsToList ? panel : one(this.element, ".picture")).scrollIntoView({ block: "nearest" });
   }
 
   private click(target: Element): void {
     const action = target.closest<HTMLElement>("[data-action]")?.dataset.action;
     if (action) this.act(action);
+    // What a click on a `pre` itself meets is its "Show all of it".
+    else if (target.matches(".panel:not(.chosen) pre"))
+      this.choose(target.closest<HTMLElement>(".panel")?.dataset.panel);
     else if (this.frame.contains(target)) this.choose(target.closest<SVGGElement>("[data-block]")?.dataset.block);
   }
 

@@ -221,3 +221,21 @@ describe("hand edits", () => {
     );
   });
 });
+
+test.each([
+  ["notes", undefined, "\n    # Write your custom code here...\n\n\n"],
+  ["notes", "    a = 1\n    b = 2\n", "    a = 1  \n\n    b = 2\n"],
+  ["behaviour", '    a = """x\n    y"""\n', '    a = """x\n\n    y"""\n'],
+  ["behaviour", "    a = 1\n    b = 2\n", "    a = 1\n        b = 2\n"],
+])("spacing in custom code counts as %s: %j to %j", (status, ...codes) => {
+  const [before, after] = codes.map((userCode) =>
+    saved(edited((graph) => Object.assign(named(graph, "lookup"), { userCode }))),
+  );
+  const diff = diffVersions(before, after);
+  const words = status === "notes" ? "is spaced differently" : "changed";
+  expect([diff.status, changeLines(diff.changes, PLAIN)[0]]).toEqual([
+    status,
+    `action \`lookup\`: custom code ${words}`,
+  ]);
+  expect(layoutResult(diff).status).toBe("fail");
+});

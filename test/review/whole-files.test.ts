@@ -108,6 +108,6 @@ test("what is added is shown with its settings and code, in every format", () =>
   for (const format of [[], ["--json"], ["--format", "markdown"], ["--format", "html"]]) {
     const { stdout } = scratch.run(["diff", "--since", "HEAD", ...format]);
     for (const words of ["phishing", "new.example", "inblock = 1", "byhand = 1", "def defang(", "Makes links safe"])
-      expect(stdout.replace(/<\/?span[^>]*>/g, "")).toContain(words);
+      expect(stdout.replace(/<\/?span[^>]*>/g, "").replaceAll("&#61;", "=")).toContain(words);
   }
 });

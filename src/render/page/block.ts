@@ -6,7 +6,7 @@ import { factsOf, prose } from "./parts.ts";
 export interface Setting {
   name: string;
   text: string;
-  /** `value` is short and exact, `prose` has names between backticks, and the others have lines. */
+  /** `value` is exact, with a line for each item of a list. `prose` has names between backticks. */
   form: "value" | "prose" | "text" | "python";
 }
 
@@ -17,7 +17,7 @@ export interface BlockDetails {
 }
 
 const FORMS: Record<Setting["form"], (text: string) => Content> = {
-  value: (text) => html`<code>${text}</code>`,
+  value: (text) => text.split("\n").map((item) => html`<code class="value">${item}</code>`),
   prose,
   text: textOf,
   python: pythonOf,

@@ -113,6 +113,8 @@ function sentenceOf(message: string): Content {
     const change = isShort ? valuesOf(before, after) : hunkOf([`-${before}`, `+${after}`], false);
     parts.push(prose(message.slice(from, index)), change);
     from = index + whole.length;
+    // No comma is needed below a block of lines.
+    if (!isShort && message.startsWith(", ", from)) from += 2;
   }
   return [parts, prose(message.slice(from))];
 }

@@ -61,7 +61,7 @@ export function viewerOf({ picture, panels, intro, key = "block", noun = "block"
   );
   const drawn = (some: Panel[]) => some.map((panel) => panelOf(panel, shapes.get(panel.id) as Shape, key));
   const rest = count(others.length, listed.length > 0 ? "other block" : "block");
-  return html`<div class="viewer">
+  return html`<div class="viewer" tabindex="-1">
 <div class="picture">${toolsOf(listed.length, noun)}<div class="frame" tabindex="-1">${trusted(svgOf(picture))}</div></div>
 <div class="details">${!isEmpty(intro) && html`<div class="intro">${intro}</div>`}${drawn(listed)}${
     others.length > 0 &&
@@ -100,7 +100,7 @@ function panelOf({ id, notes, status, details, markedLines }: Panel, shape: Shap
   return html`<section class="panel" id="${anchor}" data-panel="${id}"><header><h3><a href="#${anchor}">${name}</a></h3>${[
     !isTerminal(shape) && html`<span class="muted">${lookOf(type).caption ?? type}</span>`,
     status || (mark && badge(MARKS[mark].word, TONES[mark])),
-    button("close", "Close", "Close (Escape)"),
+    button("close", "×", "Close (Escape)"),
   ]}</header>${isEmpty(notes) ? detail && html`<p class="muted">${detail}</p>` : notes}${
     details && has && aboutBlock(`Its ${has}`, settingsAndCode(details, markedLines))
   }</section>\n`;
