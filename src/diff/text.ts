@@ -2,6 +2,7 @@
 import type { Hunk } from "../platform/hunks.ts";
 import { hunkLines, type Style } from "../platform/terminal.ts";
 import { count } from "../platform/text.ts";
+import type { Statement } from "../playbook/statement.ts";
 import type { Change } from "./change.ts";
 import { isCodeField, quoted, subjectName } from "./wording.ts";
 
@@ -11,18 +12,6 @@ export type ReportedChange = Pick<Change, "kind" | "impact" | "block" | "type" |
   before?: unknown;
   after?: unknown;
 };
-
-export interface Statement {
-  /** The block that it is about. */
-  id?: string;
-  subject: string;
-  message: string;
-  /** Of its hunks, each starting with `-`, `+` or a space. */
-  lines: string[];
-  isPython?: boolean;
-  /** It only spells out the settings of a new block or playbook. */
-  listsSettings?: boolean;
-}
 
 const NAMES_SHOWN = 5;
 

@@ -1,21 +1,8 @@
 // What the Markdown and HTML forms of a diff are made from.
 import { count } from "../platform/text.ts";
+import type { Statement } from "../playbook/statement.ts";
 import type { BlockDetails, Setting } from "./page/block.ts";
 import type { Picture } from "./picture.ts";
-
-export interface Statement {
-  /** The shape that it is about. */
-  id?: string;
-  subject: string;
-  /** Names and values stand between backticks. */
-  message: string;
-  /** Each starts with `-`, `+` or a space. */
-  lines: string[];
-  /** Whether the lines are. */
-  isPython?: boolean;
-  /** It only spells out the settings of something new. */
-  listsSettings?: boolean;
-}
 
 /** One playbook's part of a report. */
 export interface Chapter {

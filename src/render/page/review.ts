@@ -1,6 +1,7 @@
 // A diff as one page: a list of the playbooks, and for each its picture beside its changes.
 import { count } from "../../platform/text.ts";
-import { type Chapter, headlineOf, type Statement } from "../report.ts";
+import type { Statement } from "../../playbook/statement.ts";
+import { type Chapter, headlineOf } from "../report.ts";
 import { settingsOf } from "./block.ts";
 import { hunkOf, valuesOf } from "./code.ts";
 import { type Content, type Html, html } from "./html.ts";
