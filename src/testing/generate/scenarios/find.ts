@@ -7,7 +7,7 @@ import { reachableBlocks } from "../../coverage.ts";
 import { usesIn } from "./code-uses.ts";
 import { type Candidate, fewest } from "./fewest.ts";
 import { type DeclaredInput, filled, type Subject } from "./fill.ts";
-import { GOALS, goalsOf } from "./goals.ts";
+import { GOALS, goalsOf, needsRows } from "./goals.ts";
 import { Trial } from "./trial.ts";
 import { type Variation, variationsOf } from "./variations.ts";
 
@@ -75,7 +75,8 @@ class Search {
     ]);
     const runs = LIMITS.runs + LIMITS.runsPerBlock * reachable.length;
     await this.explore({});
-    while (this.tried.size < runs && this.idleRuns < LIMITS.idleRuns && this.timeouts < LIMITS.timeouts) {
+    while (this.tried.size < runs && this.timeouts < LIMITS.timeouts) {
+      if (this.idleRuns >= LIMITS.idleRuns && !this.turnToRows()) break;
       const variation =
         this.nextAimed() ?? (wanted.every((goal) => this.met.has(goal)) ? undefined : this.spare.shift());
       if (!variation) break;
@@ -84,6 +85,14 @@ class Search {
     }
     const { candidates, subject, unfinished } = this;
     return { scenarios: fewest(candidates), candidates, subject, unfinished };
+  }
+
+  /** When one row leads no further, only the variations that add another are still tried. */
+  private turnToRows(): boolean {
+    const waiting = this.aimed.splice(0).filter(({ aims }) => aims.some(needsRows));
+    this.aimed.push(...waiting.filter(({ key }) => !this.tries.has(key)));
+    this.spare.length = 0;
+    return this.aimed.length > 0;
   }
 
   private nextAimed(): Variation | undefined {
@@ -121,7 +130,10 @@ class Search {
     const path = [...goals].join();
     if (isProgress) {
       this.idleRuns = 0;
-      this.aimed.unshift(...variationsOf(trial, this.subject));
+      // A second row would stay in all that follows from it, so it waits for what one row can reach.
+      const variations = variationsOf(trial, this.subject);
+      this.aimed.unshift(...variations.filter(({ aims }) => !aims.some(needsRows)));
+      this.aimed.push(...variations.filter(({ aims }) => aims.some(needsRows)));
     } else if (!this.paths.has(path)) this.spare.push(...variationsOf(trial, this.subject));
     this.paths.add(path);
   }
