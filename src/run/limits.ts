@@ -10,5 +10,7 @@ export const RUN_LIMITS = {
   outputBytes: 64 * MEBIBYTE,
   logBytes: 4 * MEBIBYTE,
   events: 200_000,
+  /** Of a run on data that soarctl made up, which may well send a loop round for ever. */
+  trialEvents: 10_000,
   packageBytes: 128 * MEBIBYTE,
 } as const;

@@ -18,6 +18,7 @@ export interface Job {
   /** Whether to ask about actions that no mock answers. */
   asks: boolean;
   history?: boolean;
+  isTrial?: boolean;
 }
 
 export type ToProcess =

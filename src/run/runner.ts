@@ -19,6 +19,8 @@ export interface RunOptions {
   lines?: boolean;
   /** Give what SOAR would have on record, in `history`. */
   history?: boolean;
+  /** It is one of many that try scenarios on this program, so it may take fewer steps, and its code is kept at once. */
+  isTrial?: boolean;
   /** Answers an action that no mock does. Undefined leaves it unmocked. */
   answer?(question: ActionQuestion): Answer | undefined | Promise<Answer | undefined>;
 }
@@ -166,9 +168,9 @@ export class Runner {
     if (this.programs.length === 0) this.send({ packages: this.packages ?? {} });
     for (const pending of this.waiting.splice(0, JOBS_AHEAD - this.sent.length)) {
       const { program, scenario, options } = pending;
-      const { seconds = RUN_LIMITS.seconds, lines = false, history, answer } = options;
+      const { seconds = RUN_LIMITS.seconds, lines = false, history, isTrial, answer } = options;
       this.send({
-        job: { program: this.asSent(program), scenario, seconds, countsLines: lines, asks: !!answer, history },
+        job: { program: this.asSent(program), scenario, seconds, countsLines: lines, asks: !!answer, history, isTrial },
       });
       if (this.sent.push(pending) === 1) this.watch();
     }

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
+import type { Instance } from "../../lint/live/instance.ts";
+import { rulesFor } from "../../lint/live/rules.ts";
 import { PRESET_NAMES } from "../../lint/presets.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
 import { type CheckBatch, checkPlaybooks } from "../../project/check.ts";
@@ -52,10 +54,13 @@ export default defineOperation({
     if (live && catalogue !== undefined)
       throw new InputError("--live asks the instance, and --catalogue reads a file in its place. Give one of them.");
     const needsCatalogue = live || catalogue !== undefined;
-    const rules = needsCatalogue ? await (await import("../../ship/live-rules.ts")).liveRules(context, options) : [];
+    const instance = needsCatalogue
+      ? await (await import("../../ship/live-rules.ts")).liveInstance(context, options)
+      : undefined;
+    const rules = instance ? rulesFor(instance) : [];
     if (options.explain === undefined)
       return checkPlaybooks(
-        { ...options, rules, ...(options.run && { runAll: (pairs) => runAll(pairs, context) }) },
+        { ...options, rules, ...(options.run && { runAll: (pairs) => runAll(pairs, context, instance) }) },
         context,
       );
     const { explain } = await import("../../lint/explain.ts");
@@ -67,8 +72,8 @@ export default defineOperation({
   exitCode: (result) => ("page" in result ? ExitCode.ok : batchExitCode(result, ["fail"])),
 });
 
-async function runAll(pairs: Pair[], context: Context) {
+async function runAll(pairs: Pair[], context: Context, instance?: Instance) {
   const { withRunner } = await import("../../run/with-runner.ts");
   const { runForFaults } = await import("../../testing/faults/check-runs.ts");
-  return withRunner(context, (runner) => runForFaults(pairs, runner, context));
+  return withRunner(context, (runner) => runForFaults(pairs, runner, context, instance));
 }

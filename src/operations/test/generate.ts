@@ -5,7 +5,7 @@ import type { Style } from "../../platform/terminal.ts";
 import { count, shorten } from "../../platform/text.ts";
 import type { Batch } from "../../project/batch.ts";
 import type { Runner } from "../../run/runner.ts";
-import type { SourceContext } from "../../sources/context.ts";
+import type { InstanceContext } from "../../sources/context.ts";
 import { unreached } from "../../testing/generate/unreached.ts";
 import type { Outcome } from "../../testing/generate/write-tests.ts";
 import { batchText, refusedLine } from "../batch.ts";
@@ -19,22 +19,29 @@ export const WRITING = {
     .string()
     .optional()
     .describe("A .html file for a page of the results; with generate, the folder for the tests."),
+  catalogue: z.string().optional().describe("Shape generated data by this file of `soar catalogue save`."),
   update: z.boolean().optional().describe("Accept a change: write again the generated tests that fail."),
 };
 
 type Options = z.output<z.ZodObject<typeof WRITING>> & { paths: string[]; timeout: number; format: string };
 
-export const writesTests = ({ generate, update }: Options) => Boolean(generate || update);
+export const writesTests = ({ generate, update, catalogue }: Options) =>
+  Boolean(generate || update || catalogue !== undefined);
 
-export async function writeTests(options: Options, runner: Runner, context: SourceContext): Promise<Batch<Outcome>> {
-  const { generate, update, out, paths, timeout, format, ...rest } = options;
+export async function writeTests(options: Options, runner: Runner, context: InstanceContext): Promise<Batch<Outcome>> {
+  const { generate, update, out, catalogue, paths, timeout, format, ...rest } = options;
+  if (!generate && !update) throw new InputError("--catalogue goes with --generate or --update.");
   if (out !== undefined && !generate) throw new InputError("--out does not go with --update.");
   const others = { ...rest, update: generate && update, format: format !== "text" };
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined && value !== false) ?? [];
   if (stray)
     throw new InputError(`--${stray.replace("_", "-")} does not go with --${generate ? "generate" : "update"}.`);
   const { TestWriter } = await import("../../testing/generate/write-tests.ts");
-  const writer = new TestWriter(runner, context, timeout);
+  const instance =
+    catalogue === undefined
+      ? undefined
+      : await (await import("../../ship/live-rules.ts")).liveInstance(context, { paths, catalogue });
+  const writer = new TestWriter(runner, context, timeout, instance);
   return generate ? writer.generate(paths, out) : writer.update(paths);
 }
 

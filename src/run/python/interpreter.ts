@@ -29,7 +29,13 @@ interface Emscripten {
 }
 
 type Exports = Record<
-  "Py_InitializeEx" | "PyRun_SimpleString" | "sbrk" | "emscripten_stack_get_end" | "emscripten_stack_get_base",
+  | "Py_InitializeEx"
+  | "PyRun_SimpleString"
+  | "sbrk"
+  | "emscripten_stack_get_current"
+  | "_emscripten_stack_restore"
+  | "emscripten_stack_get_end"
+  | "emscripten_stack_get_base",
   (argument?: number) => number
 >;
 
@@ -139,14 +145,22 @@ export class Interpreter {
     });
   }
 
-  /** Runs a statement on the snapshot's memory. If it throws, the interpreter is spoilt. */
+  /** Runs a statement on the snapshot's memory. If it throws anything but `CannotRun`, the interpreter is spoilt. */
   run(statement: string, snapshot: Snapshot, host: Host): boolean {
     for (const { address, bytes } of snapshot) this.system.bytes.set(bytes, address);
     this.system.host = host;
     this.isRunning = true;
-    const succeeded = this.execute(statement);
-    this.isRunning = false;
-    return succeeded;
+    const stack = this.exports.emscripten_stack_get_current();
+    try {
+      const succeeded = this.execute(statement);
+      this.isRunning = false;
+      return succeeded;
+    } catch (error) {
+      // The C functions that it cut short have left their frames on the stack.
+      this.exports._emscripten_stack_restore(stack);
+      this.isRunning = !(error instanceof CannotRun);
+      throw error;
+    }
   }
 
   /** Whether a run has left something that putting the memory back does not undo. */

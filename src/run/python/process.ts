@@ -1,6 +1,7 @@
 // The confined process. It runs one job after another, each on a fresh copy of Python's memory.
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { RUN_LIMITS } from "../limits.ts";
 import type { Job } from "../messages.ts";
 import type { Answer } from "../scenario.ts";
 import type { Surroundings } from "../soar/instance.ts";
@@ -29,13 +30,18 @@ async function serve(): Promise<never> {
   const { packages } = pipe.receive() as { packages: Record<string, string> };
   interpreter.install(packages);
   for (;;) {
-    const { seconds } = pipe.awaitJob();
+    const { seconds } = expected(pipe.awaitJob());
     if (interpreter.isSpoilt) interpreter = (await Interpreter.start(pyodide)).install(packages);
     const source = bytecode.due.pop();
     // What cannot be compiled here is compiled again by its run, which reports why not.
     if (source) withTimeLimit(seconds, () => precompile(source, interpreter, snapshot));
     else runJobs(seconds, interpreter, snapshot);
   }
+}
+
+function expected(job: Job): Job {
+  if (job.isTrial) bytecode.expect(programs.receive(job.program));
+  return job;
 }
 
 function precompile(source: Source, interpreter: Interpreter, snapshot: Snapshot): false {
@@ -61,20 +67,23 @@ function runJobs(seconds: number, interpreter: Interpreter, snapshot: Snapshot):
     const result = running.result();
     running = undefined;
     pipe.send({ result });
-    return !interpreter.isSpoilt && bytecode.due.length === 0 && pipe.jobAtHand()?.seconds === seconds;
+    const next = pipe.jobAtHand();
+    return !!next && expected(next).seconds === seconds && !interpreter.isSpoilt && bytecode.due.length === 0;
   });
   // With no run in hand, a result may be half written, so the runner has to start afresh.
   if (stop && !running) process.exit(1);
   if (running) pipe.send({ result: running.result(stop), isLast: stop instanceof OutOfTime });
 }
 
-function simulationOf({ program, scenario, asks, history }: Job, interpreter: Interpreter): Simulation {
+function simulationOf({ program, scenario, asks, history, isTrial }: Job, interpreter: Interpreter): Simulation {
   const surroundings: Surroundings = {
     callee: (caller, kind, reference) => programs.callee(caller, kind, reference),
     answer: (action) => (asks ? (pipe.ask({ action }) as Answer | undefined) : undefined),
     writeFile: (path, content) => interpreter.writeFile(path, content),
   };
-  return new Simulation(programs.receive(program), scenario, surroundings, history);
+  const simulation = new Simulation(programs.receive(program), scenario, surroundings, history);
+  if (isTrial) simulation.instance.journal.mostEvents = RUN_LIMITS.trialEvents;
+  return simulation;
 }
 
 serve().catch((error) => pipe.send({ bug: String(error?.stack ?? error?.message ?? error) }));

@@ -62,6 +62,12 @@ export class Bytecode {
     return entry.bytecode;
   }
 
+  /** For code that is sure to be wanted again. */
+  expect(source: Source): void {
+    this.of(source);
+    this.of(source);
+  }
+
   keep({ file, python }: Source, bytecode: Uint8Array): void {
     const entry = this.kept.get(`${file} ${python.length}`);
     if (entry?.python === python) entry.bytecode = bytecode;

@@ -21,6 +21,7 @@ export class Journal {
   exception: Exception | null = null;
   /** Whose step is the last of the trace. */
   author?: object;
+  mostEvents: number = RUN_LIMITS.events;
   private events = 0;
   private logBytes = 0;
 
@@ -50,8 +51,8 @@ export class Journal {
 
   private count(): void {
     this.events += 1;
-    if (this.events > RUN_LIMITS.events)
-      throw new CannotRun(`The run passed the output limit of ${RUN_LIMITS.events} steps. Does it loop for ever?`);
+    if (this.events > this.mostEvents)
+      throw new CannotRun(`The run passed the output limit of ${this.mostEvents} steps. Does it loop for ever?`);
   }
 }
 

@@ -1,6 +1,7 @@
 // An exception is a fault if no data of ours can be its cause, or if one mishap turns a line that worked into it.
 import { shorten } from "../../platform/text.ts";
-import type { Exception } from "../../run/result.ts";
+import type { Exception, Reading } from "../../run/result.ts";
+import { outputsAt } from "../generate/scenarios/declared.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { followsMadeUpRequest, restsOnStaleMock, skippedProducer } from "./evidence.ts";
 import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
@@ -95,6 +96,11 @@ export function* exceptions(survey: Survey): Generator<Fault> {
     const missing = saved && !trial.run.blocks.includes(saved) ? saved : skipped;
     if (missing && LACKS_DATA.test(textOf(raised)) && (saved || !neverPasses(raised)))
       yield { ...faultOf(trial, raised, `when ${missing} does not run`, "test that it gave a value"), isGuess: true };
+    else if (/^(Type|Attribute)Error$/.test(raised.type) && readsOnlyDeclared(trial, readings, survey))
+      yield {
+        ...faultOf(trial, raised, "with results of the types that the app declares", "convert the value first"),
+        isGuess: true,
+      };
     else if (program.kind === "playbook" && LIST_AS_VALUE.test(raised.message) && neverPasses(raised)) {
       const isOurs = readings.some(({ values }) => values.some((value) => typeof value === "object" && value));
       if (!isOurs && readings.length > 0)
@@ -104,4 +110,14 @@ export function* exceptions(survey: Survey): Generator<Fault> {
         };
     }
   }
+}
+
+/** Then the types were not ours to invent. */
+function readsOnlyDeclared(trial: Trial, readings: Reading[], { subject }: Survey): boolean {
+  const isDeclared = ({ datapath, values }: Reading) =>
+    outputsAt(trial.pathOf(datapath) ?? [], subject).some(
+      ([{ type }, rest]) =>
+        rest.length === 0 && values.every((value) => typeof value === type?.replace("numeric", "number")),
+    );
+  return readings.length > 0 && readings.every(isDeclared);
 }

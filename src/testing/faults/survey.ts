@@ -63,7 +63,7 @@ export class Survey {
     const text = JSON.stringify(scenario);
     if (this.trials.has(text)) return this.trials.get(text);
     if (this.timeouts >= LIMITS.timeouts || !scenarioSchema.safeParse(scenario).success) return undefined;
-    const run = await this.runner.run(this.program, scenario, { lines: true });
+    const run = await this.runner.run(this.program, scenario, { lines: true, isTrial: true });
     if (run.status === "error" && !run.mistakes) this.unfinished ??= run;
     if (hitsLimit(run)) this.timeouts += 1;
     const trial = run.status === "error" ? undefined : new Trial(scenario, run, this.subject.functions);

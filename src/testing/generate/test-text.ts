@@ -30,12 +30,12 @@ const HEADING = `# These tests record what the playbook does today, right or wro
 # Once this file is edited, soarctl leaves it alone.\n`;
 
 export async function generateTests(
-  { program, loaded, reference }: Target,
+  { program, loaded, instance, reference }: Target,
   runner: Runner,
   seconds?: number,
 ): Promise<Generated> {
   const secrets = new Secrets();
-  const { scenarios, problem } = await namedScenarios({ program, loaded }, runner, secrets, seconds);
+  const { scenarios, problem } = await namedScenarios({ program, loaded, instance }, runner, secrets, seconds);
   const { shared, own } = sharedGiven(scenarios.map(({ trial }) => trial));
   const tests = scenarios.map(({ name, trial: { run, scenario } }, at) => ({
     name,

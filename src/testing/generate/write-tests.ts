@@ -1,5 +1,6 @@
 // Writes the generated tests of many playbooks, and never over a person's work.
 import { dirname, join, relative } from "node:path";
+import type { Instance } from "../../lint/live/instance.ts";
 import { InputError } from "../../platform/errors.ts";
 import { slashed } from "../../platform/workspace.ts";
 import { type Batch, type Entry, failureOf, pathAndName, requirePlaybooks } from "../../project/batch.ts";
@@ -31,6 +32,7 @@ export class TestWriter {
     private readonly runner: Runner,
     private readonly context: SourceContext,
     private readonly seconds?: number,
+    private readonly instance?: Instance,
   ) {
     this.programs = new Programs(context);
   }
@@ -98,7 +100,7 @@ export class TestWriter {
         relative(dirname(workspace.locate(file)), workspace.locate(pair.json?.path ?? program.file)),
       );
       const { text, tests, coverage } = await generateTests(
-        { program, loaded: loadPair(pair), reference },
+        { program, loaded: loadPair(pair), instance: this.instance, reference },
         this.runner,
         this.seconds,
       );

@@ -1,21 +1,19 @@
 // Gives a scenario the data that its run looked for and did not find.
-import type { Callable } from "../../../lint/live/catalogue.ts";
 import type { Code } from "../../../run/program.ts";
 import type { Prompt } from "../../../run/result.ts";
 import type { Scenario } from "../../../run/scenario.ts";
 import { dictOf, isNone, listOf, str } from "../../../run/soar/values.ts";
 import type { FunctionUses, Use } from "./code-uses.ts";
+import { type Declarations, declaredValue } from "./declared.ts";
 import { type Path, withDefault } from "./paths.ts";
 import { numberFor, sampleFor } from "./samples.ts";
 import { addressOf, labelIn, type Trial } from "./trial.ts";
 
 /** What is known of a playbook before it has run. */
-export interface Subject {
+export interface Subject extends Declarations {
   code: Code;
   functions: FunctionUses[];
   inputs: DeclaredInput[];
-  /** The action or custom function of a block, as a catalogue declares it. */
-  callableOf?(block: string): Callable | undefined;
 }
 
 export interface DeclaredInput {
@@ -73,7 +71,7 @@ export function filled(trial: Trial, subject: Subject): Scenario {
     if (mock.timeout || (mock.status === "failed" && path[2] !== "message")) continue;
     const needs = uses.find((use) => use.needs && String(use.path) === String(path))?.needs;
     const types = subject.inputs.find(({ name }) => path[0] === "inputs" && name === path[1])?.types;
-    give(path, (row) => valueFor(path, row, needs, types));
+    give(path, (row) => declaredValue(path, row, needs, subject) ?? valueFor(path, row, needs, types));
   }
   return scenario;
 }

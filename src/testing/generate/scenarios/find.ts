@@ -144,7 +144,11 @@ class Search {
     if (this.options.allows?.(scenario) === false) return undefined;
     this.tried.add(text);
     this.idleRuns += 1;
-    const run = await this.runner.run(this.program, scenario, { seconds: this.options.seconds, lines: true });
+    const run = await this.runner.run(this.program, scenario, {
+      seconds: this.options.seconds,
+      lines: true,
+      isTrial: true,
+    });
     if (run.status !== "error") return new Trial(scenario, run, this.subject.functions);
     this.unfinished ??= run;
     if (hitsLimit(run)) this.timeouts += 1;
