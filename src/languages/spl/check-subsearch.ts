@@ -25,11 +25,13 @@ const GIVES_A_NUMBER = /^(c|count|dc|distinct_count|estdc|sum|sumsq|avg|mean|med
 
 /** Splunk pastes a subsearch into any command, unless the command takes it as its own argument. */
 export function* subsearchProblems(stage: Stage): Iterable<Problem> {
+  const all = tokensOfKind(stage.tokens, "brackets");
+  if (all.length === 0) return;
   const { reads, template } = COMMANDS.get(stage.command ?? "") ?? {};
   const danger =
     stage.filter || reads === "datamodel" || reads === "datasets" ? WHERE_EVENTS_ARE_CHOSEN : IN_ANY_COMMAND;
   const own = ownBrackets(stage, template);
-  for (const brackets of tokensOfKind(stage.tokens, "brackets")) {
+  for (const brackets of all) {
     if (own.has(brackets) || (danger === IN_ANY_COMMAND && !template && returnsNumber(brackets.stages))) continue;
     const violation = template
       ? { message: `${stage.command} takes one pair of brackets, at its end.`, fix: "Write its fields out." }

@@ -60,8 +60,8 @@ class ExpressionParser {
     const field = left.length === 1 ? literalOf(first) : undefined;
     const [next, after] = [this.tokens[this.at], this.tokens[this.at + 1]];
     const compared = (operator: string, values: (string | undefined)[]): Expression => {
-      const span = spanOf([first, this.tokens[this.at - 1] as Token]);
-      return field === undefined ? TERM : { kind: "comparison", field, operator, values, ...span };
+      const { end } = this.tokens[this.at - 1] as Token;
+      return field === undefined ? TERM : { kind: "comparison", field, operator, values, start: first.start, end };
     };
 
     if (next?.kind === "operator") {

@@ -58,7 +58,7 @@ class Parser {
     do {
       const opens = stages.length === 0 && setting !== "template";
       const implied = opens && !pipe && this.impliesSearch(setting);
-      stages.push({ ...this.stage(pipe ?? opening, implied), opens, piped: pipe !== undefined });
+      stages.push(this.stage(pipe ?? opening, implied, opens, pipe !== undefined));
       pipe = this.take("|");
     } while (pipe);
     return stages;
@@ -72,7 +72,8 @@ class Parser {
     return setting === "search" || first.text === "NOT" || (first.text === "index" && second?.text === "IN");
   }
 
-  private stage(before: Span, implied: boolean): Omit<Stage, "opens" | "piped"> {
+  /** A long search has very many stages, and one that is made by spreading takes several times the memory. */
+  private stage(before: Span, implied: boolean, opens: boolean, piped: boolean): Stage {
     const first = this.lexemes[this.at];
     const name = implied ? "search" : first?.kind === "word" ? first.text.toLowerCase() : undefined;
     const all = this.tokens(COMMANDS.get(name ?? "")?.template ? "template" : "subsearch");
@@ -80,7 +81,8 @@ class Parser {
       throw new SplSyntaxError(before, "A search or a command is missing here.", "Write one, or remove what is empty.");
     }
     const span = spanOf(all);
-    if (!implied && first.kind === "macro") return { head: first, tokens: all, ...span };
+    const { start, end } = span;
+    if (!implied && first.kind === "macro") return { head: first, tokens: all, start, end, opens, piped };
     if (!implied && (!COMMAND_NAME.test(name ?? "") || (all[1]?.kind === "operator" && all[1].glued))) {
       throw new SplSyntaxError(
         first,
@@ -90,7 +92,16 @@ class Parser {
     }
     const tokens = implied ? all : all.slice(1);
     const command = name as string;
-    return { command, head: implied ? span : first, tokens, filter: filterOf(command, tokens), ...span };
+    return {
+      command,
+      head: implied ? span : first,
+      tokens,
+      filter: filterOf(command, tokens),
+      start,
+      end,
+      opens,
+      piped,
+    };
   }
 
   private tokens(inBrackets: Setting): Token[] {

@@ -23,7 +23,7 @@ export function scan(text: string, ambiguities: Problem[]): Lexeme[] {
   let glued = false;
   const match = (pattern: RegExp) => {
     pattern.lastIndex = at;
-    return pattern.exec(text)?.[0];
+    return pattern.test(text) ? text.slice(at, pattern.lastIndex) : undefined;
   };
   const unclosed = (what: string, mark: string): never => {
     const span = { start: at, end: at + mark.length };
@@ -49,11 +49,11 @@ export function scan(text: string, ambiguities: Problem[]): Lexeme[] {
       continue;
     }
     const [kind, raw] = next();
-    const span = { start: at, end: at + raw.length };
-    const doubt = doubtAbout(kind, raw, text[span.end]);
-    if (doubt) ambiguities.push({ ...span, ...doubt });
-    lexemes.push({ kind, text: textOf(kind, raw), glued, ...span });
-    at = span.end;
+    const [start, end] = [at, at + raw.length];
+    const doubt = doubtAbout(kind, raw, text[end]);
+    if (doubt) ambiguities.push({ start, end, ...doubt });
+    lexemes.push({ kind, text: textOf(kind, raw), glued, start, end });
+    at = end;
     glued = true;
   }
   return lexemes;

@@ -43,7 +43,7 @@ export function argumentsOf(tokens: Token[]): Argument[] {
     const run = runAt(tokens, from, parts);
     const texts = run.map(literalOf);
     const text = texts.includes(undefined) ? undefined : texts.join("");
-    found.push({ option, text, ...spanOf([first, ...run]) });
+    found.push({ option, text, start: first.start, end: (run.at(-1) ?? first).end });
     at = from + run.length;
   }
   return found;
