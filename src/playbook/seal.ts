@@ -23,3 +23,11 @@ export function sealState({ coa: { data } }: Playbook, python: string): SealStat
   const holds = (text: string) => sealOf(text) === data.hash || hash("sha1", text) === data.hash;
   return holds(normal) || (python !== normal && holds(python)) ? "holds" : "broken";
 }
+
+/** For a change that is made in the text: a seal that held is made in the same way for the new text, and any other stays. */
+export function sealCarried(seal: unknown, before: string, after: string): unknown {
+  for (const spelled of [normalisePython, (python: string) => python])
+    for (const sealed of [sealOf, (python: string) => hash("sha1", python)])
+      if (sealed(spelled(before)) === seal) return sealed(spelled(after));
+  return seal;
+}

@@ -76,7 +76,7 @@ export function repository(): Scratch {
         action("mail", "send email", "smtp", { to: "soc@example.com" }),
         code("tell", ["score:playbook_output:verdict"], [], custom),
         api("relabel", { set_label: { label: "phishing" } }),
-        decision("is_known", [[["container:name", "in", "custom_list:blocked"]]]),
+        decision("is_known", [["known", ["container:name", "in", "custom_list:blocked"]]]),
       ],
       ["start > tidy_1 > score > mail > tell > relabel > is_known.0 > end"],
       { labels: ["phishing"], data: { globalCustomCode: '\nBLOCKED = "blocked"\n' } },

@@ -1,3 +1,6 @@
 import type { CommandTable } from "../command-table.ts";
 
-export const REPOSITORY_COMMANDS: CommandTable = { inventory: () => import("./inventory.ts") };
+export const REPOSITORY_COMMANDS: CommandTable = {
+  inventory: () => import("./inventory.ts"),
+  rename: () => import("./rename.ts"),
+};

@@ -3,7 +3,7 @@ import { KINDS, type Kind } from "../../analysis/mentions.ts";
 import type { SourceContext } from "../../sources/context.ts";
 import { eachPair, type Failure } from "../batch.ts";
 import { CallGraph, calledName } from "./call-graph.ts";
-import { type Computed, isCalleeKind, type Member, memberOf } from "./members.ts";
+import { type Computed, isCalleeKind, isExport, type Member, memberOf } from "./members.ts";
 
 export interface Item {
   /** A child or function of another repository has that repository's prefix. */
@@ -25,7 +25,9 @@ export type Inventory = Record<Kind, Item[]> & { computed: Computed[]; errors: s
 /** With a `name`, only the things of that name, each with what it `reaches`. */
 export async function takeInventory(paths: string[], context: SourceContext, name?: string): Promise<Inventory> {
   const { playbooks } = await eachPair(paths, context, (loaded) => ({ status: "read", member: memberOf(loaded) }));
-  const members = playbooks.flatMap((entry) => ("member" in entry ? entry.member : []));
+  const all = playbooks.flatMap((entry) => ("member" in entry ? entry.member : []));
+  const originals = new Set(all.flatMap((member) => (isExport(member) ? [] : member.name)));
+  const members = all.filter((member) => !isExport(member) || !originals.has(member.name));
   const failures = playbooks.filter(({ status }) => status === "error") as Failure[];
   const inventory = inventoryOf(members, await CallGraph.of(members, context.workspace), name);
   return {

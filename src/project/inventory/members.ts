@@ -36,6 +36,9 @@ export interface Member {
 
 export const isCalleeKind = (kind: string): kind is CalleeKind => kind === "playbooks" || kind === "functions";
 
+/** It lies in an archive that was met in a folder, and is most likely a copy. */
+export const isExport = ({ pair }: Member) => pair.origin === "archive" && !pair.named;
+
 /** The Python is searched only for `kinds`. */
 export function memberOf(loaded: Loaded, kinds: readonly Kind[] = KINDS): Member {
   const { pair, name, python } = loaded;
