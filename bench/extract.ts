@@ -107,11 +107,10 @@ async function judged({ playbook }: LoadedPlaybook, moved: string[]): Promise<{ 
     if (a.blocks.some((block) => moved.includes(block))) reached += 1;
     const [was, is] = [outcomeOf(a), outcomeOf(b, /^playbook_child_1$/)];
     const part = Object.keys(was).find((key) => !isDeepStrictEqual(was[key], is[key]));
-    if (part)
-      return {
-        fault: `${part}: ${JSON.stringify(was[part])} became ${JSON.stringify(is[part])}`.slice(0, 1500),
-        reached,
-      };
+    if (!part) continue;
+    const [one = "", other = ""] = [was[part], is[part]].map((value) => JSON.stringify(value));
+    const from = Math.max(0, one.split("").findIndex((letter, place) => letter !== other[place]) - 100);
+    return { fault: `${part}: ${one.slice(from, from + 250)} became ${other.slice(from, from + 250)}`, reached };
   }
   return { reached };
 }

@@ -1,32 +1,43 @@
 // The prefix by which a playbook calls another in its own repository.
-import { dirname, resolve } from "node:path";
-import { callOf } from "../analysis/callees.ts";
-import { isInside } from "../platform/workspace.ts";
+import { basename, posix, relative, resolve } from "node:path";
+import { InputError } from "../platform/errors.ts";
+import { isInside, type Workspace } from "../platform/workspace.ts";
 import { blocksOf } from "../playbook/blocks.ts";
-import type { LoadedPlaybook } from "../sources/load.ts";
+import { searchFolder } from "../sources/disk.ts";
+import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
+import { callsFrom } from "./calls.ts";
+import { ownNames } from "./init/own-names.ts";
 import type { Project } from "./project.ts";
 
-/** The config's name for the folder, or else the prefix of the playbook's calls that are found here, or else `local`. */
-export async function ownRepositoryOf({ jsonPath, playbook }: LoadedPlaybook, project: Project) {
-  const { settings, local } = await project.targetAt(jsonPath);
-  const { config, root = dirname(jsonPath), folder } = settings;
-  const library = project.repositories.libraryFor(jsonPath, settings, local);
+/** The config's name for the folder, or else the one that `init` would give it. `repositoryId` is null if it is not known. */
+export async function ownRepositoryOf(loaded: LoadedPlaybook, project: Project, workspace: Workspace) {
+  const { config, folder, root = folder } = (await project.targetAt(loaded.jsonPath)).settings;
   const configured = Object.entries(config?.repositories ?? {})
     .flatMap(([prefix, path]) => (path === null ? [] : { prefix, path: resolve(root, path) }))
     .filter(({ path }) => isInside(path, folder))
     .sort((a, b) => b.path.length - a.path.length)
     .map(({ prefix }) => prefix);
-  const blocks = blocksOf(playbook);
-  const found = blocks.flatMap((block) => {
-    const call = callOf(block);
-    // Many teams keep copies of the community's functions, so those do not tell.
-    const isTelling = call && (call.kind === "playbook" || call.repository !== "community");
-    const isFound = isTelling && !Object.hasOwn(config?.repositories ?? {}, call.repository);
-    return isFound && library(call.repository)?.find(call.kind, call.name) ? call.repository : [];
-  });
-  const name = configured[0] ?? found.find((prefix) => prefix !== "community") ?? found[0] ?? "local";
-  const ids = blocks.flatMap(({ type, data }) =>
-    type === "playbook" && data.playbookRepoName === name ? (data.playbookRepo ?? []) : [],
+  const names = configured.length > 0 ? configured : namesByCalls(root, workspace);
+  const used = callsFrom(loaded).map(({ repository }) => repository);
+  const repository = names.find((name) => used.includes(name)) ?? names[0] ?? "local";
+  const [id] = blocksOf(loaded.playbook).flatMap(({ type, data }) =>
+    type === "playbook" && data.playbookRepoName === repository ? (data.playbookRepo ?? []) : [],
   );
-  return { repository: name, repositoryId: ids[0] ?? (name === "local" || name === "community" ? undefined : null) };
+  if (repository === "local" || repository === "community") return { repository, repositoryId: id };
+  // A new instance gives 1 and 2 to those two, so for any other they are left over.
+  return { repository, repositoryId: Number(id) > 2 ? id : null };
+}
+
+function namesByCalls(root: string, workspace: Workspace): string[] {
+  const { pairs } = searchFolder(relative(workspace.root, root) || ".", workspace);
+  const calls = pairs.flatMap((pair) => {
+    try {
+      const loaded = loadPair(pair);
+      return loaded ? callsFrom(loaded) : [];
+    } catch (error) {
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
+  return ownNames(calls, new Set(pairs.map(({ stem }) => posix.basename(stem).normalize())), [basename(root)]);
 }

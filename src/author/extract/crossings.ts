@@ -1,6 +1,6 @@
 // The datapaths by which one side of a cut reads the other, and which of them must keep their rows together.
 import { rowSourceOf } from "../../compile/variables.ts";
-import { callsCustomFunction, conditionsOf, isAction } from "../../playbook/blocks.ts";
+import { callsCustomFunction, conditionsOf, identifier, isAction } from "../../playbook/blocks.ts";
 import { type Datapath, sourceOf, stepsOf } from "../../playbook/datapath.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import { type Reference, referencesOf } from "../../playbook/references.ts";
@@ -21,6 +21,11 @@ export interface Crossing {
 }
 
 type Traced = Pick<Crossing, "origin" | "filter">;
+
+/** A datapath may spell a block as its label does. */
+export function blockCalled(name: string | undefined, graph: Graph): Block | undefined {
+  return graph.named(identifier(name ?? ""));
+}
 
 export const isSingleValue = ({ kind, path }: Datapath) =>
   kind === "code_output" || (kind === "formatted_data" && path === "");
@@ -47,7 +52,7 @@ export function crossingsOf(cut: Cut, graph: Graph, direction: Direction): Cross
 
   const trace = (datapath: Datapath, reader: Block, depth = 0): Traced | undefined => {
     const { filter, block, kind } = datapath;
-    const owner = graph.named(filter?.block ?? block ?? "");
+    const owner = blockCalled(filter?.block ?? block, graph);
     if (!owner || depth > graph.blocks.length) {
       const isParents = !filter && !block && (kind === "playbook_input" || kind === "finding");
       return isParents && direction === "input" ? { origin: datapath } : undefined;
@@ -73,7 +78,7 @@ export function crossingsOf(cut: Cut, graph: Graph, direction: Direction): Cross
 
   const crossings = [...references].flatMap(([reader, own]) =>
     own.flatMap((reference): Crossing[] => {
-      const filter = graph.named(reference.datapath.filter?.block ?? "");
+      const filter = blockCalled(reference.datapath.filter?.block, graph);
       // What the parent reads of a moved filter depends on how that filter gets its own rows.
       if (!isHome(reader) && !(direction === "input" && filter && isHome(filter))) return [];
       const traced = trace(reference.datapath, reader);

@@ -4,6 +4,7 @@ import { isKnownType } from "../../playbook/block-types/index.ts";
 import { callsCustomFunction, functionName, isAsynchronous, isLooping } from "../../playbook/blocks.ts";
 import type { Graph } from "../../playbook/graph.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
+import { depthFirst } from "../../playbook/walks.ts";
 import { EditRefused } from "../edit-pair.ts";
 import { hasCode, Timing } from "./timing.ts";
 
@@ -73,6 +74,13 @@ export class Cut {
     return this.ids.has(id);
   }
 
+  /** Whether two blocks of the parent are held back alike by the child, since the same exits lead to both. */
+  delaysAlike(a: Block, b: Block): boolean {
+    const follows = ({ targets }: Exit, block: Block) =>
+      targets.some((target) => target === block || this.timing.flow.leadsTo(target, block));
+    return this.exits.every((exit) => follows(exit, a) === follows(exit, b));
+  }
+
   private refuseUnmovable(): void {
     const { graph, timing } = this;
     if (this.playbook.coa.data.customCode)
@@ -116,24 +124,29 @@ export class Cut {
   private findExits(): Exit[] {
     const { graph, timing } = this;
     const exits = new Map<string, Exit>();
-    const after = this.blocks.flatMap((block) => graph.successors(block));
-    for (const target of new Set(after.filter((block) => !this.has(block) && block.type !== "end"))) {
+    // In the order in which they are called.
+    const after = depthFirst(this.entries, (block) => (this.has(block) ? graph.successors(block) : [])).finished;
+    for (const target of after.filter((block) => !this.has(block) && block.type !== "end")) {
       const all = graph.edgesInto(target);
       const edges = all.filter(({ sourceNode }) => this.ids.has(sourceNode));
       const repeater = edges
         .map((edge) => timing.repeaterOf(timing.sourceOf(edge)))
         .concat(edges.length > 1 && timing.opensTwice(target) ? target : undefined)
-        .find((block) => block && !timing.repeaterOf(this.entries[0]));
+        .find((block) => block && (this.has(block) || block === target));
       if (repeater)
         throw new CutRefused(
           "repeats",
           `${namesOf(target)} can run more than once, since several paths arrive at ${namesOf(repeater)}, but a child returns once. Move ${namesOf(target)} too, or end the cut sooner.`,
         );
       const key = all.length === 1 ? edges.map(laneOf).join() : target.id;
-      const isSure = edges.every((edge) => this.sure.has(timing.sourceOf(edge)));
+      const isOnlyWayIn = edges.length === all.length;
+      const awaited = isOnlyWayIn ? timing.joinOf(target).awaited : [];
+      const isSure =
+        edges.every((edge) => this.sure.has(timing.sourceOf(edge))) &&
+        awaited.every((block) => this.has(block) || timing.precedes(block, this.entries[0]));
       const known = exits.get(key);
       if (known) known.targets.push(target);
-      else exits.set(key, { targets: [target], edges, isOnlyWayIn: edges.length === all.length, isSure });
+      else exits.set(key, { targets: [target], edges, isOnlyWayIn, isSure });
     }
     return [...exits.values()];
   }

@@ -18,10 +18,11 @@ import { followMove, globalCodeFor, refuseBoundToRun } from "./code.ts";
 import { Cut, CutRefused, type Exit, namesOf } from "./cut.ts";
 import { keepChildJoins, keepParentJoins } from "./joins.ts";
 import { refuseNewLink, restoreLink, routeLinks } from "./links.ts";
-import { refuseRaces, refuseRepeats, refuseSharedState, refuseSplitStacks, refuseUnsettledReads } from "./order.ts";
+import { refuseRaces, refuseRepeats, refuseSplitStacks, refuseUnsettledReads } from "./order.ts";
 import { placeCall } from "./place.ts";
 import { describePort, type Port, Ports, uniqueName } from "./ports.ts";
 import { MAX_PORTS, route } from "./route.ts";
+import { refuseSharedState } from "./shared-state.ts";
 import { Timing } from "./timing.ts";
 
 export interface Child {
@@ -49,7 +50,7 @@ export function extractBlocks(saved: Saved, names: string[], child: Child): Extr
   let made: Omit<Extracted, "parent"> | undefined;
   const parent = editPair(saved, (draft) => {
     const ids = new Set(mapAll(names, (name) => draft.named(name).id));
-    const cut = new Cut(structuredClone(draft.playbook), draft.state, ids);
+    const cut = new Cut(structuredClone(draft.playbook), { ...draft.state, keyOrder: new Map(draft.keyOrder) }, ids);
     const { playbook, state } = new Move(cut, draft, child, saved.name).make();
     // A function in a style that we do not know moves as it was saved.
     const kept = new Map([...(keptIn(saved) ?? [])].filter(([, { blockId }]) => ids.has(blockId ?? "")));
@@ -91,7 +92,7 @@ class Move {
     refuseSplitStacks(cut);
     refuseRaces(cut);
 
-    const [routedIn, routedOut] = [route(cut, parent.playbook, inputs), route(cut, parent.playbook, outputs)];
+    const [routedIn, routedOut] = [route(cut, parent, inputs), route(cut, parent, outputs)];
     const routed = [...routedIn, ...routedOut];
     const links = [...routeLinks(cut, routedIn, inputs), ...routeLinks(cut, routedOut, outputs)];
     refuseRepeats(routed, cut);

@@ -88,6 +88,7 @@ export function keepParentJoins(cut: Cut, parent: Draft, gates: Block[]): void {
         `${namesOf(old)} ${why}. Move ${namesOf(old)} and all that leads to it together, or end the cut sooner.`,
       );
     if (old.joinCustomCode) throw refuse("has a hand-written join, which would not follow");
+    if (cut.timing.opensTwice(old)) throw refuse("can run once for each path that arrives, depending on their timing");
     if (lost.length > 0 && !(lost.every((one) => cut.sure.has(one)) && arrivesAfter(gate)))
       throw refuse(
         `waits for ${namesOf(...lost)}. It would wait for the child instead, which also ends in a run that never gets that far`,

@@ -35,7 +35,9 @@ export function uniqueName(wanted: string, isTaken: (name: string) => boolean): 
 export function wordFor(datapath: Datapath): string {
   const answer = /^summary\.responses\.(\d+)$/.exec(datapath.path)?.[1];
   if (answer !== undefined) return answer === "0" ? "answer" : `answer_${Number(answer) + 1}`;
-  const key = String(stepsOf(datapath).findLast((step) => typeof step === "string" && step !== "*") ?? "");
+  const keys = stepsOf(datapath).flatMap((step) => (typeof step === "string" && step !== "*" ? step : []));
+  const [last = "", above = "data"] = keys.toReversed();
+  const key = VAGUE.test(last) && !/^(cef|data|parameter|summary)$/.test(above) ? `${above}_${last}` : last;
   const word = identifier(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_")).replace(/_+/g, "_");
   return word.replace(/^_|_$/g, "").replace(/^\d/, "field_$&");
 }

@@ -1,11 +1,15 @@
 // Gives each read across the cut a port that carries the same rows, and points the read at it.
+
+import { orderKeys } from "../../compile/key-order.ts";
 import { rowSourceOf } from "../../compile/variables.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { identifier, isAction, isBranching } from "../../playbook/blocks.ts";
 import { blocksNamedBy, type Datapath, printDatapath, stepsOf } from "../../playbook/datapath.ts";
 import { Graph } from "../../playbook/graph.ts";
-import type { Block, Playbook } from "../../playbook/schema.ts";
-import { type Crossing, crossingsOf, isSingleValue, listsOf, shapeOf } from "./crossings.ts";
+import { slotsOf } from "../../playbook/references.ts";
+import type { Block } from "../../playbook/schema.ts";
+import type { Draft } from "../draft.ts";
+import { blockCalled, type Crossing, crossingsOf, isSingleValue, listsOf, shapeOf } from "./crossings.ts";
 import { type Cut, CutRefused, namesOf } from "./cut.ts";
 import { type Load, type Port, type Ports, uniqueName, wordFor } from "./ports.ts";
 import { hasCode } from "./timing.ts";
@@ -15,14 +19,16 @@ export type Routed = Crossing & { port: Port; to: string };
 /** SOAR's editor is believed to take no more inputs, or outputs, than this. No real playbook that we know has more. */
 export const MAX_PORTS = 10;
 
-/** Changes `playbook`, which is a copy of the cut's with all its blocks still in it. */
-export function route(cut: Cut, playbook: Playbook, ports: Ports): Routed[] {
+/** Changes the draft, which is a copy of the cut's playbook with all its blocks still in it. */
+export function route(cut: Cut, draft: Draft, ports: Ports): Routed[] {
+  const { playbook } = draft;
   const bundles = crossingsOf(cut, new Graph(playbook), ports.direction);
   const wholeValues = new Set(
     bundles.flat().flatMap((one) => (isSingleValue(one.origin) && !takesText(one, cut) ? one.origin.text : [])),
   );
   const routed = bundles.flatMap((bundle) => {
     for (const crossing of bundle) refuseUnlikeRead(crossing, cut);
+    keepNesting(bundle, draft);
     if (!isSingleValue((bundle[0] as Crossing).origin)) return routeRows(bundle, cut, ports);
     return bundle.map((crossing) => {
       const isWhole = wholeValues.has(crossing.origin.text);
@@ -37,10 +43,23 @@ export function route(cut: Cut, playbook: Playbook, ports: Ports): Routed[] {
   return routed;
 }
 
-/** The blocks that a datapath reads, as they were before the move. */
+/** The filter or else the block that a datapath reads, if any, as it was before the move. */
 export function producersOf(datapath: Datapath, { graph }: Cut): Block[] {
   const [nearest = ""] = blocksNamedBy(datapath);
-  return [graph.named(nearest) ?? []].flat();
+  return [blockCalled(nearest, graph) ?? []].flat();
+}
+
+/** The editor nests its loops in the order of the parameters. A list that gets a loop of its own takes its source's place. */
+function keepNesting(bundle: Crossing[], { playbook, keyOrder }: Draft): void {
+  const cells = bundle.filter(({ form }) => form === "cell");
+  const list = cells.find(({ origin, reference }) => shapeOf(origin) && reference.use === "parameter");
+  if (!list?.reference.field || cells.every(({ origin }) => shapeOf(origin))) return;
+  const { reader, reference } = list;
+  const saved = keyOrder.get(reader.id) ?? [];
+  const fields = slotsOf(playbook, reader).flatMap(({ field }) => field ?? []);
+  const keys = orderKeys([...new Set([...saved, ...fields])], saved);
+  const first = Math.min(...cells.map((cell) => keys.indexOf(cell.reference.field ?? "")));
+  keyOrder.set(reader.id, keys.filter((key) => key !== reference.field).toSpliced(first, 0, list.reference.field));
 }
 
 function hasRun({ origin, reader }: Crossing, cut: Cut): boolean {
@@ -66,6 +85,8 @@ function refuseUnlikeRead(crossing: Crossing, cut: Cut): void {
   const splits = isBranching(reader) && (!dialect.delimiter || reader.data.advanced?.delimiter_enabled);
   if (form === "test" && splits && origin.kind === "artifact" && origin.path.includes(".cef."))
     throw refuse("delimiter", "and splits it at a delimiter, which SOAR does only for the fields of artifacts");
+  if (origin.kind === "code_output" && origin.path.includes("."))
+    throw refuse("rows", "but an output of code can only be passed on whole");
   if (origin.kind === "formatted_data" && origin.path && !(dialect.formatListsFanOut && hasRun(crossing, cut)))
     throw refuse("rows", "which would not arrive as the same list");
 }

@@ -8,11 +8,12 @@ import { USER_CODE_START } from "../../compile/function-text.ts";
 import { firstCodeOffset } from "../../languages/python/outline.ts";
 import { descriptorOf } from "../../playbook/block-types/index.ts";
 import { approverName } from "../../playbook/block-types/prompt.ts";
-import { callsCustomFunction, isAction, isBranching } from "../../playbook/blocks.ts";
+import { callsCustomFunction, isAction, isAsynchronous, isBranching } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { hasJoin, type Join, Joins } from "../../playbook/joins.ts";
 import { referencesOf } from "../../playbook/references.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
+import { reachedFrom } from "../../playbook/walks.ts";
 
 export function hasCode({ userCode, customCode }: Block): boolean {
   return firstCodeOffset(customCode || userCode || "") >= 0;
@@ -125,6 +126,11 @@ export class Timing {
       if (starts && this.handsOver(block)) sure.add(block);
     }
     return sure;
+  }
+
+  /** These blocks and all that they call before any callback. */
+  stackOf(blocks: Block[]): Block[] {
+    return reachedFrom(blocks, (block) => (isAsynchronous(block) ? [] : this.graph.successors(block)));
   }
 
   /** The `for` and `if` lines around the place where an action or function gets each set of parameters. */

@@ -77,7 +77,7 @@ async function extracted(
   const { workspace } = context;
   const project = new Project(workspace);
   const program = (await new Programs(context).of(loaded.pair)) as Program;
-  const own = await ownRepositoryOf(loaded, project);
+  const own = await ownRepositoryOf(loaded, project, workspace);
   const calls = `${own.repository}/${name}`;
   const target = freePaths(name, loaded, program.callee("playbook", calls), workspace);
   const createTime = new Date().toISOString().replace("Z", "000+00:00");
