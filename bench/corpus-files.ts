@@ -1,6 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { InputError } from "../src/platform/errors.ts";
+import { Workspace } from "../src/platform/workspace.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
+import { searchFolder } from "../src/sources/disk.ts";
+import { type Loaded, loadPair } from "../src/sources/load.ts";
 
 export interface CorpusPair {
   stem: string;
@@ -19,6 +23,18 @@ export function* pairsIn(folder: string): Generator<CorpusPair> {
     const json = readFileSync(`${stem}.json`, "utf8");
     yield { stem, json, python: readFileSync(`${stem}.py`, "utf8"), playbook: JSON.parse(json) };
   }
+}
+
+/** All that can be read in a folder, such as a repository. */
+export function loadedIn(folder: string): Loaded[] {
+  return searchFolder(folder, Workspace.unconfined(process.cwd())).pairs.flatMap((pair) => {
+    try {
+      return loadPair(pair) ?? [];
+    } catch (error) {
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
 }
 
 export function percent(part: number, whole: number): string {

@@ -74,7 +74,7 @@ export function functionForm({ description, inputs }: JsonObject): FunctionForm 
 }
 
 /** From a playbook's `coa` or its record on an instance. */
-export function childForm({ playbook_type, input_spec }: { playbook_type?: unknown; input_spec?: unknown }): ChildForm {
+export function childForm({ playbook_type, input_spec }: JsonObject): ChildForm {
   const inputs = objectsIn(input_spec).flatMap(({ name }) => textOf(name) || []);
   return { kind: "playbook", type: textOf(playbook_type) || "automation", inputs };
 }

@@ -1,4 +1,5 @@
 // A playbook that is being built or changed in place, addressed by the names of its blocks.
+
 import type { EditorState } from "../compile/compile.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { functionName, identifier, isAction } from "../playbook/blocks.ts";
@@ -7,6 +8,7 @@ import { shapeFault } from "../playbook/shape.ts";
 import type { Dialect, Editor } from "../playbook/versions/dialect.ts";
 import { storedBy } from "../playbook/versions/features.ts";
 import { setDispatchers } from "../refactor/dispatchers.ts";
+import { APP_DETAILS } from "./blocks/action.ts";
 import { expandBlock, orderedKeysOf } from "./blocks/block.ts";
 import { listOf, type ShortBlock } from "./blocks/kind.ts";
 import { edgesFor, type Lanes, lanesOf, nextsOf } from "./flow.ts";
@@ -25,6 +27,8 @@ export class Draft {
   readonly keyOrder: Map<string, readonly string[]>;
   /** What the author should know about the changes. */
   readonly notes: string[] = [];
+  /** The ids of the blocks whose action, function or child was chosen here, and whose form is still to be looked up. */
+  private readonly chosen = new Set<string>();
   private names = new Map<string, Block>();
   private lastId = -1;
 
@@ -49,6 +53,22 @@ export class Draft {
   /** What the compiler needs to give the Python in this draft's order and style. */
   get state(): EditorState {
     return { dialect: this.editor.dialect, keyOrder: this.keyOrder };
+  }
+
+  get unfilled(): Block[] {
+    return this.blocks.filter(({ id }) => this.chosen.has(id));
+  }
+
+  /** Notes that a block's form is to be looked up, unless its short form says it all. */
+  noteChoice({ id }: Block, short: ShortBlock): void {
+    const isOpenAction = short.type === "action" && APP_DETAILS.some((field) => short[field] === undefined);
+    if (isOpenAction || short.type === "custom_function" || short.type === "playbook") this.chosen.add(id);
+    else this.chosen.delete(id);
+  }
+
+  /** Its function, or the whole file, is hand-written, so the canvas no longer decides what runs. */
+  isTakenOver({ customCode }: Block): boolean {
+    return !!customCode || !!this.playbook.coa.data.customCode;
   }
 
   /** Call after changing names or ids directly. An id that anything still mentions is never given out again. */
@@ -92,6 +112,7 @@ export class Draft {
     if (this.names.size > 2 * LIMITS.blocks) throw mistake(`A playbook may have up to ${LIMITS.blocks} blocks.`);
     const block = expandBlock(short, { id, name: key }, this.editor);
     this.store(block, short);
+    this.noteChoice(block, short);
     this.names.set(key, block);
     if (!this.names.has(identifier(key))) this.names.set(identifier(key), block);
     return block;

@@ -27,6 +27,7 @@ import { emptyRecipient } from "./rules/empty-recipient.ts";
 import { functionSignature } from "./rules/function-signature.ts";
 import { globalCode } from "./rules/global-code.ts";
 import { impossibleBranch } from "./rules/impossible-branch.ts";
+import { incompleteBlock } from "./rules/incomplete-block.ts";
 import { inputTags } from "./rules/input-tags.ts";
 import { joinBehindFilter } from "./rules/join-behind-filter.ts";
 import { joinNeverOpens } from "./rules/join-never-opens.ts";
@@ -103,6 +104,7 @@ export const RECOMMENDED: RuleSet = [
   [cycle, "error"],
   [duplicateName, "error"],
   [emptyField, "error"],
+  [incompleteBlock, "warning"],
   [duplicateBranch, "error"],
   [impossibleBranch, "warning"],
   [templateSlot, "error"],

@@ -1,22 +1,29 @@
-// Builds playbooks from specs, saves them and checks them.
-import { basename } from "node:path";
+// Builds playbooks and custom functions from specs, saves them and checks them.
+import { basename, dirname } from "node:path";
+import { callOf } from "../analysis/callees.ts";
+import { childForm } from "../analysis/forms.ts";
+import type { Draft } from "../author/draft.ts";
+import { fillBlock } from "../author/fill.ts";
 import { checked, mistake } from "../author/mistakes.ts";
 import { buildPlaybook } from "../author/spec/build.ts";
-import { pairOf } from "../author/spec/pair.ts";
+import { pairOf, toBeFilled } from "../author/spec/pair.ts";
 import { specSchema } from "../author/spec/schema.ts";
 import type { Typed } from "../author/yaml.ts";
 import type { PairText } from "../compile/pair.ts";
 import type { Finding } from "../lint/rule.ts";
 import { isObject } from "../platform/json.ts";
 import { redoing } from "../platform/redo.ts";
-import type { Workspace } from "../platform/workspace.ts";
+import type { Block } from "../playbook/schema.ts";
 import type { Release } from "../playbook/versions/releases.ts";
+import type { SourceContext } from "../sources/context.ts";
 import { pairOnDisk } from "../sources/disk.ts";
 import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
 import { type Entry, failureOf } from "./batch.ts";
+import { findForms, type InstanceForms } from "./find-forms.ts";
 import { findingsFor } from "./findings.ts";
 import { Project } from "./project.ts";
 import { saveBuilt } from "./save-built.ts";
+import { Siblings } from "./siblings.ts";
 import { outputClaims, pathsOf } from "./write.ts";
 
 type NewResult = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
@@ -29,32 +36,59 @@ export interface SpecSource {
   read(): Promise<Typed | undefined>;
 }
 
-export async function buildAll(
-  specs: SpecSource[],
-  release: Release | undefined,
-  force: boolean,
-  workspace: Workspace,
-) {
+interface NewOptions {
+  release?: Release;
+  force?: boolean;
+  instanceForms: InstanceForms;
+}
+
+/** A playbook that is saved once the forms of its `blocks` are found. */
+interface Waiting {
+  path: string;
+  blocks: Block[];
+  draft: Draft;
+  finish(): Promise<void>;
+}
+
+export async function buildAll(specs: SpecSource[], options: NewOptions, context: SourceContext) {
+  const { release, force = false } = options;
+  const { workspace } = context;
   const claim = outputClaims();
-  const playbooks: Entry<NewResult>[] = [];
+  // An entry is set early, so that each keeps its spec's place.
+  const entries = new Map<SpecSource, Entry<NewResult> | undefined>();
+  const waiting: Waiting[] = [];
   for (const source of specs) {
     const label = { path: `${source.stem}.json`, name: basename(source.stem) };
-    try {
-      const typed = await source.read();
-      if (!typed) continue;
-      const save = (text: PairText) => redoing(() => saveBuilt(pathsOf(source.stem), text, force, workspace));
-      const reason = claim(label.path, source.name) ?? (await save(buildPair(typed, release)));
-      playbooks.push({
+    const fail = (error: unknown) => void entries.set(source, { ...label, ...failureOf(error) });
+    const save = async (build: () => PairText) => {
+      const text = build();
+      const reason =
+        claim(label.path, source.name) ??
+        (await redoing(() => saveBuilt(pathsOf(source.stem), text, force, workspace)));
+      entries.set(source, {
         ...label,
         ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
       });
+    };
+    entries.set(source, undefined);
+    try {
+      const typed = await source.read();
+      if (!typed) continue;
+      const { spec, draft } = typed.byLine(() => draftOf(typed.value, release));
+      const finish = () => save(() => typed.byLine(() => pairOf(spec, draft, release !== undefined))).catch(fail);
+      const blocks = toBeFilled(spec, draft);
+      if (blocks.length > 0) waiting.push({ path: label.path, blocks, draft, finish });
+      else await finish();
     } catch (error) {
-      playbooks.push({ ...label, ...failureOf(error) });
+      fail(error);
     }
   }
+  await fillAll(waiting, options.instanceForms, context);
+  for (const { finish } of waiting) await finish();
 
   // Only now, since they may call each other.
   const project = new Project(workspace);
+  const playbooks = [...entries.values()].flatMap((entry) => entry ?? []);
   for (const entry of playbooks) {
     if (entry.status !== "written") continue;
     const loaded = await redoing(() => loadPair(pairOnDisk(entry.path, workspace)));
@@ -63,11 +97,32 @@ export async function buildAll(
   return playbooks;
 }
 
-function buildPair({ value, byLine }: Typed, release: Release | undefined) {
-  return byLine(() => {
-    if (isObject(value) && "coa" in value)
-      throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
-    const spec = checked(specSchema, value);
-    return pairOf(spec, buildPlaybook(spec, release), release !== undefined);
+function draftOf(value: unknown, release: Release | undefined) {
+  if (isObject(value) && "coa" in value)
+    throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
+  const spec = checked(specSchema, value);
+  return { spec, draft: buildPlaybook(spec, release) };
+}
+
+/** The playbooks of one run count as siblings and children of each other, and their earlier builds do not. */
+async function fillAll(waiting: Waiting[], instanceForms: InstanceForms, { workspace, remark }: SourceContext) {
+  const replaced = new Set(waiting.map(({ path }) => workspace.locate(path)));
+  const siblings = new Siblings(workspace, replaced, (forms) => {
+    for (const { path, draft, blocks } of waiting)
+      forms.add(
+        path,
+        draft.blocks.filter((block) => !blocks.includes(block)),
+      );
   });
+  const unsaved = (block: Block, caller: string) => {
+    const call = block.type === "playbook" ? callOf(block) : undefined;
+    const namesakes = waiting.filter(
+      ({ path }) => call?.repository === "local" && basename(path, ".json") === basename(call.name),
+    );
+    const child = namesakes.find(({ path }) => dirname(path) === dirname(caller)) ?? namesakes[0];
+    return child && childForm(child.draft.playbook.coa);
+  };
+  const files = { project: new Project(workspace), siblings };
+  const fillings = await findForms(waiting, { files, instanceForms, unsaved, remark });
+  for (const [at, { draft }] of waiting.entries()) for (const filling of fillings[at] ?? []) fillBlock(draft, filling);
 }

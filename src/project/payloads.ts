@@ -1,9 +1,11 @@
 // The clipboard's heavier work: building, copying and compiling.
-import { buildBlocks } from "../author/clipboard/build.ts";
+
+import { draftOfBlocks, envelopeOf } from "../author/clipboard/build.ts";
 import { outsideReads, selectionOf } from "../author/clipboard/copy.ts";
 import { type Envelope, playbookIn } from "../author/clipboard/envelope.ts";
 import { encodePayload } from "../author/clipboard/payload.ts";
 import { Draft } from "../author/draft.ts";
+import { fillBlock } from "../author/fill.ts";
 import { mapAll } from "../author/mistakes.ts";
 import { releaseNamed } from "../author/releases.ts";
 import type { Typed } from "../author/yaml.ts";
@@ -17,8 +19,10 @@ import { dialectOf } from "../playbook/versions/dialect.ts";
 import { NEWEST_RELEASE } from "../playbook/versions/releases.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
 import { loadOnePlaybook } from "../sources/load.ts";
+import { findForms, type InstanceForms } from "./find-forms.ts";
 import { findingsFor } from "./findings.ts";
 import { Project } from "./project.ts";
+import { Siblings } from "./siblings.ts";
 
 /** Rules about the playbook around a block, which a payload does not have. */
 const NEEDS_PLAYBOOK = new Set(["unknown-block", "undeclared-input", "dead-end"]);
@@ -32,14 +36,32 @@ export function pythonOf(envelope: Envelope, { remark }: SourceContext): string 
     .trimEnd();
 }
 
-/** `adjust` makes last changes to the nodes, after they are checked. The payload alone is text, so it can be piped. */
+interface BuildOptions {
+  soar?: string;
+  instanceForms: InstanceForms;
+  /** Whether blocks may be filled from the files around the current folder. */
+  readsFiles?: boolean;
+  /** Makes last changes to the nodes, after they are checked. */
+  adjust?(envelope: Envelope): void;
+}
+
+/** The payload alone is text, so it can be piped. */
 export async function builtPayload(
   typed: Typed,
-  { soar, adjust }: { soar?: string; adjust?(envelope: Envelope): void },
+  { soar, adjust, instanceForms, readsFiles = true }: BuildOptions,
   context: SourceContext,
 ) {
   const release = soar === undefined ? NEWEST_RELEASE : releaseNamed(soar);
-  const { envelope, whole } = typed.byLine(() => buildBlocks(typed.value, release));
+  const draft = typed.byLine(() => draftOfBlocks(typed.value, release));
+  const { workspace, remark } = context;
+  const files = readsFiles ? { project: new Project(workspace), siblings: new Siblings(workspace) } : undefined;
+  const [fillings = []] = await findForms([{ path: "block.json", blocks: draft.unfilled }], {
+    files,
+    instanceForms,
+    remark,
+  });
+  for (const filling of fillings) fillBlock(draft, filling);
+  const { envelope, whole } = envelopeOf(draft);
   const all = await findingsFor({ playbook: whole });
   refuseBroken(all);
   const findings = all

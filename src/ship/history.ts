@@ -97,7 +97,11 @@ export class History {
       const source = loaded && withBothHalves(loaded);
       const mapping = map && this.mappingIn(map);
       const mappings = mapping ? [mapping] : [this.sync.mapping, {}];
-      return source ? [...new Set(mappings.map((one) => mapped(source, toInstance(one))))] : [];
+      // A pipeline fills blocks as it pushes, and commits nothing.
+      const sources = source ? [source, this.sync.filled?.(source) ?? source] : [];
+      return [
+        ...new Set([...new Set(sources)].flatMap((each) => mappings.map((one) => mapped(each, toInstance(one))))),
+      ];
     } catch {
       // What cannot be read or mapped was never shipped.
       return [];

@@ -1,16 +1,12 @@
-import { CATALOGUE, CATALOGUE_VERSION, type Catalogue } from "../lint/live/catalogue.ts";
 import { Instance } from "../lint/live/instance.ts";
-import { rulesFor } from "../lint/live/rules.ts";
+import { fillingRules, rulesFor } from "../lint/live/rules.ts";
 import type { RuleSet } from "../lint/rule.ts";
-import { readText } from "../platform/config-files.ts";
-import { InputError } from "../platform/errors.ts";
-import { isObject } from "../platform/json.ts";
-import type { Workspace } from "../platform/workspace.ts";
-import { parseJson } from "../playbook/parse.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import { connectSoar } from "../soar/client.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { fetchCatalogue } from "./catalogue.ts";
+import { readCatalogue } from "./catalogue-file.ts";
+import { savedAround } from "./instance-forms.ts";
 import { mappingFor } from "./mapping.ts";
 import { folderOf } from "./working-copy.ts";
 
@@ -35,13 +31,11 @@ export async function liveInstance(
   return new Instance(catalogue, toInstance(mapping), source !== undefined);
 }
 
-export function readCatalogue(path: string, workspace: Workspace): Catalogue {
-  const content = parseJson(readText(workspace.locate(path)), path);
-  if (isObject(content) && Number(content.version) > CATALOGUE_VERSION && "instance" in content)
-    throw new InputError(`${path}: was saved by a newer soarctl. Upgrade, or delete it and save it again.`);
-  const fault = CATALOGUE(content);
-  if (!fault) return content as Catalogue;
-  throw new InputError(
-    `${path}: is not a catalogue (${fault.path.join(".") || "the file"}: expected ${fault.expected}). Name another file, or delete it and run \`soarctl soar catalogue save\`.`,
-  );
+/** What lets a plain `check --fix` fill blocks from the saved catalogue around them, if there is one. */
+export async function savedFillingRules(
+  context: InstanceContext,
+  { paths = [] }: { paths?: string[] },
+): Promise<RuleSet> {
+  const saved = await savedAround(folderOf(paths[0] ?? ".", context.workspace), context);
+  return saved ? fillingRules(saved) : [];
 }

@@ -1,9 +1,12 @@
 // `check`, and `check --live`, on what a push would send.
 import { join, posix } from "node:path";
+import { childForm, isIncompleteAction } from "../analysis/forms.ts";
 import type { Catalogue } from "../lint/live/catalogue.ts";
 import { Instance } from "../lint/live/instance.ts";
 import { rulesFor } from "../lint/live/rules.ts";
 import type { Finding } from "../lint/rule.ts";
+import { blocksOf } from "../playbook/blocks.ts";
+import { withClassicBlocks } from "../project/check-classic.ts";
 import { Project } from "../project/project.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import type { InstanceContext } from "../sources/context.ts";
@@ -12,29 +15,41 @@ import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-func
 import { fetchCatalogue, functionOf } from "./catalogue.ts";
 import type { Sync } from "./sync.ts";
 
-/** The errors and warnings of each item, as it is in the files. */
+/** The instance as it will be once the items are there. Without `live`, it is read only to fill an action. */
+export async function instanceAfter(
+  items: PlaybookOrFunction[],
+  { soar, repository, mapping }: Sync,
+  live: boolean,
+  remark: (text: string) => void,
+): Promise<Instance | undefined> {
+  const needsIt = (item: PlaybookOrFunction) =>
+    live ? item.kind !== "function" : item.kind === "playbook" && blocksOf(item.playbook).some(isIncompleteAction);
+  if (!items.some(needsIt)) return undefined;
+  return new Instance(
+    afterPush(await fetchCatalogue(soar, remark), items, String(repository.name)),
+    toInstance(mapping),
+  );
+}
+
+/** The errors and warnings of each item, with the live rules if there is an `instance`. */
 export async function checkBeforePush(
   items: PlaybookOrFunction[],
-  sync: Sync,
-  live: boolean,
-  { workspace, remark }: InstanceContext,
+  { copy }: Sync,
+  instance: Instance | undefined,
+  { workspace }: InstanceContext,
 ) {
-  const { soar, copy, repository, mapping } = sync;
-  const needsCatalogue = live && items.some(({ kind }) => kind === "playbook");
-  const catalogue = needsCatalogue && afterPush(await fetchCatalogue(soar, remark), items, String(repository.name));
-  const project = new Project(workspace, {
-    rules: catalogue ? rulesFor(new Instance(catalogue, toInstance(mapping))) : [],
-  });
+  const project = new Project(workspace, { rules: instance ? rulesFor(instance) : [] });
+  const knowsCallees = instance?.catalogue.playbooks && instance.catalogue.functions;
   const findings = new Map<PlaybookOrFunction | undefined, Finding[]>();
   for (const item of items) {
     const path = copy.isOnDisk ? item.jsonPath : join(copy.folder, `${repoPathOf(restTypeOf(item), item.name)}.json`);
     const target = await project.targetAt(path);
-    if (item.kind === "classic" || project.ignores(target)) continue;
+    if (project.ignores(target)) continue;
     if (!copy.isOnDisk) target.local = undefined;
-    const all = project.allFindings({ ...item, name: posix.basename(item.name) }, target);
-    // A folder may hold only part of a repository, and what the instance has is known better from the instance.
-    const isSettled = ({ rule }: Finding) =>
-      rule === "missing-callee" && catalogue && catalogue.playbooks && catalogue.functions;
+    const found = project.allFindings({ ...item, name: posix.basename(item.name) }, target);
+    const all = item.kind === "classic" ? withClassicBlocks(found, item) : found;
+    // For a block, `not-installed` says the same.
+    const isSettled = ({ rule }: Finding) => rule === "missing-callee" && knowsCallees && item.kind !== "classic";
     const open = project.notInBaseline(all, target).filter((one) => one.severity !== "notice" && !isSettled(one));
     findings.set(item, open);
   }
@@ -46,10 +61,18 @@ function afterPush(catalogue: Catalogue, items: PlaybookOrFunction[], repository
   const functions = items.flatMap((item) =>
     item.kind === "function" ? functionOf({ ...item.document, name: item.name }, repository) : [],
   );
-  const playbooks = items.flatMap(({ kind, name }) => (kind === "function" ? [] : `${repository}/${name}`));
+  const playbooks = items.flatMap((item) => {
+    const form = childForm(item.kind === "playbook" ? item.playbook.coa : {});
+    return item.kind === "function" ? [] : { name: `${repository}/${item.name}`, ...form };
+  });
+  const names = playbooks.map(({ name }) => name);
   return {
     ...catalogue,
     functions: catalogue.functions && [...functions, ...catalogue.functions],
-    playbooks: catalogue.playbooks && [...playbooks, ...catalogue.playbooks],
+    playbooks: catalogue.playbooks && [...names, ...catalogue.playbooks],
+    inputPlaybooks: [
+      ...playbooks.filter(({ type }) => type === "data"),
+      ...(catalogue.inputPlaybooks ?? []).filter(({ name }) => !names.includes(name)),
+    ],
   };
 }

@@ -4,17 +4,31 @@ import { posix } from "node:path";
 import { calleesFirst } from "../analysis/calls.ts";
 import { diffVersions } from "../diff/diff.ts";
 import { reportedChanges } from "../diff/text.ts";
+import type { Instance } from "../lint/live/instance.ts";
+import type { Finding } from "../lint/rule.ts";
+import { incompleteBlock } from "../lint/rules/incomplete-block.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
 import { callsFrom } from "../project/calls.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { type Remote, repoPathOf } from "../sources/instance.ts";
-import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
+import { fingerprintOf, type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
 import { compareAll, differingSides } from "./compare.ts";
-import { checkBeforePush } from "./push-check.ts";
+import { mapped, withIds } from "./mapping.ts";
+import { checkBeforePush, instanceAfter } from "./push-check.ts";
+import { type Filled, filledFrom } from "./push-fill.ts";
 import { mergeAdvice, stateText } from "./state-text.ts";
-import { type Comparison, errorEntry, refusedEntry, remotesOf, type Sync, type SyncEntry, syncEntry } from "./sync.ts";
+import {
+  type Comparison,
+  errorEntry,
+  refusedEntry,
+  remotesOf,
+  type Sync,
+  type SyncEntry,
+  syncEntry,
+  syncTarget,
+} from "./sync.ts";
 import { type WorkingCopy, wholeFolder } from "./working-copy.ts";
 
 export interface PushStep {
@@ -22,6 +36,8 @@ export interface PushStep {
   entry: SyncEntry;
   /** Set if it is to be imported. */
   item?: PlaybookOrFunction;
+  /** The local item with its blocks filled, if any needed that. */
+  filled?: PlaybookOrFunction;
 }
 
 /** In the order of import: each after the custom functions and children that it calls. */
@@ -36,6 +52,14 @@ export async function planPush(
   const remotes = await remotesOf(sync);
   if (copy.isOnDisk) addMissingCallees(sync, remotes, context);
   const comparisons = await compareAll(sync, [...copy.locals.keys()], remotes, context);
+  const differing = comparisons.filter(({ state, problem }) => state !== "same" && !problem);
+  const instance = await instanceAfter(
+    differing.flatMap(({ local }) => local ?? []),
+    sync,
+    live,
+    context.remark,
+  );
+  const fills = instance && (await fillAll(differing, instance, sync, remotes, context));
   concealSecretsIn(differingSides(comparisons), await context.outside());
   const namesakes = new Map(
     [...remotes.keys()]
@@ -57,21 +81,65 @@ export async function planPush(
     };
   });
 
-  const sent = steps.flatMap(({ item, comparison }) => (item && comparison.local) || []);
-  const findings = await checkBeforePush(sent, sync, live, context);
-  for (const { entry, comparison } of steps) {
-    entry.findings = findings.get(comparison.local);
-    if (entry.findings?.some(({ severity }) => severity === "error"))
-      Object.assign(entry, {
-        status: "refused",
-        message: "it fails `soarctl check`; fix that, or accept it with `check --update-baseline`",
-        exitCode: ExitCode.no,
-      });
+  for (const step of steps) {
+    const filled = step.entry.exitCode ? undefined : fills?.get(step.comparison);
+    if (!filled) continue;
+    step.filled = filled.item;
+    step.entry.filled = filled.blocks;
+    context.remark(`${step.entry.path}: ${filled.blocks.join(", ")} filled from ${syncTarget(sync).instance}.`);
+  }
+  const sourceOf = ({ filled, comparison }: PushStep) => filled ?? comparison.local;
+  const sent = steps.flatMap((step) => (step.item && sourceOf(step)) || []);
+  const findings = await checkBeforePush(sent, sync, live ? instance : undefined, context);
+  for (const step of steps) {
+    step.entry.findings = findings.get(sourceOf(step));
+    const fault = faultAmong(step.entry.findings ?? []);
+    const message = `${fault}; fix that, or accept it with \`check --update-baseline\``;
+    if (fault) Object.assign(step.entry, { status: "refused", message, exitCode: ExitCode.no });
   }
   const byRepoPath = new Map(steps.map((step) => [step.comparison.repoPath, step]));
   return calleesFirst(steps, ({ comparison }) =>
     calleesOf(comparison.local, sync).flatMap((repoPath) => byRepoPath.get(repoPath) ?? []),
   );
+}
+
+/** Makes each comparison that of the playbook as it will be sent, with its blocks filled. */
+async function fillAll(
+  differing: Comparison[],
+  instance: Instance,
+  sync: Sync,
+  remotes: Map<string, Remote>,
+  context: InstanceContext,
+): Promise<Map<Comparison, Filled>> {
+  // The instance may hold a version from git's history that an earlier push filled.
+  const unclear = differing.filter(
+    ({ state, local }) => (state === "differs" || state === "diverged") && local?.kind === "playbook",
+  );
+  const withFills = { ...sync, filled: (item: PlaybookOrFunction) => filledFrom(instance, item)?.item };
+  for (const again of await compareAll(
+    withFills,
+    unclear.map(({ repoPath }) => repoPath),
+    remotes,
+    context,
+  ))
+    Object.assign(unclear.find(({ repoPath }) => repoPath === again.repoPath) ?? {}, again);
+
+  const fills = new Map<Comparison, Filled>();
+  for (const comparison of differing) {
+    const { local, onInstance } = comparison;
+    const filled = local && filledFrom(instance, local);
+    if (!filled) continue;
+    fills.set(comparison, filled);
+    comparison.outgoing = withIds(mapped(filled.item, instance.rename), sync.ids);
+    if (onInstance && fingerprintOf(onInstance) === fingerprintOf(comparison.outgoing)) comparison.state = "same";
+  }
+  return fills;
+}
+
+function faultAmong(findings: Finding[]): string | undefined {
+  if (findings.some(({ severity }) => severity === "error")) return "it fails `soarctl check`";
+  const isIncomplete = findings.some(({ rule }) => rule === incompleteBlock.name);
+  return isIncomplete ? "it has a block that could not be filled from the instance" : undefined;
 }
 
 function objectionTo(comparison: Comparison, sync: Sync, namesake: string | undefined): string | undefined {

@@ -1,5 +1,7 @@
 import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
+import type { Workspace } from "../platform/workspace.ts";
+import { filesOf, saveFiles } from "../project/write.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import type { PlaybookOrFunction } from "../sources/playbook-or-function.ts";
 import { draftsIn, flawOf } from "./import-flaws.ts";
@@ -11,6 +13,7 @@ import { UnconfirmedError, upload } from "./upload.ts";
 export async function push(sync: Sync, steps: PushStep[], context: InstanceContext): Promise<SyncEntry[]> {
   const entries: SyncEntry[] = [];
   const drafts = await draftsIn(sync.soar, sync.repository);
+  if (sync.copy.isOnDisk) saveFilled(steps, context.workspace);
   let hasFailed = false;
   for (const { comparison, entry, item } of steps) {
     if (!item) recordAgreement(sync, comparison);
@@ -26,6 +29,13 @@ export async function push(sync: Sync, steps: PushStep[], context: InstanceConte
   if (entries.some(({ status }) => status === "pending"))
     context.remark("The push stopped early, and what is pending was not sent. It is safe to run it again.");
   return entries;
+}
+
+/** So that the files and the instance hold the same. */
+function saveFilled(steps: PushStep[], workspace: Workspace): void {
+  const files = steps.flatMap(({ filled }) => (filled ? filesOf(filled, filled) : []));
+  if (files.length > 0) saveFiles(files, workspace);
+  for (const { comparison, filled } of steps) comparison.local = filled ?? comparison.local;
 }
 
 async function pushOne(

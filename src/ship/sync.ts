@@ -37,6 +37,8 @@ export interface Sync {
   mapping: Mapping;
   record: SyncRecord;
   checkout?: Checkout;
+  /** An item as a push would fill it, once the instance has been asked. */
+  filled?(item: PlaybookOrFunction): PlaybookOrFunction | undefined;
 }
 
 export interface Comparison {
@@ -108,6 +110,8 @@ export interface SyncEntry {
   message?: string;
   id?: number;
   changes?: ReportedChange[];
+  /** The blocks that were filled from the instance. */
+  filled?: string[];
   findings?: Finding[];
   tests?: TestResult[];
   /** The copy of what was replaced. */

@@ -261,7 +261,13 @@ test("after any edit that succeeds, hand-written code does what the diff says", 
       .filter((line) => !/: hand-written (code|join) (changed|removed)/.test(line));
   const settings = (pair: any, at: number) => {
     const actions = working(pair).filter(({ type }) => type === "action");
-    const patches = [{ asset: "other" }, { parameters: { zone: "artifact:*.cef.zone" } }, { parameters: { zone: 3 } }];
+    // Another asset drops the guards of generated code alone, unless the edit keeps them.
+    const required = actions[at % actions.length]?.data.requiredParameters.map(({ field }) => field);
+    const patches = [
+      { asset: "other", required },
+      { parameters: { zone: "artifact:*.cef.zone" } },
+      { parameters: { zone: 3 } },
+    ];
     return set(actions[at % actions.length]?.data.functionName ?? "none", patches[at % patches.length]);
   };
   const ops = "add insert set remove connect disconnect rename paste settings fields".split(" ");

@@ -41,7 +41,7 @@ test("the example in playbook_new's description builds", async () => {
   const { description = "" } = (await client.listTools()).tools.find(({ name }) => name === "playbook_new") ?? {};
   const spec = description.split("\n").slice(1, -1).join("\n");
   const { playbooks } = JSON.parse((await call("playbook_new", { name: "Example", spec, as_json: true })).text);
-  expect(playbooks[0].findings.map(({ rule }) => rule)).toEqual(["missing-callee"]);
+  expect(playbooks[0].findings.map(({ rule }) => rule)).toEqual(["incomplete-block", "missing-callee"]);
 });
 
 test("the other pages' examples work", () => {

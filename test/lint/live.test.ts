@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { buildPlaybook } from "../../src/author/spec/build.ts";
 import { lint } from "../../src/lint/lint.ts";
 import { Instance } from "../../src/lint/live/instance.ts";
 import { LIVE_RULES, rulesFor } from "../../src/lint/live/rules.ts";
+import { missingCallee } from "../../src/lint/rules/missing-callee.ts";
 import { toInstance } from "../../src/refactor/instance-names.ts";
 import { action, child, customFunction, decision, playbook } from "../support/graphs.ts";
 
@@ -29,7 +31,17 @@ const CATALOGUE = {
   playbooks: ["shared/Notify"],
   lists: ["allowed hosts"],
   labels: ["events"],
+  roles: ["Incident Commander"],
+  users: ["ana"],
+  statuses: ["new", "closed"],
+  severities: ["high"],
+  workbooks: ["Phishing"],
+  cefFields: ["sourceAddress"],
 };
+
+const built = (block: object) => buildPlaybook({ start: "a", blocks: { a: { ...block, next: "end" } } }).playbook;
+const asking = (approver: object) => built({ type: "prompt", message: "m", ...approver });
+const calling = (calls: object) => built({ type: "api", calls });
 
 const look = (name: string, parameters: object, asset = "intel") => action(name, "lookup ip", asset, parameters);
 const after = (ip: string) => playbook([look("first", { ip: "192.0.2.1" }), look("second", { ip })]);
@@ -54,6 +66,32 @@ const FAULTY: [string, object, string][] = [
   ["not-installed", playbook([child("a", "Notify", {})]), 'it has "shared/Notify", so map the repository'],
   ["unknown-list", inList("custom_list:allowed host"), 'Did you mean "allowed hosts"?'],
   ["unknown-label", playbook([], undefined, { labels: ["mail"] }), 'prod has no label "mail"'],
+  ["unknown-role", asking({ role: "Incident Comander" }), 'Did you mean "Incident Commander"?'],
+  [
+    "unknown-role",
+    calling({ set_owner: { user: { type: "role", value: "ana" }, _internal: ["container"] } }),
+    'no role "ana"',
+  ],
+  ["unknown-user", asking({ user: "anna" }), 'Did you mean "ana"?'],
+  ["unknown-status", calling({ set_status: { status: "clsoed" } }), 'Did you mean "closed"?'],
+  ["unknown-status", built({ type: "code", code: 'phantom.set_status(container, "done")' }), 'no status "done"'],
+  ["unknown-severity", calling({ set_severity: { severity: "hihg" } }), 'Did you mean "high"?'],
+  ["unknown-severity", playbook([decision("bad", [["yes", ["container:severity", "==", "critical"]]])]), '"critical"'],
+  ["unknown-workbook", calling({ promote: { template: "Phising" } }), 'Did you mean "Phishing"?'],
+  ["unknown-cef-field", playbook([look("a", { ip: "artifact:*.cef.sourceAdress" })]), 'did you mean "sourceAddress"?'],
+  [
+    "app-mismatch",
+    built({
+      type: "action",
+      action: "lookup ip",
+      asset: "intel",
+      app: "Intel",
+      app_id: 1,
+      action_type: "contain",
+      parameters: { ip: "1" },
+    }),
+    'it is "investigate"',
+  ],
 ];
 
 test.each(FAULTY)("%s finds its fault, and nothing else does", async (rule, graph, message) => {
@@ -81,4 +119,42 @@ test("names are checked as the mapping would send them", async () => {
   expect(await findings(graph, { ...mapping, assets: { intel_dev: "gone" } })).toEqual([
     expect.stringContaining('no asset "gone" (mapped from "intel_dev")'),
   ]);
+});
+
+test("a name that is worked out, or spelt in another case, is no finding", async () => {
+  const graphs = [
+    asking({ user: "container_owner" }),
+    asking({ user: "playbook_input:who" }),
+    calling({ set_status: { status: "Closed" } }),
+  ];
+  for (const graph of graphs) expect(await findings(graph)).toEqual([]);
+});
+
+test("a required parameter with a default must be in the block, unless an earlier catalogue does not say so", async () => {
+  const catalogueWith = (extra: object) => ({
+    ...CATALOGUE,
+    apps: [
+      {
+        id: 1,
+        name: "Intel",
+        actions: [{ ...lookup, parameters: [port("depth", [], { required: false, ...extra })] }],
+      },
+    ],
+  });
+  const graph = playbook([look("a", {})]);
+  expect(await findings(graph, {}, catalogueWith({ default: 2 }))).toEqual([expect.stringContaining("its default, 2")]);
+  expect(await findings(graph, {}, catalogueWith({}))).toEqual([]);
+});
+
+test("a child that is on the instance is not missing", () => {
+  const graph = playbook([child("a", "Notify", {})]);
+  const files = { name: "p", jsonPath: "p.json", pythonPath: "p.py", json: JSON.stringify(graph), playbook: graph };
+  const empty = () => ({ certain: true, isWhole: true, isOwn: true, find: () => undefined, names: () => [] });
+  const rulesWith = (playbooks: string[]) =>
+    lint(
+      files,
+      [[missingCallee, "error"], ...rulesFor(new Instance({ ...CATALOGUE, playbooks }, toInstance({})))],
+      empty,
+    ).map(({ rule }) => rule);
+  expect([rulesWith(["local/Notify"]), rulesWith([]).sort()]).toEqual([[], ["missing-callee", "not-installed"]]);
 });

@@ -1,8 +1,10 @@
 // App actions, and the Enterprise Security and Mission Control blocks, which are actions on a built-in asset.
+
 import * as z from "zod";
 import { isObject } from "../../platform/json.ts";
 import { isInlineTemplate } from "../../playbook/block-types/action.ts";
 import type { ActionBlock } from "../../playbook/schema.ts";
+import type { Editor } from "../../playbook/versions/dialect.ts";
 import { fields } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
 import { defineKind, type Kind, listOf, names, next, oneOrList, scalar, text } from "./kind.ts";
@@ -18,7 +20,9 @@ const requiredParameter = z.union([text, fields({ name: text, type: text.optiona
 const FIELDS = {
   action: text.describe("The action's name, such as `geolocate ip`."),
   asset: names.optional().describe("The assets to run it on."),
-  app: text.optional().describe("The app's name, which the editor shows."),
+  app: text
+    .optional()
+    .describe("The app's name. It and `app_id`, `action_type` and `required` are filled in where the asset is known."),
   app_id: z.union([text, z.number()]).optional().describe("The app's GUID, by which the editor finds its form."),
   action_type: text.optional().describe("As the app classes the action: investigate, contain, correct or generic."),
   parameters: z.record(text, value).optional().describe("Each is a literal, a datapath or {template, parameters}."),
@@ -33,6 +37,8 @@ const FIELDS = {
   loop,
   next,
 };
+/** The fields that come from the app, and not from the author. */
+export const APP_DETAILS = ["app", "app_id", "action_type", "required"];
 type Short = z.output<z.ZodObject<typeof FIELDS>>;
 type Defaults = Required<Pick<Short, "app" | "app_id" | "action_type">> & { asset?: string };
 
@@ -60,8 +66,7 @@ function actionKind(type: ActionBlock["type"], defaults: Defaults, summary: stri
       ),
       requiredParameters: (short.required ?? []).map((entry) => {
         const blank = type === "missionControl" && { default: "" };
-        const { name, type: dataType = "string", ...rest } = typeof entry === "string" ? { name: entry } : entry;
-        return editor.dialect.typedRequiredParameters ? { data_type: dataType, field: name, ...blank, ...rest } : name;
+        return storedRequired({ ...blank, ...(typeof entry === "string" ? { name: entry } : entry) }, editor);
       }),
       ...(type === "action" && editor.stores("actionTab") && { tab: "byAction" }),
     }),
@@ -88,6 +93,13 @@ function actionKind(type: ActionBlock["type"], defaults: Defaults, summary: stri
   });
 }
 
+export function storedRequired(
+  { name, type = "string", ...rest }: { name: string; type?: string; default?: unknown },
+  { dialect }: Editor,
+) {
+  return dialect.typedRequiredParameters ? { data_type: type, field: name, ...rest } : name;
+}
+
 function shrinkRequired(entry: string | { field: string; data_type?: string | null; default?: unknown }): unknown {
   if (typeof entry === "string") return entry;
   const details = {
@@ -97,11 +109,12 @@ function shrinkRequired(entry: string | { field: string; data_type?: string | nu
   return Object.keys(details).length > 0 ? { name: entry.field, ...details } : entry.field;
 }
 
+export const USUAL_ACTION_TYPE = "investigate";
 const BUILT_IN = { asset: "builtin_mc_connector", action_type: "post" };
 
 export const action = actionKind(
   "action",
-  { app: "", app_id: "", action_type: "investigate" },
+  { app: "", app_id: "", action_type: USUAL_ACTION_TYPE },
   "Runs an app's action, once for each row of its datapaths. Read it as `NAME:action_result.status`, `.summary.KEY` or `.data.*.KEY`.",
   { action: "geolocate ip", asset: "maxmind", parameters: { ip: "artifact:*.cef.sourceAddress" }, required: ["ip"] },
 );

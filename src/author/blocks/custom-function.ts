@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { FunctionInput } from "../../analysis/forms.ts";
 import { mistake, unknownName } from "../mistakes.ts";
 import { filled, mapValues } from "../patch.ts";
 import { defineKind, next, oneOrMore, scalar, text } from "./kind.ts";
@@ -6,18 +7,10 @@ import { expandLoop, loop, shrinkLoop } from "./loop.ts";
 import { callee, splitCallee } from "./playbook.ts";
 
 /** One input of the function's form, which the editor keeps in the node. */
-export function formField(name: string, isList: boolean) {
+export function formField(input: Pick<FunctionInput, "name" | "isList"> & Partial<FunctionInput>) {
+  const { name, isList, contains: dataTypes = [], description = "", placeholder = "" } = input;
   const inputType = isList ? "list" : "item";
-  return {
-    dataTypes: [],
-    description: "",
-    inputType,
-    label: name,
-    name,
-    placeholder: "",
-    renderType: "datapath",
-    required: false,
-  };
+  return { dataTypes, description, inputType, label: name, name, placeholder, renderType: "datapath", required: false };
 }
 
 export const customFunction = defineKind(
@@ -45,7 +38,7 @@ export const customFunction = defineKind(
       if (stray !== undefined) throw mistake(unknownName("input", stray, Object.keys(inputs)), "list_inputs");
       const [repoName, name] = splitCallee(short.function);
       const fields = Object.entries(inputs).map(([key, value]) =>
-        formField(key, Array.isArray(value) || list_inputs.includes(key)),
+        formField({ name: key, isList: Array.isArray(value) || list_inputs.includes(key) }),
       );
       return {
         advanced: filled({ refreshNotableData: short.refresh }),

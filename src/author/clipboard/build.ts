@@ -9,18 +9,15 @@ import { edgeBetween } from "../../refactor/rename.ts";
 import { automaticName } from "../blocks/block.ts";
 import type { Branch } from "../blocks/branching.ts";
 import { checkedBlock } from "../blocks/kinds.ts";
-import { START } from "../draft.ts";
+import { type Draft, START } from "../draft.ts";
 import { namesFrom } from "../edits/add.ts";
 import { Mistakes, mapAll, mistake, within } from "../mistakes.ts";
 import { buildPlaybook } from "../spec/build.ts";
 import { selectionOf } from "./copy.ts";
 import type { Envelope } from "./envelope.ts";
 
-/**
- * Takes one block, which may have a `name`, or several by name. `whole` is a playbook of just these blocks between a Start
- * and an End, for checking.
- */
-export function buildBlocks(given: unknown, release: Release): { envelope: Envelope; whole: Playbook } {
+/** Takes one block, which may have a `name`, or several by name. Gives a playbook of just these, with a Start and an End. */
+export function draftOfBlocks(given: unknown, release: Release): Draft {
   if (!isObject(given) || Object.keys(given).length === 0)
     throw mistake("Give one block as {type, name, ...}, or several as {NAME: {type, ...}}.");
   const isOne = !Object.values(given).every(isObject);
@@ -31,19 +28,23 @@ export function buildBlocks(given: unknown, release: Release): { envelope: Envel
   );
   const type = blocks.some(([, block]) => block.type === "enterpriseSecurity") ? "es" : "automation";
   try {
-    const whole = buildPlaybook({ type, blocks: Object.fromEntries(blocks) }, release).playbook;
-    const graph = new Graph(whole);
-    const chosen = graph.blocks.filter((block) => block.type !== "start" && block.type !== "end");
-    const start = graph.named(START);
-    const envelope = selectionOf(whole, chosen);
-    for (const block of chosen) {
-      if (start && graph.edgesInto(block).length === 0) whole.coa.data.edges?.push(edgeBetween(start.id, block.id));
-    }
-    return { envelope, whole };
+    return buildPlaybook({ type, blocks: Object.fromEntries(blocks) }, release);
   } catch (error) {
     if (!(error instanceof Mistakes)) throw error;
     throw new Mistakes(error.list.map((found) => ({ ...found, path: found.path.slice(isOne ? 2 : 1) })));
   }
+}
+
+/** `whole` has Start lead to the first blocks, for checking. */
+export function envelopeOf({ playbook: whole }: Draft): { envelope: Envelope; whole: Playbook } {
+  const graph = new Graph(whole);
+  const chosen = graph.blocks.filter((block) => block.type !== "start" && block.type !== "end");
+  const start = graph.named(START);
+  const envelope = selectionOf(whole, chosen);
+  for (const block of chosen) {
+    if (start && graph.edgesInto(block).length === 0) whole.coa.data.edges?.push(edgeBetween(start.id, block.id));
+  }
+  return { envelope, whole };
 }
 
 function oneBlock({ name: given, ...block }: JsonObject): [name: string, block: JsonObject] {

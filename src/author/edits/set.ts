@@ -1,4 +1,5 @@
 // The edits that change fields. Each is made in the short form, and only what it alters there is altered in the file.
+
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
@@ -19,13 +20,16 @@ import type { Draft } from "../draft.ts";
 import { checked, mistake } from "../mistakes.ts";
 import { patched, reapplied } from "../patch.ts";
 import { expandSettings, releaseOf, settingsSchema, shrinkSettings } from "../settings.ts";
+import { changesChoice, withListsKept, withoutOldForm } from "./choice.ts";
 
 /** Gives the shift that the block's readers must make, if its questions, branches or outputs changed. */
 export function setFields(draft: Draft, stored: Block, patch: JsonObject): Shift | undefined {
   const before = shrinkBlock(stored, draft.editor, draft.keyOrder.get(stored.id));
   const isNewType = patch.type !== undefined && patch.type !== before.type;
   const { label, description, note } = before;
-  const after = checkedBlock(patched(isNewType ? { label, description, note } : before, patch));
+  const isNewChoice = isNewType || changesChoice(before, patch);
+  const carried = isNewChoice ? withoutOldForm(before, patch, draft.isTakenOver(stored)) : withListsKept(before, patch);
+  const after = checkedBlock(patched(isNewType ? { label, description, note } : carried, patch));
   if (isNewType && [stored.type, after.type].some((type) => type === "start" || type === "end"))
     throw mistake("A playbook has one Start and one End.", "type");
   if (isNewType || patch.loop || patch.code) assertAvailable(after, draft.editor);
@@ -36,9 +40,12 @@ export function setFields(draft: Draft, stored: Block, patch: JsonObject): Shift
     ? { ...expand(after), x: stored.x, y: stored.y }
     : reapplied(expand(before), expand(after), stored);
   const block = patched(changed, after.extra) as Block;
+  // The short form does not hold a function's descriptions, so they would outlive it.
+  if (isNewChoice && block.type === "utility") block.data.utilities = (expand(after) as typeof block).data.utilities;
   const oldLanes = draft.lanes(stored);
   draft.store(block, after);
   draft.reindex();
+  if (isNewChoice) draft.noteChoice(block, after);
 
   const origins = branchOrigins(before.branches as Branch[] | undefined, after.branches as Branch[] | undefined);
   const kept = origins?.map((origin) => oldLanes[origin] ?? []) ?? [oldLanes.flat()];

@@ -4,7 +4,7 @@ import { compile } from "../../compile/compile.ts";
 import { compileLikeSaved } from "../../compile/editor-state.ts";
 import { type PairText, sealedPair, whyNotWritable } from "../../compile/pair.ts";
 import { soarJson } from "../../playbook/json.ts";
-import type { Playbook } from "../../playbook/schema.ts";
+import type { Block, Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
 import type { Draft } from "../draft.ts";
 import { mistake } from "../mistakes.ts";
@@ -22,6 +22,15 @@ export function specOf(playbook: Playbook, python: string | undefined): { spec: 
   if (text !== undefined && (whyNotWritable(compiled) || normalisePython(compiled.python) !== text))
     spec.saved_python = { of_spec: fingerprint(spec), ...filled({ seal: playbook.coa.data.hash ?? undefined }), text };
   return { spec, rebuilt };
+}
+
+/**
+ * The blocks whose forms are to be looked up. A spec that records its schema came from a real playbook and must give that
+ * back, so there it is only the actions that name no app, which no editor saves.
+ */
+export function toBeFilled({ schema, saved_python }: Spec, { unfilled }: Draft): Block[] {
+  if (schema === undefined) return unfilled;
+  return saved_python ? [] : unfilled.filter((block) => block.type === "action" && !block.data.connector);
 }
 
 function fingerprint({ saved_python: _saved, ...spec }: Spec): string {

@@ -1,10 +1,11 @@
 // A catalogue as the blocks of a playbook see it: through the mapping that a push would apply.
+import type { Form } from "../../analysis/forms.ts";
 import { didYouMean } from "../../platform/text.ts";
 import { calleeOf, isAction } from "../../playbook/blocks.ts";
 import type { ActionBlock, Block } from "../../playbook/schema.ts";
 import type { NameKind, Rename } from "../../refactor/instance-names.ts";
-import type { Report, Rule, Subject } from "../rule.ts";
-import type { Callable, Catalogue } from "./catalogue.ts";
+import type { CallSite, Report, Rule, Subject } from "../rule.ts";
+import { type Callable, type Catalogue, requiredOf } from "./catalogue.ts";
 
 export type LiveRule = Omit<Rule, "check" | "checkFiles"> & {
   check(subject: Subject, instance: Instance): Iterable<Report>;
@@ -50,6 +51,39 @@ export class Instance {
     }
     const callee = block.type === "utility" && this.calleeOf(block);
     return callee ? this.catalogue.functions?.find(({ name }) => name === callee) : undefined;
+  }
+
+  has({ kind, repository, name }: CallSite): boolean {
+    const wanted = `${this.rename("repositories", repository)}/${name}`;
+    const { playbooks, functions } = this.catalogue;
+    return !!(kind === "playbook" ? playbooks?.includes(wanted) : functions?.some((one) => one.name === wanted));
+  }
+
+  /** What this instance's editor would copy into the block. */
+  formOf(block: Block): Form | undefined {
+    if (block.type === "action") {
+      const [app, other] = this.appsOf(block);
+      if (!app || other) return undefined;
+      const action = app.actions.find(({ name }) => name === block.data.action);
+      const details = action && { type: action.type, required: requiredOf(action) };
+      return { kind: "action", app: app.name, appId: app.appId ?? undefined, ...details };
+    }
+    const isCallee = ({ name }: { name: string }) => name === this.calleeOf(block);
+    if (block.type === "playbook") {
+      const child = this.catalogue.inputPlaybooks?.find(isCallee);
+      return child && { kind: "playbook", type: "data", inputs: child.inputs };
+    }
+    const found = block.type === "utility" ? this.catalogue.functions?.find(isCallee) : undefined;
+    // An earlier catalogue has only the names of its inputs.
+    if (typeof found?.description !== "string") return undefined;
+    const inputs = found.parameters.map(({ name, contains, isList, description, placeholder }) => ({
+      name,
+      contains,
+      isList: isList === true,
+      description: description ?? "",
+      placeholder: placeholder ?? "",
+    }));
+    return { kind: "function", description: found.description, inputs };
   }
 }
 

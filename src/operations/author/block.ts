@@ -1,4 +1,5 @@
 // The clipboard's commands. Each loads what it needs when it runs, so that decoding does not pay for building.
+
 import * as z from "zod";
 import { type Envelope, playbookIn } from "../../author/clipboard/envelope.ts";
 import { decodePayload, encodePayload } from "../../author/clipboard/payload.ts";
@@ -9,6 +10,7 @@ import { count } from "../../platform/text.ts";
 import { branchLabels, describeBlock } from "../../playbook/describe.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { parseJson } from "../../playbook/parse.ts";
+import { catalogue, instanceFormsFor } from "./forms.ts";
 import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const payloadText = ({ payload }: { payload: string }) => payload;
@@ -103,7 +105,9 @@ const build = defineOperation({
       .union([z.string(), mapping])
       .describe("One block, {type, name, ...}, or several, {NAME: {type, next, ...}}, as YAML, a file or -."),
     soar,
+    catalogue,
   }),
+  shellFields: ["catalogue"],
   command: {
     words: "block build",
     positionals: ["blocks"],
@@ -113,12 +117,12 @@ const build = defineOperation({
     ],
   },
 
-  async run({ blocks, soar }, context) {
+  async run({ blocks, soar, catalogue }, context) {
     const [{ builtPayload }, typed] = await Promise.all([
       import("../../project/payloads.ts"),
       typedOf(blocks, "blocks", context),
     ]);
-    return builtPayload(typed, { soar }, context);
+    return builtPayload(typed, { soar, instanceForms: instanceFormsFor(context, { catalogue }) }, context);
   },
   text: payloadText,
 });

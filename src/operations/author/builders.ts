@@ -1,10 +1,14 @@
 // One-block builders under the names and parameters that splunk-soar-mcp gave them. Each only translates to a short form.
+
 import * as z from "zod";
 import type { Envelope } from "../../author/clipboard/envelope.ts";
-import { defineOperation } from "../../gate/operation.ts";
+import { filled } from "../../author/patch.ts";
+import { mayRead } from "../../gate/access.ts";
+import { defineOperation, type Operation } from "../../gate/operation.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { renumberBlocks } from "../../refactor/rename.ts";
+import { instanceFormsFor } from "./forms.ts";
 import { mapping, typedOf } from "./input.ts";
 
 const text = z.string();
@@ -24,7 +28,7 @@ function builder<Shape extends z.ZodRawShape>(
   shape: Shape,
   { type, what, defaultId, short, adjust }: Builder<z.output<z.ZodObject<Shape>>>,
 ) {
-  return defineOperation({
+  const operation: Operation = defineOperation({
     name: `soar_build_${type}_block`,
     description: `Make a pasteable ${what}.`,
     toolset: "vpe",
@@ -47,10 +51,15 @@ function builder<Shape extends z.ZodRawShape>(
         adjust?.(node, input);
       };
       const { builtPayload } = await import("../../project/payloads.ts");
-      return builtPayload(await typedOf(block, "block", context), { adjust: finish }, context);
+      // These tools are also served to callers who may read no file.
+      const { permissions, caller } = context.gate;
+      const readsFiles = permissions.files !== "none" && mayRead(operation, permissions, caller);
+      const options = { adjust: finish, readsFiles, instanceForms: instanceFormsFor(context, { readsFiles }) };
+      return builtPayload(await typedOf(block, "block", context), options, context);
     },
     text: ({ payload }) => payload,
   });
+  return operation;
 }
 
 const formInput = z.looseObject({
@@ -74,8 +83,8 @@ export default [
     {
       name: text,
       action_name: text,
-      connector: text,
-      connector_id: id,
+      connector: text.optional(),
+      connector_id: id.optional(),
       connector_configs: texts,
       parameters: mapping,
       required_parameters: z.array(z.union([text, z.looseObject({ field: text })])).optional(),
@@ -119,7 +128,7 @@ export default [
       name: text,
       cf_name: text,
       cf_repo: text,
-      fields: z.array(formInput),
+      fields: z.array(formInput).default([]),
       values: mapping,
       description: text.default(""),
     },
@@ -134,13 +143,12 @@ export default [
       }),
       adjust(node, { cf_name, fields, description }) {
         const form = (node as Block<"utility">).data.utilities?.[cf_name];
-        Object.assign(form ?? {}, { description });
-        for (const { name, description = "", placeholder = "", required = false } of fields)
-          Object.assign(form?.fields?.find((field) => field.name === name) ?? {}, {
-            description,
-            placeholder,
-            required,
-          });
+        Object.assign(form ?? {}, filled({ description }));
+        for (const { name, description, placeholder, required } of fields)
+          Object.assign(
+            form?.fields?.find((field) => field.name === name) ?? {},
+            filled({ description, placeholder, required }),
+          );
       },
     },
   ),

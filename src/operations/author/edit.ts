@@ -2,10 +2,15 @@ import * as z from "zod";
 import { changeLines } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
-import { InputError } from "../../platform/errors.ts";
+import { ExitCode, InputError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
-import { editPlaybook } from "../../project/edit.ts";
+import type { Style } from "../../platform/terminal.ts";
+import { count } from "../../platform/text.ts";
+import { type EditResult, editPlaybooks } from "../../project/edit.ts";
+import type { ManyResult } from "../../project/edit-many.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
+import { batchExitCode, tallyOf } from "../batch.ts";
+import { catalogue, instanceFormsFor } from "./forms.ts";
 import { mapping, textOf, typedOf } from "./input.ts";
 
 export default defineOperation({
@@ -19,37 +24,67 @@ export default defineOperation({
   toolset: "author",
   effect: "write-files",
   input: z.object({
-    path: z.string().describe("The playbook's .json or .py."),
+    path: z.string().describe("The playbook's .json or .py; with where, a folder."),
     edits: z.union([z.string(), mapping, z.array(mapping)]).describe("One edit or a list, as YAML, a file or -."),
     dry_run: z.boolean().optional().describe("Write nothing."),
+    where: z.string().optional().describe("A query on blocks. An edit that names no block is made for each match."),
+    catalogue,
   }),
+  shellFields: ["catalogue"],
   command: {
     words: "edit",
     positionals: ["path", "edits"],
     examples: [
       "Phishing_Triage.json '{op: rename, name: block_url, to: block_link}' --dry-run",
       "Phishing_Triage.json edits.yaml",
+      `fixtures/playbooks '{op: set, block: {asset: proxy_dev}}' --where "assets.includes('proxy_prod')" --dry-run`,
     ],
   },
 
-  async run({ path, edits, dry_run }, context) {
-    const [loaded, typed] = [await loadOnePlaybook(path, context), await typedOf(edits, "edits", context)];
-    if (loaded.pair.origin !== "disk" && !dry_run)
-      throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
-
+  async run(
+    { path, edits: given, dry_run, where, catalogue },
+    context,
+  ): Promise<EditResult | { playbooks: ManyResult[] }> {
+    const edits = await typedOf(given, "edits", context);
     // A payload may be named by its file.
-    for (const edit of [typed.value].flat())
+    for (const edit of [edits.value].flat())
       if (isObject(edit) && typeof edit.payload === "string")
         edit.payload = (await textOf(edit.payload, "payload", context)).text;
 
-    return editPlaybook(loaded, typed, { dry_run }, context);
+    const options = { dry_run, instanceForms: instanceFormsFor(context, { catalogue }) };
+    if (where !== undefined)
+      return (await import("../../project/edit-many.ts")).editMatching({ path, where, edits }, options, context);
+    const loaded = await loadOnePlaybook(path, context);
+    if (loaded.pair.origin !== "disk" && !dry_run)
+      throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
+    const [result] = await editPlaybooks([{ loaded, edits }], options, context);
+    return result as EditResult;
   },
 
-  text: ({ path, status, changes, notes, findings }, style) =>
-    [
-      ...changeLines(changes, style),
-      ...notes.map((note) => `${style.warn("note")} ${note}`),
-      ...findings.flatMap((finding) => findingLines(finding, style)),
-      style.bold(`${path}: ${status === "dry-run" ? "not written (dry run)" : status}`),
-    ].join("\n"),
+  text(result, style) {
+    if (!("playbooks" in result)) return [...detailLines(result, style), style.bold(statusLine(result))].join("\n");
+    const { playbooks } = result;
+    const lines = playbooks.flatMap((entry) =>
+      "message" in entry
+        ? `${entry.path}: ${(entry.status === "skipped" ? style.warn : style.bad)(entry.status)}: ${entry.message}`
+        : [statusLine(entry), ...detailLines(entry, style).map((line) => `  ${line}`)],
+    );
+    const total =
+      playbooks.length > 0 ? `${count(playbooks.length, "playbook")}: ${tallyOf(playbooks)}` : "No block matches.";
+    return [...lines, style.bold(total)].join("\n");
+  },
+  exitCode: (result) => ("playbooks" in result ? batchExitCode(result, ["refused"]) : ExitCode.ok),
 });
+
+function statusLine({ path, status }: EditResult): string {
+  const reasons: Record<string, string> = { "dry-run": "dry run", "not-written": "another playbook failed" };
+  return `${path}: ${reasons[status] ? `not written (${reasons[status]})` : status}`;
+}
+
+function detailLines({ changes, notes, findings }: EditResult, style: Style): string[] {
+  return [
+    ...changeLines(changes, style),
+    ...notes.map((note) => `${style.warn("note")} ${note}`),
+    ...findings.flatMap((finding) => findingLines(finding, style)),
+  ];
+}

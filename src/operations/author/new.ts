@@ -8,6 +8,7 @@ import { InputError } from "../../platform/errors.ts";
 import { buildAll, type SpecSource } from "../../project/new.ts";
 import { findSpecFiles, looksLikeSpec } from "../../sources/spec-files.ts";
 import { batchExitCode, batchText, refusedLine } from "../batch.ts";
+import { catalogue, instanceFormsFor } from "./forms.ts";
 import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const input = z.object({
@@ -16,6 +17,7 @@ const input = z.object({
   name: z.string().optional().describe("The playbook's name. Default: its spec file's."),
   out: z.string().optional().describe("The folder to write to. Default: the spec's."),
   soar,
+  catalogue,
   force: z.boolean().optional().describe("Replace a playbook that was changed since it was built."),
 });
 
@@ -34,6 +36,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
   toolset: "author",
   effect: "write-files",
   input,
+  shellFields: ["catalogue"],
   command: {
     words: "new",
     positionals: ["paths"],
@@ -42,7 +45,12 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
 
   async run(options, context) {
     const release = options.soar === undefined ? undefined : releaseNamed(options.soar);
-    const playbooks = await buildAll(specsFor(options, context), release, options.force ?? false, context.workspace);
+    const instanceForms = instanceFormsFor(context, options);
+    const playbooks = await buildAll(
+      specsFor(options, context),
+      { release, force: options.force, instanceForms },
+      context,
+    );
     if (playbooks.length > 0) return { playbooks };
     throw new InputError(
       `No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,

@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { fetchCatalogue } from "../../ship/catalogue.ts";
-import { readCatalogue } from "../../ship/live-rules.ts";
+import { CATALOGUE_FILE, readCatalogue } from "../../ship/catalogue-file.ts";
 import { connectSoar } from "../../soar/client.ts";
 
 export default defineOperation({
   name: "soar_save_catalogue",
   description:
-    "Save the names and shapes of an instance's assets, actions, custom functions, lists and labels, for `check --catalogue` offline. It holds no secret.",
+    "Save the names and shapes of an instance's assets, actions, functions, lists, labels, roles and the like, to check and fill blocks offline. It holds no secret.",
   toolset: "ship",
   effect: "read",
   writesFiles: true,
-  input: z.object({ out: z.string().default("soar-catalogue.json").describe("The file to write.") }),
+  input: z.object({ out: z.string().default(CATALOGUE_FILE).describe("The file to write.") }),
   command: { words: "soar catalogue save", positionals: ["out"], examples: ["prod-catalogue.json --instance prod"] },
 
   async run({ out }, context) {
