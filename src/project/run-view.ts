@@ -68,7 +68,7 @@ function summaryOf(run: RunResult, visits: Visit[], { name, drawn }: Shown, key:
   const where = ({ playbook, block }: Place) =>
     playbook === name ? linkToBlock(block, drawn?.playbook, key) : html`<b>${playbook}/${block}</b>`;
   const lines = (entries: (Place & { message: string })[]) =>
-    entries.slice(0, VALUES_SHOWN).map((entry) => html`<p>${where(entry)}: ${entry.message}</p>`);
+    entries.map((entry) => html`<p>${where(entry)}: ${entry.message}</p>`);
   const folded = (title: string, entries: (Place & { message: string })[]) =>
     entries.length > 0 && fold(`${title} (${entries.length})`, lines(entries));
   const { message, stalled, outputs, unused_mocks, container, artifacts, notes, comments, pins } = run;

@@ -149,8 +149,8 @@ export class Viewer {
 
   /** What failed, else what is listed, else the top of the picture. */
   private firstSights(): SVGGElement[] {
-    const failed = all<SVGGElement>(this.frame, '[data-block][data-mark="failed"]');
     const listed = this.listed.flatMap((id) => this.blocks.get(id) ?? []);
+    const failed = listed.filter(({ dataset }) => dataset.mark === "failed");
     const highest = [...this.blocks.values()].sort((a, b) => boxOf(a).y - boxOf(b).y).slice(0, 1);
     return [failed, listed].find((blocks) => blocks.length > 0) ?? highest;
   }

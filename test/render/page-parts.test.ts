@@ -5,6 +5,7 @@ import { hunkOf, pythonOf } from "../../src/render/page/code.ts";
 import { add, edited, named, RUNS } from "../diff/versions.ts";
 import { Scratch } from "../support/cli.ts";
 import { format } from "../support/graphs.ts";
+import { connect } from "../support/mcp.ts";
 
 const textIn = (markup: unknown) =>
   String(markup)
@@ -71,4 +72,21 @@ test("a page that is printed, and so searched for secrets once more, is the page
   scratch.run(["diff", "a.json", "b.json", "--out", "page.html"]);
   expect(scratch.read("page.html")).not.toContain("Xq7");
   expect(scratch.run(["diff", "a.json", "b.json", "--format", "html"]).stdout).toBe(scratch.read("page.html"));
+});
+
+test("an assistant can have the page of tests written, without the secrets of their scenarios", async () => {
+  const scratch = new Scratch();
+  scratch.write("custom_functions/login.py", "def login(password=None, **kwargs):\n    return {'said': password}\n");
+  const tests = [
+    { name: "<b>logs in", given: { inputs: { password: "Xq7-given" } }, expect: { outputs: { said: "" } } },
+  ];
+  scratch.write("login.test.yaml", JSON.stringify({ version: 1, playbook: "custom_functions/login.py", tests }));
+  const { call } = await connect(scratch.root, ["--workspace", "."]);
+  expect((await call("playbook_test", { out: "tests.html" })).text).toContain("tests.html: written");
+  const page = scratch.read("tests.html");
+  expect([textIn(page).includes("<b>logs in"), page.includes("«redacted»"), page.includes("Xq7")]).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });

@@ -45,7 +45,7 @@ export default defineOperation({
   effect: "run-code",
   input,
   writingFields: ["generate", "out", "update"],
-  shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout", "force"],
+  shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout", "force", "catalogue"],
   command: {
     words: "test",
     positionals: ["paths"],
