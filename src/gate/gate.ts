@@ -110,7 +110,7 @@ function contextOf(
     runSettings: async () => (await gate.config()).read((await import("./run-settings.ts")).RUN_SETTINGS),
     askInPerson: async (lines) => frontend.ask?.({ lines, inPerson: true }),
     redact,
-    conceal: (data) => governedSoFar()?.conceal(data) ?? local?.learn(data) ?? 0,
+    conceal: (data, isWanted) => governedSoFar()?.conceal(data, isWanted) ?? local?.learn(data, isWanted) ?? 0,
     remark: (text) => frontend.remark(redact(text)),
     trace: (line) => frontend.trace?.(redact(line)),
     progress: (done, total, message) => frontend.progress(done, total, message && redact(message)),

@@ -2,6 +2,7 @@
 
 import { isSecretName } from "../languages/secrets/names.ts";
 import { describeError, ExitCode, InputError, RefusedError } from "../platform/errors.ts";
+import { nestsTooDeeply } from "../platform/json.ts";
 import { LIMITS } from "../platform/limits.ts";
 import { isReadOnly, mayRead, type Permissions, USE_BROKER, writesFiles } from "./access.ts";
 import { HeldError, type PendingCall } from "./approval/pending-call.ts";
@@ -20,7 +21,7 @@ import { decisionOf } from "./policy/decide.ts";
 import { REDACTED, type Redactor } from "./redact.ts";
 import { Scope } from "./scope.ts";
 import { injectionsIn } from "./untrusted.ts";
-import { type Arguments, nestsTooDeeply } from "./validate.ts";
+import type { Arguments } from "./validate.ts";
 
 type Fields = Partial<Entry>;
 
@@ -73,7 +74,7 @@ export class GovernedCall {
     return {
       config: this.governance.config,
       scope: this.scope,
-      conceal: (data) => this.conceal(data),
+      conceal: (data, isWanted) => this.conceal(data, isWanted),
       credential: gate.caller.credential,
       headers: gate.caller.headers,
     };
@@ -138,8 +139,8 @@ export class GovernedCall {
     return this.redactor.data(data);
   }
 
-  conceal(data: unknown): number {
-    return this.redactor.learn(data);
+  conceal(data: unknown, isWanted?: (secret: string) => boolean): number {
+    return this.redactor.learn(data, isWanted);
   }
 
   private redactBut(fields: string[], result: unknown): unknown {

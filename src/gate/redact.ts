@@ -46,12 +46,12 @@ export class Redactor {
   }
 
   /** From now on, the secrets in this data are hidden wherever they stand, in JSON and HTML too. Gives their number. */
-  learn(data: unknown): number {
+  learn(data: unknown, isWanted = (_secret: string) => true): number {
     const found = new Set<string>();
     const scout = new Redactor({ ...this.options, numbered: false, onlyOnceLearnt: false });
     scout.found = found;
     scout.data(data);
-    for (const secret of found) this.learnt.add(secret);
+    for (const secret of found) if (isWanted(secret)) this.learnt.add(secret);
     return found.size;
   }
 

@@ -1,17 +1,11 @@
 import type * as z from "zod";
 import { InputError } from "../platform/errors.ts";
-import { LIMITS } from "../platform/limits.ts";
 import { didYouMean } from "../platform/text.ts";
 
 export type Arguments = Record<string, unknown>;
 
 export function isLoose(schema: z.ZodObject): boolean {
   return schema.def.catchall !== undefined && schema.def.catchall._zod.def.type !== "never";
-}
-
-export function nestsTooDeeply(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth > LIMITS.jsonDepth || Object.values(value).some((item) => nestsTooDeeply(item, depth + 1));
 }
 
 export function refuseUnknown(given: Arguments, fields: string[]): void {

@@ -110,6 +110,12 @@ export class Config {
     return urls.length === 0 || urls.includes(this.read(section).url as string) ? this.instance : undefined;
   }
 
+  /** The instances that give a section a URL. */
+  instancesWith({ name: section }: { name: string }): string[] {
+    const all = this.sources.files.flatMap(({ content }) => Object.entries(content.instances));
+    return [...new Set(all.flatMap(([name, sections]) => (sections?.[section]?.url === undefined ? [] : name)))];
+  }
+
   /** What found files alone say, for an owner that takes from them whatever is stricter. */
   readFound<Schema extends z.ZodObject>(section: Section<Schema>): z.output<Schema> {
     return parse(

@@ -83,8 +83,7 @@ export class SoarClient {
     this.scope = scope;
     this.instance = config.instanceOf(SOAR_SETTINGS);
     const { url, token, username, password } = this.settings;
-    if (!url)
-      throw new InputError("No SOAR is configured. Set SPLUNK_SOAR_URL and SPLUNK_SOAR_API, or try `soarctl sandbox`.");
+    if (!url) throw new InputError(whyNoSoar(config));
     this.url = url.replace(/(\/+rest)?\/*$/, "");
     this.http = connections.get(this.settings) ?? connectionTo(this.url, this.settings);
     connections.set(this.settings, this.http);
@@ -192,4 +191,11 @@ function connectionTo(baseUrl: string, settings: SoarSettings): HttpClient {
     timeoutMs: settings.timeout * 1000,
     concurrency: settings.concurrency,
   });
+}
+
+function whyNoSoar(config: Access["config"]): string {
+  const names = config.instancesWith(SOAR_SETTINGS);
+  return names.length > 0
+    ? `Choose a SOAR instance with --instance: ${names.join(", ")}. To have one chosen always, set default_instance in the config.`
+    : "No SOAR is configured. Set SPLUNK_SOAR_URL and SPLUNK_SOAR_API, or try `soarctl sandbox`.";
 }

@@ -3,7 +3,8 @@ import type { Caller } from "../soar/client.ts";
 
 /** Has the secrets in some data hidden wherever the answer quotes them, and gives their number. */
 export interface Concealer {
-  conceal(data: unknown): number;
+  /** A secret that is not wanted is hidden only beside its name. */
+  conceal(data: unknown, isWanted?: (secret: string) => boolean): number;
 }
 
 /** What finding playbooks needs from a call. Without a way outside, `soar:` names nothing. */

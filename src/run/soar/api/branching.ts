@@ -49,7 +49,9 @@ function matchesOf({ holds, sources }: Verdict): Matches {
   const results: unknown[] = [];
   for (const { datapath, kept } of holds ? sources : []) {
     const key = matchesKey(datapath);
-    bySource.set(key, [...new Set([...(bySource.get(key) ?? []), ...kept])]);
+    // A row that two comparisons keep counts once, but equal values of one input are rows of their own.
+    const earlier = new Set(bySource.get(key));
+    bySource.set(key, [...(bySource.get(key) ?? []), ...kept.filter((record) => !earlier.has(record))]);
     if (datapath.kind !== "artifact" && kept.length > 0)
       results.push({ name: datapath.block, [datapath.kind === "action_result" ? "action_results" : "matches"]: kept });
   }

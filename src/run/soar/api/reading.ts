@@ -1,5 +1,7 @@
 // Reading by datapath: `collect2` and its elders, and templates.
+
 import type { JsonObject } from "../../../platform/json.ts";
+import { typesOfCefField } from "../../../playbook/cef.ts";
 import { addressOf } from "../addresses.ts";
 import { parseRunDatapath, type RunDatapath } from "../classic-datapath.ts";
 import { readingOf } from "../journal.ts";
@@ -72,24 +74,10 @@ function piecesOf(run: PlaybookRun, args: JsonObject): Piece[] {
   });
 }
 
-/** The types of the standard CEF fields that playbooks search by type. An artifact's `cef_types` adds to them. */
-const CEF_TYPES: [field: RegExp, types: string[]][] = [
-  [/^(source|destination|device)(Translated)?Address$|^(src|dst|dvc)$/, ["ip"]],
-  [/HostName$|^deviceHostname$|^[sd]host$/, ["host name"]],
-  [/(Dns|Nt)Domain$/, ["domain"]],
-  [/UserName$|^[sd]user$/, ["user name"]],
-  [/MacAddress$/, ["mac address"]],
-  [/^requestURL$/, ["url"]],
-  [/^fileHash/, ["hash"]],
-  [/^fileName$/, ["file name"]],
-  [/^filePath$/, ["file path"]],
-  [/^vaultId$/, ["vault id"]],
-];
-
 function valuesOfType(run: PlaybookRun, types: unknown[], view: View): unknown[] {
   const values = inView(run, view).flatMap(({ cef, cef_types }) =>
     Object.entries(dictOf(cef)).flatMap(([field, value]) => {
-      const own = [...listOf(dictOf(cef_types)[field]), ...(CEF_TYPES.find(([name]) => name.test(field))?.[1] ?? [])];
+      const own = [...listOf(dictOf(cef_types)[field]), ...typesOfCefField(field)];
       return own.some((type) => types.includes(type)) ? listOf(value) : [];
     }),
   );
