@@ -37,6 +37,7 @@ export const JOBS: { title: string; commands: Record<string, string> }[] = [
       new: "Build a playbook from a YAML spec.",
       spec: "Turn playbooks into YAML specs.",
       edit: "Add, change, rename or remove blocks.",
+      rename: "Rename a thing, and change all that use it.",
       extract: "Move blocks into a new child playbook.",
       block: "Read and make the editor's clipboard payloads.",
     },

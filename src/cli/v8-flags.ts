@@ -4,7 +4,19 @@ import { subscribe } from "node:diagnostics_channel";
 import { existsSync, statSync } from "node:fs";
 
 const SERVERS = ["mcp", "guard", "sandbox"];
-const BATCHES = ["check", "drift", "compile", "spec", "pack", "query", "diff", "layout-only", "docs"];
+const BATCHES = [
+  "check",
+  "drift",
+  "compile",
+  "spec",
+  "pack",
+  "query",
+  "diff",
+  "layout-only",
+  "inventory",
+  "rename",
+  "docs",
+];
 const MANY_FILES = 50;
 
 const WASM_FLAGS = ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"];
@@ -17,7 +29,9 @@ const BATCH_FLAGS = [
 export function setV8Flags(command: string, paths: string[]): void {
   if (SERVERS.includes(command)) return;
   const isMany =
-    paths.length === 0 ? command === "check" || command === "drift" : paths.length > MANY_FILES || paths.some(isFolder);
+    paths.length === 0
+      ? ["check", "drift", "inventory"].includes(command)
+      : paths.length > MANY_FILES || paths.some(isFolder);
   // A batch may load WebAssembly on a second thread, where nobody listens.
   if (BATCHES.includes(command) && isMany) set([...WASM_FLAGS, ...BATCH_FLAGS]);
   else subscribe("soarctl:loading-wasm", () => set(WASM_FLAGS));

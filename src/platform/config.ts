@@ -111,7 +111,7 @@ export class Config {
   }
 
   /** The instances that give a section a URL. */
-  instancesWith({ name: section }: { name: string }): string[] {
+  instancesWith({ name: section }: Pick<Section<z.ZodObject>, "name">): string[] {
     const all = this.sources.files.flatMap(({ content }) => Object.entries(content.instances));
     return [...new Set(all.flatMap(([name, sections]) => (sections?.[section]?.url === undefined ? [] : name)))];
   }

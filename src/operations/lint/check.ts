@@ -57,7 +57,8 @@ export default defineOperation({
     const instance = needsCatalogue
       ? await (await import("../../ship/live-rules.ts")).liveInstance(context, options)
       : undefined;
-    const rules = instance ? rulesFor(instance) : [];
+    const saved = async () => (await import("../../ship/live-rules.ts")).savedFillingRules(context, options);
+    const rules = instance ? rulesFor(instance) : options.fix ? await saved() : [];
     if (options.explain === undefined)
       return checkPlaybooks(
         { ...options, rules, ...(options.run && { runAll: (pairs) => runAll(pairs, context, instance) }) },
