@@ -1,7 +1,7 @@
 // What a picture can say of a block or an arrow. Each mark has a word, a sign and a kind of line as well as a colour.
 import { COLOURS } from "./palette.ts";
 
-export type Mark = "added" | "removed" | "changed" | "taken" | "not-taken" | "failed" | "uncovered";
+export type Mark = "added" | "removed" | "changed" | "taken" | "not-taken" | "failed" | "stalled" | "uncovered";
 
 export interface MarkLook {
   word: string;
@@ -32,5 +32,6 @@ export const MARKS: Record<Mark, MarkLook> = {
     isCommon: true,
   },
   failed: { word: "failed", line: red, fill: redTint, width: 3, sign: "m-3-3l6 6m0-6l-6 6" },
+  stalled: { word: "stalled", line: amber, fill: amberTint, width: 3, sign: "m-2-3.5v7m4-7v7" },
   uncovered: { word: "uncovered", line: amber, fill: amberTint, width: 2.5, dashes: "6 4", sign: "m0-4v4.5m0 3.4v.1" },
 };

@@ -147,12 +147,13 @@ export class Viewer {
     this.isOpened = true;
   }
 
-  /** What failed, else what is listed, else the top of the picture. */
+  /** What failed or stalled, else what is listed, else the top of the picture. */
   private firstSights(): SVGGElement[] {
     const listed = this.listed.flatMap((id) => this.blocks.get(id) ?? []);
     const failed = listed.filter(({ dataset }) => dataset.mark === "failed");
     const highest = [...this.blocks.values()].sort((a, b) => boxOf(a).y - boxOf(b).y).slice(0, 1);
-    return [failed, listed].find((blocks) => blocks.length > 0) ?? highest;
+    const stalled = listed.filter(({ dataset }) => dataset.mark === "stalled");
+    return [failed, stalled, listed].find((blocks) => blocks.length > 0) ?? highest;
   }
 }
 

@@ -40,9 +40,9 @@ export interface Path {
 const OUTCOMES: Record<NonNullable<Visit["outcome"]>, [Mark, Html]> = {
   failed: ["failed", badge("failed", "bad")],
   raised: ["failed", badge("raised an exception", "bad")],
-  stalled: ["taken", badge("ended silently", "warn")],
+  stalled: ["stalled", badge("ended silently", "warn")],
   waiting: ["taken", badge("waiting", "warn")],
-  "never ran": ["not-taken", badge("never ran", "warn")],
+  "never ran": ["stalled", badge("never ran", "warn")],
 };
 
 export function pathOf({ name, playbook, details }: Drawn, { visits, branches, intro, key }: Path): Html {

@@ -39,6 +39,7 @@ const TONES: Record<Mark, Tone> = {
   taken: "good",
   "not-taken": "plain",
   failed: "bad",
+  stalled: "warn",
   uncovered: "warn",
 };
 
