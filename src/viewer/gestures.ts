@@ -13,7 +13,7 @@ export function followGestures(frame: HTMLElement, camera: Camera): void {
     if (button === 0) pointers.set(pointerId, { x, y });
     travelled = 0;
   });
-  frame.addEventListener("pointermove", ({ pointerId, buttons, x, y }) => {
+  frame.addEventListener("pointermove", ({ pointerId, pointerType, buttons, x, y }) => {
     const last = pointers.get(pointerId);
     if (!last || buttons === 0) return;
     pointers.set(pointerId, { x, y });
@@ -21,8 +21,9 @@ export function followGestures(frame: HTMLElement, camera: Camera): void {
     if (travelled < SLOP) return;
     frame.setPointerCapture(pointerId);
     const [, other] = [...pointers].find(([id]) => id !== pointerId) ?? [];
+    const scrollsPage = pointerType === "touch" && !frame.matches(":focus-within");
     if (other) camera.zoom(distance(other, { x, y }) / Math.max(1, distance(other, last)), other);
-    else camera.pan(x - last.x, y - last.y);
+    else camera.pan(x - last.x, scrollsPage ? 0 : y - last.y);
   });
   for (const type of ["pointerup", "pointercancel"] as const)
     frame.addEventListener(type, ({ pointerId }) => pointers.delete(pointerId));
