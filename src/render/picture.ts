@@ -37,8 +37,6 @@ export interface Marks {
   edgeMarks: ReadonlyMap<Edge, Mark>;
 }
 
-export { MARKS as MARK_COLOURS } from "./marks.ts";
-
 const LONGEST_NAME = 140;
 
 export function pictureOf(title: string, playbook: Playbook, marks?: Marks): Picture {

@@ -55,7 +55,7 @@ test("a wiki says of a playbook what starts it, what it takes and gives, what it
   expect(called).toMatch(/## Inputs\n\n- `url`[\s\S]*## Outputs\n\n- `verdict`[\s\S]*- \*\*fail\*\* wrong/);
   expect(site["playbooks/host_isolation.md"]).toMatch(/\*\*Not reached:\*\* \w/);
   expect(site["playbooks/close_duplicates.md"]).toContain("```mermaid");
-  expect(site["functions/defang_url.md"]).toMatch(/def defang_url[\s\S]*## Used by[\s\S]*\[Url_Reputation\]/);
+  expect(site["functions/defang_url.md"]).toMatch(/## Used by[\s\S]*\[Url_Reputation\][\s\S]*def defang_url/);
   expect(site["call-graph.md"]).toMatch(/```mermaid[^`]*Phishing Triage[^`]*Url Reputation[^`]*b0 --> b1/);
 });
 
@@ -108,6 +108,14 @@ test("a second run removes its own stale pages, and no other file", () => {
   expect(Object.keys(after)).not.toContain("playbooks/gone.html");
 });
 
+test("a mistyped path removes no page", () => {
+  const scratch = new Scratch();
+  scratch.add("from/a", small());
+  const before = build(scratch);
+  expect(scratch.run(["docs", "form", "--out", "site"]).stderr).toContain("form: no such file");
+  expect(filesIn(scratch, "site")).toEqual(before);
+});
+
 test("a user's file in a page's way stops the whole site, until --force", () => {
   const scratch = new Scratch();
   scratch.add("a", small());
@@ -133,6 +141,16 @@ test.each(["html", "markdown"])(
     expect(site.toLowerCase()).not.toContain(SECRET.toLowerCase());
   },
 );
+
+test("a password that is a word is hidden everywhere, unless the repository uses that word anyway", () => {
+  const scratch = new Scratch();
+  const logIn = (password: string) => action(`log_in_${password.length}`, "log in", "edge", { password });
+  scratch.add("holds", playbook([logIn("severity"), logIn("swordfish")]));
+  for (const name of ["a", "b", "c"]) scratch.add(name, small(name === "a" ? "severity swordfish" : "severity"));
+  const site = build(scratch);
+  expect(site["playbooks/a.html"]).toContain("severity «redacted");
+  expect(site["playbooks/holds.html"]).not.toMatch(/severity|swordfish/);
+});
 
 function hostile(): Scratch {
   const scratch = new Scratch();

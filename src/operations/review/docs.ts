@@ -2,7 +2,6 @@ import { join } from "node:path";
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { count } from "../../platform/text.ts";
-import { pathAndName } from "../../project/batch.ts";
 import { readRepository } from "../../project/site/read-repository.ts";
 import { subjectsOf } from "../../project/site/subjects.ts";
 import { writeSite } from "../../project/site/write-site.ts";
@@ -41,22 +40,19 @@ export default defineOperation({
     const members = repository.read.map(({ member }) => member);
     // The gate records a run of code by this field, so an assistant must ask for one.
     const tested = await testsOf(members, tests ? tests === "run" : context.shell, context);
-    const { subjects, byPath } = subjectsOf(repository, tested, context.redact);
+    const { subjects, entries } = subjectsOf(repository, tested, context.redact);
     const files = writeSite(filesOf(subjects, format), target, context.workspace);
     const place = (page: string) => join(target.out, fileOf(page, format));
-    const pageOf = (path: string) => place(byPath.get(path)?.page ?? "index");
     return {
       index: place("index"),
       holds: tallyOf(subjects.filter(({ file }) => file !== undefined)),
       files,
-      playbooks: [
-        ...members.map(({ path, name }) => ({ path, name, status: "written" as const, page: pageOf(path) })),
-        ...repository.unreadable.map(({ pair, ...failure }) => ({
-          ...pathAndName(pair),
-          ...failure,
-          page: pageOf(pair.path),
-        })),
-      ],
+      playbooks: entries.map(({ path, subject: { name, page }, failure }) => ({
+        path,
+        name,
+        ...(failure ?? { status: "written" as const }),
+        page: place(page),
+      })),
     };
   },
 

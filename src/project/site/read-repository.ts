@@ -1,10 +1,10 @@
 // Reads and checks everything that a site shows. All is read before any page is made, since a page names its callers,
 // and a secret that one file gives away must be hidden in the others too.
 import type { Finding } from "../../lint/rule.ts";
+import { InputError } from "../../platform/errors.ts";
 import { grouped } from "../../platform/grouped.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { blocksOf } from "../../playbook/blocks.ts";
-import { concealSecretsIn } from "../../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../../sources/context.ts";
 import { findPairs } from "../../sources/find.ts";
 import type { Loaded } from "../../sources/load.ts";
@@ -17,6 +17,7 @@ import { type Inventory, inventoryOf } from "../inventory/inventory.ts";
 import { type Member, memberOf } from "../inventory/members.ts";
 import { Project } from "../project.ts";
 import { findTargets } from "../targets.ts";
+import { concealAcross } from "./secrets.ts";
 
 export interface Read {
   /** A classic playbook has its graph, like a modern one. */
@@ -27,7 +28,7 @@ export interface Read {
 
 export interface Repository {
   read: Read[];
-  unreadable: ({ pair: Pair } & Failure)[];
+  unreadable: { pair: Pair; failure: Failure }[];
   inventory: Inventory;
 }
 
@@ -47,18 +48,25 @@ export async function readRepository(paths: string[], context: SourceContext & C
     const result = targets.has(loaded.pair) ? check(loaded) : undefined;
     const findings = result && "findings" in result ? result.findings : [];
     const shown = loaded.kind === "classic" ? withClassicGraph(loaded) : loaded;
-    concealSecretsIn([shown], context);
     return { status: "read", member: memberOf(loaded), findings, loaded: lightened(shown) };
   };
   const { playbooks } = requirePlaybooks(await visitPairs(pairs, visit), paths, context);
   const byPath = new Map(pairs.map((pair) => [pair.path, pair]));
+  const unreadable = playbooks.flatMap(({ path, name: _, ...failure }) =>
+    "message" in failure ? { pair: byPath.get(path) as Pair, failure } : [],
+  );
+  // Going on after a mistyped path would remove all its pages.
+  const mistaken = unreadable.find(({ pair }) => paths.includes(pair.stem) && pair.stem === pair.path);
+  if (mistaken) throw new InputError(mistaken.failure.message);
   const read = withoutArchivedCopies(playbooks.filter((entry) => "member" in entry));
+  concealAcross(
+    read.map(({ loaded }) => loaded),
+    context,
+  );
   const members = read.map(({ member }) => member);
   return {
     read,
-    unreadable: playbooks.flatMap((entry) =>
-      "message" in entry ? { ...entry, pair: byPath.get(entry.path) as Pair } : [],
-    ),
+    unreadable,
     inventory: inventoryOf(members, await CallGraph.of(members, context.workspace, project)),
   };
 }

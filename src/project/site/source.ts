@@ -3,6 +3,7 @@ import { type JsonObject, objectsIn } from "../../platform/json.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
+import { branchesOf } from "../../render/page/path.ts";
 import { type Marks, pictureOf } from "../../render/picture.ts";
 import { type Port, type Source, SUBJECT_KINDS, type Tests } from "../../render/site/subjects.ts";
 import { blockDetailsOf } from "../block-details.ts";
@@ -85,16 +86,13 @@ function portOf(port: JsonObject): Port {
 
 function gapsIn(graph: Graph, tests: Tested | undefined): Marks {
   const { blocks = [], branches = [] } = tests?.missed ?? {};
-  const blockOf = (name: string) => graph.ownerOf(name)?.block ?? [];
-  const edges = branches.flatMap(({ block, branch }) =>
-    [blockOf(block)]
-      .flat()
-      .flatMap((from) =>
-        graph.edgesFrom(from).filter(({ conditions }) => conditions?.some(({ index }) => (index ?? 0) + 1 === branch)),
-      ),
-  );
+  const blockOf = (name: string) => graph.ownerOf(name)?.block;
+  const edges = branches.flatMap(({ block, branch }) => {
+    const from = blockOf(block);
+    return from ? graph.edgesFrom(from).filter((edge) => branchesOf(edge).includes(branch)) : [];
+  });
   return {
-    blockMarks: new Map(blocks.flatMap(blockOf).map(({ id }) => [id, "uncovered"])),
+    blockMarks: new Map(blocks.flatMap((name) => blockOf(name) ?? []).map(({ id }) => [id, "uncovered"])),
     edgeMarks: new Map(edges.map((edge) => [edge, "uncovered"])),
   };
 }

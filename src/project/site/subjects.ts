@@ -5,9 +5,10 @@ import { slashed } from "../../platform/workspace.ts";
 import { blocksOf } from "../../playbook/blocks.ts";
 import { namedBy } from "../../refactor/named-settings.ts";
 import { givePages } from "../../render/site/addresses.ts";
-import { SUBJECT_KINDS, type Subject, type SubjectKind } from "../../render/site/subjects.ts";
+import { type Source, SUBJECT_KINDS, type Subject, type SubjectKind } from "../../render/site/subjects.ts";
 import type { Loaded } from "../../sources/load.ts";
 import { type Pair, withoutExtension } from "../../sources/pair.ts";
+import { type Failure, failureOf } from "../batch.ts";
 import { calledName } from "../inventory/call-graph.ts";
 import { isCalleeKind } from "../inventory/members.ts";
 import type { Repository } from "./read-repository.ts";
@@ -15,29 +16,45 @@ import { type Redact, sourceOf, type Tested } from "./source.ts";
 
 const BY_NAME = new Intl.Collator("en", { numeric: true });
 
-/** `tests` and `byPath` go by the path of a playbook's or function's file. */
+/** What became of one playbook's or function's files. */
+export interface Entry {
+  path: string;
+  subject: Subject;
+  failure?: Failure;
+}
+
+/** `tests` go by the path of a playbook's or function's file. */
 export function subjectsOf(
   { read, unreadable, inventory }: Repository,
   tests: Map<string, Tested>,
   redact: Redact,
-): { subjects: Subject[]; byPath: Map<string, Subject> } {
+): { subjects: Subject[]; entries: Entry[] } {
   const subjects: Subject[] = [];
   const add = (kind: SubjectKind, name: string, more: Partial<Subject>) => {
     const subject = { kind, name: redact(name), page: "", uses: [], usedBy: [], ...more };
     subjects.push(subject);
     return subject;
   };
-  const byPath = new Map<string, Subject>();
+  const entries: Entry[] = [];
+  const addFile = (kind: SubjectKind, name: string, path: string, pair: Pair, content: Source | Failure) => {
+    const failure = "message" in content ? content : undefined;
+    const about = failure ? { error: redact(withoutFolder(failure.message, pair)) } : { source: content as Source };
+    entries.push({ path, failure, subject: add(kind, name, { file: redact(fileOf(pair)), ...about }) });
+  };
   for (const one of read) {
     const { kind, name, path, pair } = one.member;
-    byPath.set(path, add(kind, name, { file: redact(fileOf(pair)), source: sourceOf(one, tests.get(path), redact) }));
+    try {
+      addFile(kind, name, path, pair, sourceOf(one, tests.get(path), redact));
+    } catch (error) {
+      addFile(kind, name, path, pair, failureOf(error, path));
+    }
   }
-  for (const { pair, message } of unreadable) {
+  for (const { pair, failure } of unreadable) {
     const kind = /(^|\/)custom_functions\//.test(pair.stem) ? "functions" : "playbooks";
-    const about = { file: redact(fileOf(pair)), error: redact(withoutFolder(message, pair)) };
-    byPath.set(pair.path, add(kind, posix.basename(slashed(pair.stem)).normalize(), about));
+    addFile(kind, posix.basename(slashed(pair.stem)).normalize(), pair.path, pair, failure);
   }
 
+  const byPath = new Map(entries.map(({ path, subject }) => [path, subject]));
   const broken = grouped(
     subjects.filter(({ error }) => error),
     ({ kind, name }) => `${kind} ${name}`,
@@ -61,7 +78,7 @@ export function subjectsOf(
     SUBJECT_KINDS.indexOf(a.kind) - SUBJECT_KINDS.indexOf(b.kind) || BY_NAME.compare(a.name, b.name);
   for (const { usedBy } of subjects) usedBy.sort((a, b) => order(a.user, b.user));
   givePages(subjects.sort(order));
-  return { subjects, byPath };
+  return { subjects, entries };
 }
 
 function blocksByUse(loaded: Loaded): Map<string, { id: string }[]> {

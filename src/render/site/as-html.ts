@@ -40,6 +40,8 @@ function partOf(part: Part, top: string): Content {
     const python = pythonOf(part.python, { firstLine: 1 });
     return part.foldedAs ? fold(part.foldedAs, python) : python;
   }
+  if ("wide" in part)
+    return html`<div class="beside"><div>${partOf(part.narrow, top)}</div><div>${partOf(part.wide, top)}</div></div>`;
   if ("table" in part)
     return listOf({ ...part.table, rows: part.table.rows.map((row) => ({ ...row, cells: row.cells.map(line) })) });
   const { intro, panels, ...view } = part.view;

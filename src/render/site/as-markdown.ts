@@ -35,6 +35,7 @@ function paragraphsOf(part: Part, top: string): string[] {
   if ("facts" in part)
     return [listOf(part.facts.map(([label, value]) => line(value) && `**${label}:** ${lineOf(value, top)}`))];
   if ("python" in part) return [part.foldedAs ? `## ${part.foldedAs}` : "", blockOf("python", part.python)];
+  if ("wide" in part) return paragraphsOf([part.narrow, part.wide], top);
   if ("view" in part) return viewOf(part.view, top);
   const { columns, rows } = part.table;
   const cells = rows.map(({ cells }) => cells.map((cell) => lineOf(cell, top)));

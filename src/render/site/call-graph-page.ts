@@ -90,12 +90,15 @@ function viewOf(title: string, calls: Use[], key: string): Part {
       paragraph: [linkTo(subject), subject.source?.description && { aside: openingOf(subject.source.description) }],
     },
   }));
-  return { view: { picture: { title, shapes: [...shapes.values()], arrows }, key, panels } };
+  return { view: { picture: { title, shapes: [...shapes.values()], arrows }, key, noun: "name", panels } };
 }
 
 /** Callers stand above what they call, and each near the first of its callers. */
 function placed(calls: Use[]): Map<Subject, Shape> {
   const depths = depthsOf(calls.map(({ user, used }) => ({ from: user, to: used })));
+  // What nothing calls stands just above the first thing that it calls.
+  for (const [user, own] of grouped(calls, ({ user }) => user))
+    if (!depths.has(user)) depths.set(user, Math.min(...own.map(({ used }) => depths.get(used) ?? 1)) - 1);
   const members = [...new Set(calls.flatMap(({ user, used }) => [user, used]))];
   const layers = [...grouped(members, (member) => depths.get(member) ?? 0)].sort(([a], [b]) => a - b);
   const namesakes = grouped(members, ({ name }) => name);

@@ -27,6 +27,8 @@ export type Part =
   | { facts: [label: string, value: Words][] }
   | { items: Words[] }
   | { python: string; foldedAs?: string }
+  /** Where there is room, side by side. */
+  | { narrow: Part; wide: Part }
   | { table: Table }
   | { view: View };
 
@@ -41,6 +43,8 @@ export interface View {
   picture: Picture;
   /** Tells apart the views of one page. */
   key?: string;
+  /** What its shapes are, if not blocks. */
+  noun?: string;
   intro?: Part;
   panels: { id: string; notes?: Part; details?: BlockDetails; markedLines?: number[] }[];
 }

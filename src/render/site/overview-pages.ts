@@ -1,7 +1,7 @@
 // The two lists of a site: what the repository holds, and what it needs from outside.
 import { count } from "../../platform/text.ts";
 import { type Document, joined, SECTIONS, type Table, type Words } from "./document.ts";
-import type { Subject, SubjectKind } from "./subjects.ts";
+import type { Subject } from "./subjects.ts";
 import { findingBadges, folderOf, isCallable, linkTo, nounOf, openingOf, testsBadge, testsState } from "./wording.ts";
 
 const NAMES_SHOWN = 3;
@@ -37,7 +37,7 @@ export function dependenciesPage(subjects: Subject[]): Document {
 function indexRow(subject: Subject): Table["rows"][number] {
   const { source, error, uses, isUnused } = subject;
   const { description = "", findings = [], tags = [], labels = [], category, tests } = source ?? {};
-  const namesOf = (kind: SubjectKind) => uses.flatMap(({ used }) => (used.kind === kind ? used.name : []));
+  const apps = uses.flatMap(({ used }) => (used.kind === "apps" ? used.name : []));
   const [type, folder] = [source?.type ?? "unreadable", folderOf(subject)];
   const purpose = openingOf(error ?? description);
   const shownFolder = folder !== "custom_functions/" && folder;
@@ -52,7 +52,7 @@ function indexRow(subject: Subject): Table["rows"][number] {
     cells: [
       [linkTo(subject), shownFolder ? [" ", { code: shownFolder }] : undefined, purpose && { aside: purpose }],
       error ? { badge: type, tone: "bad" } : type,
-      firstOf(namesOf("apps")),
+      firstOf(apps),
       findingBadges(findings),
       testsBadge(tests),
     ],
@@ -60,9 +60,8 @@ function indexRow(subject: Subject): Table["rows"][number] {
       Type: [type],
       Category: category ? [category] : [],
       Label: labels,
-      App: namesOf("apps"),
-      Asset: namesOf("assets"),
-      Folder: folder ? [folder] : [],
+      App: apps,
+      Folder: shownFolder ? [shownFolder] : [],
       Findings: findings.length > 0 ? findings.map(({ severity }) => `${severity}s`) : ["none"],
       Tests: [testsState(tests)],
       Callers: [subject.usedBy.length > 0 ? "called" : isUnused ? "unused" : "starts by itself"],

@@ -42,10 +42,9 @@ function bodyOf(subject: Subject): Part {
   const { source } = subject;
   if (!source) return [absenceOf(subject), usersOf(subject)];
   const { graph, description, python } = source;
-  const about = aboutOf(subject, source);
-  if (!graph)
-    return [{ written: description }, about, python !== "" && [{ heading: "Code" }, { python }], usersOf(subject)];
-  const intro = [{ written: description }, about, python !== "" && { python, foldedAs: "Code outside the blocks" }];
+  const about = [{ written: description }, aboutOf(subject, source)];
+  if (!graph) return { narrow: [about, usersOf(subject)], wide: python !== "" && [{ heading: "Code" }, { python }] };
+  const intro = [about, python !== "" && { python, foldedAs: "Code outside the blocks" }];
   return { view: { picture: graph.picture, intro, panels: panelsOf(subject, source) } };
 }
 
