@@ -22,7 +22,7 @@ export function filledComparisons(condition: Condition): Comparison[] {
 
 /** Operators such as `is empty` have no right side. */
 export function isUnary(operator: Comparison["op"]): boolean {
-  return operator?.startsWith("is ") === true;
+  return typeof operator === "string" && operator.startsWith("is ");
 }
 
 export function describeCondition(condition: Condition): string {
