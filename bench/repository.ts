@@ -3,11 +3,13 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { hunksBetween } from "../src/platform/hunks.ts";
 import { Workspace } from "../src/platform/workspace.ts";
 import { soarJson } from "../src/playbook/json.ts";
 import { type Inventory, takeInventory } from "../src/project/inventory/inventory.ts";
 import { rename } from "../src/project/rename/rename.ts";
 import type { Request } from "../src/project/rename/renaming.ts";
+import { ARCHIVE } from "../src/sources/pair.ts";
 import { printTable } from "./corpus-files.ts";
 import { scratch, soarctl } from "./timing.ts";
 
@@ -56,6 +58,7 @@ function requestsFor(inventory: Inventory, texts: Map<string, string>): Request[
   const byUse = (kind: "asset" | "playbook" | "function" | "list" | "label") =>
     inventory[`${kind}s`]
       .filter(({ path }) => (path && texts.has(path)) || (kind !== "playbook" && kind !== "function"))
+      .filter(({ path, used_by }) => path || used_by.some((user) => texts.has(user)))
       // A name with a blank at its end can be renamed, but cannot be given back.
       .filter(({ name }) => name === name.trim())
       .sort((a, b) => b.used_by.length - a.used_by.length);
@@ -84,11 +87,14 @@ function verdictsIn(root: string, names = new Map<string, string>()): string[] {
     const { stdout } = spawnSync(node, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30 });
     const entries: { path: string; status: string; findings?: { rule: string; block: string }[] }[] =
       JSON.parse(stdout).playbooks;
-    return entries.flatMap(({ path, status, findings }) =>
-      (findings?.map(({ rule, block }) => `${rule} ${block}`) ?? [`${word} ${status}`]).map(
-        (verdict) => `${names.get(path) ?? path}: ${verdict}`,
-      ),
-    );
+    // An archive is not changed, and `check` hides its findings only while they are those of a file beside it.
+    return entries
+      .filter(({ path }) => !ARCHIVE.test(path))
+      .flatMap(({ path, status, findings }) =>
+        (findings?.map(({ rule, block }) => `${rule} ${block}`) ?? [`${word} ${status}`]).map(
+          (verdict) => `${names.get(path) ?? path}: ${verdict}`,
+        ),
+      );
   });
 }
 
@@ -141,7 +147,12 @@ for (const name of readdirSync(repositories)) {
     report("new", fresh),
     report(
       "not restored",
-      differing.map(([path]) => path),
+      differing.map(
+        ([path, text]) =>
+          `${path}\n${hunksBetween(text, after.get(path) ?? "", 0)[0]
+            ?.lines.slice(0, 4)
+            .join("\n")}`,
+      ),
     ),
   ]);
   console.error(rows.at(-1)?.join(" "), ...faults.map((fault) => `\n  ${fault}`));

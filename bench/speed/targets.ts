@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { printTable, stemsIn } from "../corpus-files.ts";
 import { BARE_NODE, baseline, type CommandLine, race, scratch, soarctl, withPeakMemory } from "../timing.ts";
 import { mostlyEqual, sample, thousand } from "./inputs.ts";
+import { printRename } from "./rename.ts";
 
 export function printTargets(): void {
   const sealed = sample("sealed", 1000);
@@ -32,6 +33,7 @@ export function printTargets(): void {
       soarctl("diff", thousand.before, thousand.after),
       baseline(thousand.before),
     ],
+    ["`inventory`, 1,000 playbooks", 1, soarctl("inventory", sealed), baseline(sealed)],
     ["`drift`, one playbook", 2, soarctl("drift", withCode), BARE_NODE],
     ["`layout-only`, one playbook", 2, soarctl("layout-only", ...moved), BARE_NODE],
     ["`block decode`", 2, soarctl("block", "decode", payload), BARE_NODE],
@@ -55,4 +57,5 @@ export function printTargets(): void {
   const { command, megabytes } = withPeakMemory(everyRule);
   race([command], 1);
   console.log(`Peak memory of \`check\` with every rule on 1,000 playbooks: ${megabytes()} MB (target 300).\n`);
+  printRename(sealed);
 }

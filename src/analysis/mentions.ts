@@ -2,7 +2,7 @@
 import { type LogicalLine, logicalLines, standingAlone } from "../languages/python/logical-lines.ts";
 import { type PythonFacts, readPython } from "../languages/python/read.ts";
 import { stringValue } from "../languages/python/strings.ts";
-import { elementsOf, type Node } from "../languages/python/tree.ts";
+import { elementsOf, Node } from "../languages/python/tree.ts";
 import { parseDatapath } from "../playbook/datapath.ts";
 import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import { entriesOf } from "./statements.ts";
@@ -61,7 +61,7 @@ export function mentionsIn(texts: string[], kinds: readonly Kind[] = KINDS): Men
   };
   for (const statement of statements) {
     if (statement.text.startsWith("def ") || !signs.test(statement.text)) continue;
-    for (const [kind, node] of placesIn(readPython(standingAlone(statement))))
+    for (const [kind, node] of generatedPlaces(statement) ?? placesIn(readPython(standingAlone(statement))))
       if (node && kinds.includes(kind)) follow(kind, node, statement, MAX_STEPS);
   }
   return [...mentions.values()];
@@ -124,6 +124,27 @@ function nameIn(node: Node, kind: Kind): string | undefined {
   const value = stringValue(node);
   const datapath = kind === "lists" || kind === "labels" ? parseDatapath(value) : undefined;
   return datapath ? (datapath.kind === "custom_list" && kind === "lists" ? datapath.path : undefined) : value;
+}
+
+const LITERAL = /"[^"\\\n]*"|'[^'\\\n]*'/g;
+const TEXT = `(?:${LITERAL.source})`;
+const PLAIN = String.raw`(?:, (?!assets=)\w+=(?:\w+|${TEXT}))*`;
+const AS_GENERATED = new RegExp(
+  String.raw`^(?:playbook_run_id = )?phantom\.(act|playbook|custom_function)\((?:action=|playbook=|custom_function=)?(${TEXT})${PLAIN}(?:, assets=\[(${TEXT}(?:, ?${TEXT})*)\]${PLAIN})?\)\s*$`,
+  "d",
+);
+const STARTED: Record<string, Kind> = { act: "actions", playbook: "playbooks", custom_function: "functions" };
+
+/** Nearly all calls are spelled as an editor writes them, and need no parser. */
+function generatedPlaces({ text }: LogicalLine): Place[] | undefined {
+  const match = text.includes("custom_list:") ? null : AS_GENERATED.exec(text);
+  if (!match?.indices) return undefined;
+  const literals = (kind: Kind, group: number) =>
+    [...(match[group] ?? "").matchAll(LITERAL)].map(({ 0: literal, index }): Place => {
+      const from = (match.indices?.[group]?.[0] ?? 0) + index;
+      return [kind, new Node("String", from, from + literal.length, undefined, text)];
+    });
+  return [...literals(STARTED[match[1] as string] as Kind, 2), ...literals("assets", 3)];
 }
 
 function placesIn(code: PythonFacts): Place[] {

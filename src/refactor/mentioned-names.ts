@@ -1,8 +1,12 @@
 // Changes the names that Python mentions, and keeps every other byte.
 import { type Kind, type Mention, mentionsIn } from "../analysis/mentions.ts";
+import { functionsIn } from "../analysis/taken-over.ts";
+import { readPython } from "../languages/python/read.ts";
 import { type Replacement, rewritten, withValue } from "../languages/python/rewrite.ts";
 import { isStringNode, literalOf, stringValue } from "../languages/python/strings.ts";
 import type { Node } from "../languages/python/tree.ts";
+import { blocksOf, functionName } from "../playbook/blocks.ts";
+import type { Playbook } from "../playbook/schema.ts";
 import type { NameChange } from "./named-settings.ts";
 
 /** What both editors write above a call. */
@@ -21,6 +25,25 @@ export function renameMentions(texts: string[], kind: Kind, change: NameChange):
       kind === (called === "playbook" ? "playbooks" : "functions") ? change(kind, reference) : reference,
     );
   });
+}
+
+/** A code block may be handed a name as a fixed input. Where that changed in the Python, it changes in the block too. */
+export function followFixedInputs(playbook: Playbook, before: string, after: string): void {
+  if (before === after || !before.includes("input_parameter_")) return;
+  const [was, is] = [functionsIn(before), functionsIn(after)];
+  for (const block of blocksOf(playbook)) {
+    const [old = "", now = ""] = [was, is].map((functions) => functions.get(functionName(block)));
+    if (block.type !== "code" || old === now) continue;
+    const [given = [], wanted = []] = [old, now].map((text) =>
+      readPython(text).names.flatMap(
+        ({ name, value }) => (name.startsWith("input_parameter_") && stringValue(value)) || [],
+      ),
+    );
+    const inputs = block.data.inputParameters ?? [];
+    let at = 0;
+    for (const [place, input] of inputs.entries())
+      if (input && input === given[at]) inputs[place] = wanted[at++] ?? input;
+  }
 }
 
 /** The literal may hold more than the name, as `custom_list:NAME` does. */

@@ -46,6 +46,11 @@ export function renameKey(table: JsonObject | null | undefined, old: string, now
   delete table[old];
 }
 
+export function withListName(text: string, change: NameChange): string {
+  const datapath = text.startsWith("custom_list:") ? parseDatapath(text) : undefined;
+  return datapath ? withPath(datapath, change("lists", datapath.path)) : text;
+}
+
 /** For a comparison of a decision, filter or loop. */
 export function renameInComparison(comparison: JsonObject, operator: unknown, change: NameChange): void {
   for (const [side, other] of [
@@ -54,10 +59,8 @@ export function renameInComparison(comparison: JsonObject, operator: unknown, ch
   ] as const) {
     const text = comparison[side];
     if (typeof text !== "string" || text === "") continue;
-    const datapath = parseDatapath(text);
-    if (datapath?.kind === "custom_list") comparison[side] = withPath(datapath, change("lists", datapath.path));
-    else if (!datapath && comparison[other] === "container:label" && (operator === "==" || operator === "!="))
-      comparison[side] = change("labels", text);
+    const isLabel = comparison[other] === "container:label" && (operator === "==" || operator === "!=");
+    comparison[side] = isLabel && !parseDatapath(text) ? change("labels", text) : withListName(text, change);
   }
 }
 
@@ -90,14 +93,7 @@ function callAnother({ customFunction, utilities, values }: Block<"utility">["da
   Object.assign(customFunction ?? {}, { repoName: repository, name });
   if (name === old) return;
   const form: unknown = utilities?.[old];
-  if (isObject(form) && form.name === old) form.name = name;
-  if (isObject(form)) relabel(form, old, name);
+  if (isObject(form)) for (const field of ["name", "label"]) if (form[field] === old) form[field] = name;
   renameKey(utilities, old, name);
   renameKey(values, old, name);
-}
-
-/** The editor labels a form or field with its name in lower case. */
-export function relabel(form: JsonObject, old: string, now: string): void {
-  if (form.label === old.toLowerCase()) form.label = now.toLowerCase();
-  else if (form.label === old) form.label = now;
 }

@@ -14,7 +14,7 @@ import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { cellsOf } from "./classic-settings.ts";
 import { withText } from "./mentioned-names.ts";
-import { relabel, renameKey } from "./named-settings.ts";
+import { renameKey } from "./named-settings.ts";
 import { keysOf, scopeOf } from "./port-keys.ts";
 import { mapDatapaths } from "./rename.ts";
 import type { CodePiece, TextChange } from "./text-change.ts";
@@ -143,12 +143,12 @@ export class PortChange implements TextChange {
     renameKey(data.values?.[callee], old, now);
     for (const field of data.utilities?.[callee]?.fields?.filter(({ name }) => name === old) ?? []) {
       field.name = now;
-      relabel(field, old, now);
+      if ("label" in field && field.label === old) field.label = now;
     }
   }
 
   private inDatapath(text: string): string {
-    const { of, side, old, now } = this.port;
+    const { of, side } = this.port;
     const datapath = parseDatapath(text);
     if (!datapath) return text;
     const { kind, block, path } = datapath;
@@ -156,7 +156,7 @@ export class PortChange implements TextChange {
     if (of === "playbooks" && kind === `playbook_${side}`)
       return withPath(
         datapath,
-        path.replace(/^[^.]+/, (key) => (key === old ? now : this.asKey(key))),
+        path.replace(/^[^.]+/, (key) => this.asKey(key)),
       );
     if (of === "playbooks" || kind !== "custom_function_result") return text;
     const head = side === "input" ? "parameter." : "data.";

@@ -5,7 +5,7 @@ import { sealState } from "../../src/playbook/seal.ts";
 import { withFunctionPort } from "../../src/refactor/function-definition.ts";
 import { isUntouched, stamped } from "../../src/testing/generate/stamp.ts";
 import { Scratch } from "../support/cli.ts";
-import { action, child, playbook } from "../support/graphs.ts";
+import { action, child, code, playbook } from "../support/graphs.ts";
 import { connect } from "../support/mcp.ts";
 import { childPlaybook, repository } from "../support/repository.ts";
 
@@ -146,6 +146,21 @@ test("a dry run shows the diff and what it cannot follow, and writes nothing", (
   expect(stdout).toContain('-BLOCKED = "blocked"\n+BLOCKED = "denied"');
   expect(stdout).toMatch(/Parent\.py:\d+: works out the list as it runs: container\["name"\]/);
   expect(filesOf(scratch)).toEqual(before);
+});
+
+test("a list that a code block is handed, by name or as a datapath, is renamed in the block", () => {
+  const scratch = new Scratch();
+  const reads = "\n    phantom.get_list(input_parameter_1)\n\n";
+  scratch.add("Reads", playbook([code("read", ["hosts", "container:id", "hosts", "custom_list:hosts"], [], reads)]));
+  scratch.run(["rename", "list", "hosts", "servers"]);
+  const graph = JSON.parse(scratch.read("Reads.json"));
+  expect(graph.coa.data.nodes[2].data.inputParameters).toEqual([
+    "hosts",
+    "container:id",
+    "servers",
+    "custom_list:servers",
+  ]);
+  expect(findDrift(graph, scratch.read("Reads.py")).status).toBe("clean");
 });
 
 test("a hand edit, its broken seal and the line ends all stay", () => {

@@ -6,14 +6,15 @@ import { InputError } from "../../platform/errors.ts";
 import { isObject, type JsonObject, valueAt } from "../../platform/json.ts";
 import { codeFieldsOf } from "../../playbook/custom-code.ts";
 import { soarJson } from "../../playbook/json.ts";
-import { parseDocument } from "../../playbook/parse.ts";
+import { playbookFrom } from "../../playbook/parse.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { sealCarried } from "../../playbook/seal.ts";
 import { classicCodeFields, renameInClassicSettings } from "../../refactor/classic-settings.ts";
 import { renameFunctionPort, withFunctionName, withFunctionPort } from "../../refactor/function-definition.ts";
-import { renameMentions } from "../../refactor/mentioned-names.ts";
-import { type NameChange, renameInSettings } from "../../refactor/named-settings.ts";
+import { followFixedInputs, renameMentions } from "../../refactor/mentioned-names.ts";
+import { type NameChange, renameInSettings, withListName } from "../../refactor/named-settings.ts";
 import { PortChange } from "../../refactor/ports.ts";
+import { mapDatapaths } from "../../refactor/rename.ts";
 import type { TextChange } from "../../refactor/text-change.ts";
 import type { Loaded, LoadedPlaybook } from "../../sources/load.ts";
 import { isCalleeKind, type Member } from "../inventory/members.ts";
@@ -39,7 +40,10 @@ export function changeFor(
     return isCalleeKind(kind) ? name.slice(0, name.lastIndexOf("/") + 1) + now : now;
   };
   return {
-    graph: (playbook) => renameInSettings(playbook, change),
+    graph(playbook) {
+      renameInSettings(playbook, change);
+      if (kind === "lists") mapDatapaths(playbook, (text) => withListName(text, change));
+    },
     classic: (document) => renameInClassicSettings(document, change),
     code(pieces) {
       const texts = pieces.map(({ text }) => (isOwnFunction ? withFunctionName(text, member.name, now) : text));
@@ -49,23 +53,45 @@ export function changeFor(
 }
 
 /** A half that does not change keeps its spelling. */
-export function changedPair(loaded: Loaded, change: TextChange): Loaded {
+export function changedPair(loaded: Loaded, change: TextChange, renaming: Renaming): Loaded {
   if (loaded.kind === "python-only") return { ...loaded, python: change.code([{ text: loaded.python }])[0] as string };
-  const copy = parseDocument(loaded.json, loaded.jsonPath) as { playbook?: Playbook; document?: JsonObject };
-  const document = (copy.playbook ?? copy.document) as JsonObject;
-  const original = JSON.stringify(document);
-  if (copy.playbook) changeGraph(copy.playbook, change);
+  const document: JsonObject = loaded.kind === "playbook" ? playbookFrom(loaded.json) : JSON.parse(loaded.json);
+  if (loaded.kind === "playbook") changeGraph(document as Playbook, change);
   else if (loaded.kind === "classic") changeClassic(document, change);
   else change.function?.(document);
 
-  let python = loaded.python && change.code([{ text: loaded.python }])[0];
+  const { json, python: oldPython = "" } = loaded;
+  const [text = ""] = oldPython ? change.code([{ text: oldPython }]) : [];
+  if (loaded.kind === "playbook") followFixedInputs(document as Playbook, oldPython, text);
   const data = valueAt(document, "coa.data");
-  if (isObject(data) && data.hash && python && loaded.python) data.hash = sealCarried(data.hash, loaded.python, python);
-  const isSame = JSON.stringify(document) === original;
-  let json = isSame ? loaded.json : soarJson(document, loaded.json);
-  if (loaded.kind === "playbook" && copy.playbook && python && (!isSame || python !== loaded.python))
-    ({ json, python } = inStep(loaded, copy.playbook, python) ?? { json, python });
-  return { ...loaded, ...copy, json: endingLike(loaded.json, json), python };
+  const seal = valueAt(data, "hash");
+  const withPython = (python: string) => {
+    if (seal && isObject(data)) data.hash = sealCarried(seal, oldPython, python);
+    const model = loaded.kind === "playbook" ? { playbook: document } : { document };
+    return { ...loaded, ...model, python: loaded.python && python } as typeof loaded;
+  };
+  const isDocument = (other: unknown) => JSON.stringify(other) === JSON.stringify(document);
+
+  const after = withPython(text);
+
+  // Where the name changed wherever it stood, and nothing else did, the texts need no compile to check them.
+  const swap = swapFor(renaming);
+  if (swap && text === swap(oldPython)) {
+    const swapped = swap(json).replace(`"hash": "${seal}"`, `"hash": "${valueAt(data, "hash")}"`);
+    if (isDocument(JSON.parse(swapped))) return { ...after, json: swapped };
+  }
+  const original = loaded.kind === "playbook" ? loaded.playbook : loaded.document;
+  if (text === oldPython && isDocument(original)) return loaded;
+  const fitted =
+    after.kind === "playbook" && text ? withPython(inStep(original as Playbook, oldPython, after, change)) : after;
+  return isDocument(original) ? fitted : { ...fitted, json: endingLike(json, soarJson(document, json)) };
+}
+
+/** The editor copies the name of an asset or label into the Python, and makes nothing else of it. */
+function swapFor({ kind, old, now }: Renaming): ((text: string) => string) | undefined {
+  if ((kind !== "assets" && kind !== "labels") || /[^\w .-]/.test(old + now)) return undefined;
+  return (text) =>
+    text.replaceAll(`"${old}"`, `"${now}"`).replaceAll(`"${old}\\"`, `"${now}\\"`).replaceAll(`'${old}'`, `'${now}'`);
 }
 
 function changeGraph(playbook: Playbook, change: TextChange): void {
@@ -85,19 +111,26 @@ function changeClassic(document: JsonObject, change: TextChange): void {
   for (const [at, [owner, key]] of fields.entries()) owner[key] = texts[at];
 }
 
-/** Undefined if the changed text fits the changed graph as well as the old ones did. Otherwise the graph is compiled. */
-function inStep({ playbook: old, python: oldPython = "", json }: LoadedPlaybook, playbook: Playbook, python: string) {
+/** The changed text, if it fits the changed graph as well as the old ones did. Otherwise the graph is compiled. */
+function inStep(
+  old: Playbook,
+  oldPython: string,
+  { playbook, python = "" }: LoadedPlaybook,
+  change: TextChange,
+): string {
   const after = findDrift(playbook, python);
-  if (after.status === "clean") return undefined;
+  if (after.status === "clean") return python;
   const before = findDrift(old, oldPython);
-  if (after.status === before.status && after.differences.length <= before.differences.length) return undefined;
-  if (isSafeToChange(before)) return sealedPair(compile(playbook, before.compiled.state), json);
-  throw new InputError(`the rename would add to its drift, and compiling it would lose something: ${before.reason}.`);
+  if (after.status === before.status && after.differences.length <= before.differences.length) return python;
+  if (!isSafeToChange(before))
+    throw new InputError(`the rename would add to its drift, and compiling it would lose something: ${before.reason}.`);
+  const compiled = sealedPair(compile(playbook, before.compiled.state)).python;
+  if (change.code([{ text: compiled }])[0] === compiled) return compiled;
+  throw new InputError("its code takes the name from a block's settings. Change it there first, with `soarctl edit`.");
 }
 
 /** Git or an editor may have given the file other line ends, or a last one. */
 function endingLike(original: string, json: string): string {
-  if (json === original) return json;
   const ended = original.endsWith("\n") ? `${json}\n` : json;
   return original.includes("\r\n") ? ended.replaceAll("\n", "\r\n") : ended;
 }

@@ -120,15 +120,10 @@ class Plan {
     const { renaming, found } = this;
     const { kind, now, port, target, means } = renaming;
     let after = before;
-    // A classic canvas is not surveyed, and may name what its Python no longer does.
-    if (
-      member === target ||
-      before.kind === "classic" ||
-      [...member.uses[kind]].some((name) => means(name, member)) ||
-      before.kind === "playbook"
-    ) {
+    const mayUse = !port || member === target || [...member.uses[kind]].some((name) => means(name, member));
+    if (mayUse) {
       const change = changeFor(renaming, member, before);
-      after = changedPair(before, change);
+      after = changedPair(before, change, renaming);
       if (change instanceof PortChange) this.calls.set(member, change.calls);
     }
     if (member === target && !port) {
@@ -219,7 +214,7 @@ class Plan {
     if (this.changes.length === 0) {
       const used = members.flatMap((member) => [...member.uses[kind], ...(member.kind === kind ? [member.name] : [])]);
       const hint = didYouMean(old, new Set(used.filter((name) => name !== old)));
-      return old === now ? [] : [`Nothing here uses "${old}".${hint}`];
+      return old === now || used.includes(old) ? [] : [`Nothing here uses "${old}".${hint}`];
     }
     const guessed = members.flatMap((member) =>
       isCalleeKind(kind) && target

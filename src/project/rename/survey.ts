@@ -30,7 +30,9 @@ export async function survey(request: Request, project: Project, context: Source
   const name = isShared ? request.old : bareName(request.of ?? request.old);
   // JSON, YAML and Python each escape other characters, but none escapes these.
   const [word = ""] = (name.match(/[\w .-]+/g) ?? []).sort((a, b) => b.length - a.length);
-  const mayHoldName = (text = "") => text.includes(word);
+  // A short name is part of many words, but a whole name ends where a word does.
+  const ending = new RegExp(`${word.replaceAll(".", "\\.")}(?!\\w)`);
+  const mayHoldName = (text = "") => ending.test(text);
 
   const named = await findPairs(paths, context);
   const roots = await rootsOf(paths, project, context);
