@@ -5,12 +5,13 @@ import examples from "./examples.json" with { type: "json" };
 import { LIVE_RULES } from "./live/rules.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS } from "./presets.ts";
 import type { RuleSet } from "./rule.ts";
+import runExamples from "./run-examples.json" with { type: "json" };
 import { RUN_RULES } from "./run-rules.ts";
 
 type Described = (typeof BUILT_IN)[number];
 
 /** What `check` printed for each rule's faulty fixture. The rule tests keep the file current. */
-const EXAMPLES: Record<string, string | undefined> = examples;
+const EXAMPLES: Record<string, string | undefined> = { ...examples, ...runExamples };
 
 /** Markdown. The name `all` gives the list of rules. */
 export function explain(name: string, teamRules: RuleSet = []): string {

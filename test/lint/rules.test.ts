@@ -11,12 +11,14 @@ import { explain } from "../../src/lint/explain.ts";
 import { findingLines } from "../../src/lint/formats/terminal.ts";
 import { LIVE_RULES } from "../../src/lint/live/rules.ts";
 import { RULES } from "../../src/lint/presets.ts";
+import { RUN_RULES } from "../../src/lint/run-rules.ts";
 import { PLAIN } from "../../src/platform/terminal.ts";
 import { soarJson } from "../../src/playbook/json.ts";
 import { ROOT, Scratch } from "../support/cli.ts";
 
 const CASES = { ...GRAPH, ...DATAPATHS, ...LOGIC, ...CONVENTIONS };
 const NAMES = RULES.map(({ name }) => name);
+const FURTHER = [...LIVE_RULES, ...RUN_RULES].map(([{ name }]) => name);
 
 /** The findings of each rule's fixture, under the recommended preset with that rule on. */
 function checkFixtures(faulty: boolean): Record<string, any[]> {
@@ -45,7 +47,7 @@ test("each rule has a file, a fixture and a page of its name", () => {
       .sort();
   expect(stems("src/lint/rules")).toEqual(NAMES.toSorted());
   expect(Object.keys(CASES).sort()).toEqual(NAMES.toSorted());
-  expect(stems("docs/rules")).toEqual(["README", ...NAMES, ...LIVE_RULES.map(([{ name }]) => name)].sort());
+  expect(stems("docs/rules")).toEqual(["README", ...NAMES, ...FURTHER].sort());
 });
 
 test("each faulty fixture draws its own rule alone, and the examples show that", async () => {
@@ -70,7 +72,7 @@ test("the sample playbooks draw nothing", () => {
 });
 
 test("the rule pages are what --explain prints", async () => {
-  for (const name of [...NAMES, ...LIVE_RULES.map(([rule]) => rule.name), "all"])
+  for (const name of [...NAMES, ...FURTHER, "all"])
     await expect(`${explain(name)}\n`).toMatchFileSnapshot(`../../docs/rules/${name === "all" ? "README" : name}.md`);
   const scratch = new Scratch();
   expect(scratch.run(["check", "--explain", "cycle"]).stdout).toBe(`${explain("cycle")}\n`);

@@ -22,21 +22,31 @@ export async function runForFaults(
   const programs = new Programs(context);
   const archived = pairs.filter(({ origin }) => origin === "archive");
   const examine = async (pair: Pair): Promise<Examined> => {
-    try {
-      const loaded = loadPair(pair);
-      const program = loaded && (await programs.of(pair, archived));
-      if (program) return await findFaults({ program, loaded, instance }, runner);
-      return { faults: [notRun("its Python has nothing to call")] };
-    } catch (error) {
-      context.signal?.throwIfAborted();
-      const { message, bug } = failureOf(error, pair.path);
-      if (bug) throw error;
-      return { faults: [notRun(message)] };
-    }
+    const loaded = loadPair(pair);
+    const program = loaded && (await programs.of(pair, archived));
+    return program
+      ? findFaults({ program, loaded, instance }, runner)
+      : { faults: [notRun("it has no Python to call")] };
   };
-  const jobs = pairs.map((pair) => async () => ({ ...pathAndName(pair), pair, ...(await examine(pair)) }));
-  const examined = await inTurn(jobs, context);
-  return new Map(
-    examined.map(({ pair, faults, ran }) => [pair, { ran, rules: (said) => rulesReporting(faults, said) }]),
-  );
+  const jobs = pairs.map((pair) => async () => ({
+    ...pathAndName(pair),
+    pair,
+    runs: await examine(pair).then(runsOf, failedRuns),
+  }));
+  return new Map((await inTurn(jobs, context)).map(({ pair, runs }) => [pair, runs]));
+}
+
+function runsOf({ faults, ran }: Examined): Runs {
+  return { ran, rules: (said) => rulesReporting(faults, said) };
+}
+
+/** A crash of ours is thrown again when its playbook is checked, which makes it that playbook's error alone. */
+function failedRuns(error: unknown): Runs {
+  const { message, bug } = failureOf(error);
+  if (!bug) return runsOf({ faults: [notRun(message)] });
+  return {
+    rules() {
+      throw error;
+    },
+  };
 }

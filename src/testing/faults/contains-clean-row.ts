@@ -12,7 +12,7 @@ import { keeping } from "./shrink.ts";
 import { type Survey, troublesIn } from "./survey.ts";
 
 /** For one block. */
-const MOST_VARIATIONS = 30;
+const MOST_VARIATIONS = 60;
 
 export async function* containedCleanRows(survey: Survey): AsyncGenerator<Fault> {
   const tried = new Set<string>();
@@ -39,8 +39,7 @@ async function faultOf(call: Call, target: Path, bad: Trial, survey: Survey): Pr
   const sends = (trial: Trial, sent: unknown) =>
     containmentIn(trial, survey.graph).some((one) => one.block === call.block && valuesSentBy(one).includes(sent));
   const variations = variationsOf(bad, survey.subject).filter(({ aims }) => aims.length > 0);
-  for (const { make } of variations.slice(0, MOST_VARIATIONS)) {
-    const changed = make();
+  for (const changed of [...variations.map(({ make }) => make()), ...mildVersionsOf(bad)].slice(0, MOST_VARIATIONS)) {
     const verdicts = changed ? verdictsBetween(bad.scenario, changed) : [];
     const [verdict] = verdicts;
     if (!changed || !verdict || !verdicts.every((path) => isJudgement(path, changed))) continue;
@@ -48,7 +47,8 @@ async function faultOf(call: Call, target: Path, bad: Trial, survey: Survey): Pr
     const isOwn = verdicts.some((path) => `${path}` === `${target}`);
     const cleanValue = isOwn ? valuesAt(changed, target)[0] : value;
     const clean = await survey.run(withValue(changed, target, cleanValue));
-    if (!clean || clean.run.exception || clean.run.blocks.includes(call.block)) continue;
+    if (!clean || clean.run.exception || containmentIn(clean, survey.graph).some(({ block }) => block === call.block))
+      continue;
     const scenario = together(bad, clean, target, verdict, cleanValue);
     const trial = scenario && (await survey.run(scenario));
     const showsIn = (one: Trial) => sends(one, cleanValue) && sends(one, badValue);
@@ -66,6 +66,16 @@ async function faultOf(call: Call, target: Path, bad: Trial, survey: Survey): Pr
   return undefined;
 }
 
+/** Custom code shows which values are bad, and never which are not. */
+function mildVersionsOf({ scenario }: Trial): Scenario[] {
+  return [...leavesOf(scenario)].flatMap(([leaf, value]) => {
+    const path = inEachRow(leaf);
+    const mild = typeof value === "number" ? 0 : typeof value === "boolean" ? !value : sampleFor(path);
+    return mild === value ? [] : withValue(scenario, path, mild);
+  });
+}
+
+const inEachRow = (path: Path) => path.map((step) => (step === 0 ? "*" : step));
 const rowsOf = (path: Path) => path.slice(0, path.indexOf("*"));
 
 /** The blocks between the last test of rows and the call. */
@@ -77,7 +87,7 @@ function leadingTo(call: Call, trial: Trial): string[] {
 
 function verdictsBetween(before: Scenario, after: Scenario): Path[] {
   return [...leavesOf(after)].flatMap(([path, value]) =>
-    isDeepStrictEqual(valuesAt(before, path)[0], value) ? [] : [path.map((step) => (step === 0 ? "*" : step))],
+    isDeepStrictEqual(valuesAt(before, path)[0], value) ? [] : [inEachRow(path)],
   );
 }
 

@@ -44,6 +44,8 @@ export interface Fault {
   repeats: { rules: string[]; blocks?: string[] };
   /** It rests on a guess about SOAR that its run does not list. */
   isGuess?: boolean;
+  /** Faults of one rule and cause are one finding, since one change puts them all right. */
+  cause?: string;
   /** The run that shows it. */
   trial?: Trial;
   /** Whether a smaller scenario still has what the message speaks of. */

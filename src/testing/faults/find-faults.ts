@@ -1,4 +1,5 @@
 // Runs one playbook or custom function on good days and bad, and gives each fault with its smallest scenario.
+import { listed } from "../../lint/wording.ts";
 import { Graph } from "../../playbook/graph.ts";
 import type { Runner } from "../../run/runner.ts";
 import type { Scenario } from "../../run/scenario.ts";
@@ -60,7 +61,7 @@ export async function findFaults(playable: Playable, runner: Runner): Promise<Ex
   const ran = { scenarios: survey.all.length, blocks: tally.report().blocks };
 
   const faults: ShownFault[] = [];
-  for (const fault of found.values()) {
+  for (const fault of oneForEachCause([...found.values()])) {
     const { rule, block, line, message, messageWithoutValues = message, repeats } = fault;
     const trial = fault.trial && (await shrunk(fault.trial, fault, (scenario) => survey.run(scenario)));
     if (trial) secrets.learnFromData(effectsOf(trial.run, trial.scenario), trial.scenario);
@@ -72,4 +73,15 @@ export async function findFaults(playable: Playable, runner: Runner): Promise<Ex
     });
   }
   return { faults, ran };
+}
+
+function oneForEachCause(faults: Fault[]): Fault[] {
+  return faults.flatMap((fault) => {
+    const [first, ...others] = faults.filter(
+      ({ rule, cause }) => cause && rule === fault.rule && cause === fault.cause,
+    );
+    if (others.length === 0) return fault;
+    const blocks = listed(others.map(({ block }) => String(block)));
+    return fault === first ? { ...fault, message: `${fault.message} (also for ${blocks})` } : [];
+  });
 }

@@ -63,7 +63,10 @@ function* ofArtifacts(usual: Trial): Generator<Changed> {
         ...artifacts,
         other,
       ]),
-      isIn: ({ artifacts = [] }) => artifacts.some(({ name }) => name === OTHER_KIND) && !!artifacts[0]?.cef,
+      isIn: ({ artifacts = [] }) =>
+        artifacts.some(({ name }) => name === OTHER_KIND) &&
+        artifacts.length > 1 &&
+        Object.keys(artifacts[0]?.cef ?? {}).length > 0,
     };
     const renewed = given.map(([field, value]) => {
       const own = ["artifacts", "*", "cef", field];

@@ -18,10 +18,9 @@ function outletsOf(trial: Trial): Outlet[] {
 
 export function* nonesInNotes(survey: Survey): Generator<Fault> {
   for (const found of nonesAt(outletsOf, survey)) {
-    const { event, when, subject, source, mishap, isFiltered, trial, fits, repeats, showsIn } = found;
+    const { when, subject, source, mishap, isFiltered, fault } = found;
     // A report on the right artifacts may well say that one of their fields is empty.
     if (mishap === "no-field" && isFiltered) continue;
-    const message = `${when}${subject} prints None${source}; ${remedyFor(found)}`;
-    yield { rule: "none-in-note", block: event.block, message, isGuess: true, trial, fits, repeats, showsIn };
+    yield { ...fault, rule: "none-in-note", message: `${when}${subject} prints None${source}; ${remedyFor(found)}` };
   }
 }

@@ -25,9 +25,10 @@ export function* nonesToActions(survey: Survey): Generator<Fault> {
       }),
     );
   for (const found of nonesAt(outletsOf, survey)) {
-    const { event, when, subject, value, source, trial, fits, repeats, showsIn } = found;
-    const what = isNone(value) ? "is None" : "has the word None";
-    const message = `${when}${subject} ${what}${source}; ${isNone(value) ? "filter out the rows without a value first" : remedyFor(found)}`;
-    yield { rule: "none-to-action", block: event.block, message, isGuess: true, trial, fits, repeats, showsIn };
+    const { when, subject, value, source, fault } = found;
+    const message = isNone(value)
+      ? `${when}${subject} is None${source}; filter out the rows without a value first`
+      : `${when}${subject} has the word None${source}; ${remedyFor(found)}`;
+    yield { ...fault, rule: "none-to-action", message };
   }
 }

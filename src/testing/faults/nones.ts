@@ -3,7 +3,7 @@ import type { Reading } from "../../run/result.ts";
 import { isNone } from "../../run/soar/values.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { eventsBefore, isLike, restsOnStaleMock, skippedProducer } from "./evidence.ts";
-import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
+import { type BadDay, EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
 import type { Survey } from "./survey.ts";
 
 /** A value that leaves the playbook. */
@@ -14,15 +14,18 @@ export interface Outlet {
   value: unknown;
 }
 
-export interface FoundNone extends Outlet, Pick<Fault, "trial" | "fits" | "repeats" | "showsIn"> {
+export interface FoundNone extends Outlet {
+  fault: Omit<Fault, "rule" | "message">;
+  /** Such as "when look_up fails, ". */
   when: string;
   mishap?: Mishap["kind"];
-  /** The None is in rows that a filter picked. */
-  isFiltered: boolean;
   /** Such as " in place of `artifact:*.cef.url`". Empty if custom code stands between. */
   source: string;
+  /** The None is in rows that a filter picked. */
+  isFiltered: boolean;
 }
 
+const STATIC_RULES = ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH];
 const WORD = /(?<![A-Za-z\d])None(?![A-Za-z\d])/g;
 
 const nonesIn = (value: unknown) => (isNone(value) ? 1 : typeof value === "string" ? value.split(WORD).length - 1 : 0);
@@ -31,18 +34,24 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
   const withNones = (trial: Trial) => outletsOf(trial).filter(({ value }) => nonesIn(value) > 0);
   const twinsOf = ({ event, subject }: Outlet, trial: Trial) =>
     outletsOf(trial).filter((one) => isLike(event)(one.event) && one.subject === subject);
-  const found = (outlet: Outlet, trial: Trial, reading: Reading | undefined) => ({
+  const found = (outlet: Outlet, trial: Trial, when: string, reading?: Reading, day?: BadDay): FoundNone => ({
     ...outlet,
-    trial,
-    isFiltered: reading?.datapath.startsWith("filtered-data:") ?? false,
+    when: `${when}, `,
+    mishap: day?.kind,
     source: reading ? ` in place of \`${reading.datapath}\`` : "",
-    repeats: {
-      rules: ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH],
-      blocks: feedersOf(outlet, trial),
+    isFiltered: reading?.datapath.startsWith("filtered-data:") ?? false,
+    fault: {
+      block: outlet.event.block,
+      cause: reading && `${when} ${reading.datapath}`,
+      repeats: { rules: STATIC_RULES, blocks: feedersOf(outlet, trial) },
+      // How SOAR prints a missing value is known only from reports.
+      isGuess: true,
+      trial,
+      fits: day?.isIn,
+      showsIn: (other) =>
+        twinsOf(outlet, other).some(({ value }) => nonesIn(value) > 0 && nonesIn(value) <= nonesIn(outlet.value)) &&
+        (!reading || other.readings().some((one) => one.datapath === reading.datapath && one.values.some(isNone))),
     },
-    showsIn: (other: Trial) =>
-      twinsOf(outlet, other).some(({ value }) => nonesIn(value) > 0 && nonesIn(value) <= nonesIn(outlet.value)) &&
-      (!reading || other.readings().some((one) => one.datapath === reading.datapath && one.values.some(isNone))),
   });
 
   for (const day of survey.badDays.filter(({ isUnlikely }) => !isUnlikely)) {
@@ -50,20 +59,32 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
     for (const outlet of withNones(trial)) {
       const before = twinsOf(outlet, usual);
       if (before.some(({ value }) => nonesIn(value) > 0) || restsOnStaleMock(day, outlet.event)) continue;
+      if (kind === "failure" && !isNone(outlet.value) && reportsFailure(outlet, day, before.length > 0)) continue;
       const reading = emptyReadingsOf(outlet, trial).find(({ datapath }) =>
         path.every((step, at) => step === trial.pathOf(datapath)?.[at]),
       );
       // Code that writes "None" for an empty list means it. A None that came from the data has a reading.
-      if (reading || (before.length > 0 && isNone(outlet.value)))
-        yield { ...found(outlet, trial, reading), when: `${when}, `, mishap: kind, fits: day.isIn };
+      if (reading || (before.length > 0 && isNone(outlet.value))) yield found(outlet, trial, when, reading, day);
     }
   }
   for (const trial of survey.usualDays)
     for (const outlet of trial.run.exception ? [] : withNones(trial))
       for (const reading of emptyReadingsOf(outlet, trial)) {
         const skipped = skippedProducer(trial, reading, survey.program.functions);
-        if (skipped) yield { ...found(outlet, trial, reading), when: `when ${skipped} does not run, ` };
+        if (skipped) yield found(outlet, trial, `when ${skipped} does not run`, reading);
       }
+}
+
+/** Text that says the action failed, or is written only then, reads what the app gives with a failure. We do not know that. */
+function reportsFailure(outlet: Outlet, { trial, path }: BadDay, isUsual: boolean): boolean {
+  const feeders = feedersOf(outlet, trial);
+  return trial
+    .readings()
+    .some(
+      ({ block, datapath }) =>
+        [`${path},status`, `${path},message`].includes(`${trial.pathOf(datapath)}`) &&
+        (!isUsual || feeders.includes(block)),
+    );
 }
 
 /** Its own block, and the formats whose text it holds. */

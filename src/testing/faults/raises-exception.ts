@@ -32,6 +32,10 @@ const REMEDIES: Record<Mishap["kind"], string> = {
   "no-input": "skip the values that are None",
 };
 
+/** What SOAR refuses in a call, and how it calls back, is known only in part. */
+const isSoars = ({ type, line, source }: Exception) =>
+  line === null || (source.includes("phantom.") && !/^(Name|Attribute)Error$/.test(type));
+
 const textOf = ({ type, message }: Exception) => `${type}: ${message}`;
 const isSame = (one: Exception, other: Exception) =>
   one.file === other.file && one.line === other.line && one.block === other.block && one.type === other.type;
@@ -74,7 +78,7 @@ export function* exceptions(survey: Survey): Generator<Fault> {
     const raised = raisedIn(trial);
     // A function's own mistakes are reported in its file.
     if (raised?.file === program.file && isMistake(raised))
-      yield faultOf(trial, raised, "", "correct the line, since no data gets past it");
+      yield { ...faultOf(trial, raised, "", "correct the line, since no data gets past it"), isGuess: isSoars(raised) };
   }
   for (const day of survey.badDays) {
     const raised = raisedIn(day.trial);
