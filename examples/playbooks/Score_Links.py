@@ -44,7 +44,7 @@ def scan_url(action=None, success=None, container=None, results=None, handle=Non
     ## Custom Code End
     ################################################################################
 
-    phantom.act("url reputation", parameters=parameters, name="scan_url", assets=["virustotal"], callback=pick_malicious)
+    phantom.act("url reputation", parameters=parameters, name="scan_url", assets=["reputation"], callback=pick_malicious)
 
     return
 

@@ -178,7 +178,15 @@ test("a catalogue gives generated data its types, so that a crash on them is a f
     Typed: {
       start: "scan",
       blocks: {
-        scan: { type: "action", action: "scan", asset: "intel", app: "Intel", app_id: "00000000-0000-4000-8000-000000000001", parameters: { url: "a" }, next: "show" },
+        scan: {
+          type: "action",
+          action: "scan",
+          asset: "intel",
+          app: "Intel",
+          app_id: "00000000-0000-4000-8000-000000000001",
+          parameters: { url: "a" },
+          next: "show",
+        },
         show: {
           type: "code",
           inputs: ["scan:action_result.data.*.rating"],
