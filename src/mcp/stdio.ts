@@ -1,12 +1,9 @@
-import { PassThrough } from "node:stream";
 import type { ProtocolEra, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio as serveEitherEra } from "@modelcontextprotocol/server/stdio";
 
 /** The SDK drops the calls under way when its input ends. A script that pipes requests in still wants their answers. */
 class PatientTransport extends StdioServerTransport {
-  constructor() {
-    super(process.stdin.pipe(new PassThrough(), { end: false }));
-  }
+  override _onstdinclose = () => {};
 
   override async close(): Promise<void> {
     await super.close();
