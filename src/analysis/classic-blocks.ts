@@ -95,7 +95,7 @@ function prompt({ arguments: given }: PhantomCall, { values }: ClassicFunction):
 function code({ name, calls, values }: ClassicFunction): Settings {
   const passed = (api: string, key: string) =>
     calls.flatMap((call) => (call.api === api && call.keywords.get(key)) || []);
-  const saved = passed("save_run_data", "key").map((key) => values.text(key));
+  const saved = [...new Set(passed("save_run_data", "key").map((key) => values.text(key)))];
   const data = {
     inputParameters: passed("collect2", "datapath").flatMap((list) => values.texts(list)),
     outputVariables: saved.flatMap((key) => (key.startsWith(`${name}:`) ? key.slice(name.length + 1) : [])),

@@ -45,7 +45,10 @@ export class Graph {
     for (const role of FUNCTION_ROLES) {
       const blockName = blockNameIn(role, name);
       const block = blockName === undefined ? undefined : this.named(blockName);
-      if (block && functionName(block) === blockName) return { block, role };
+      // The classic editor keeps the capitals of a name.
+      const own =
+        block && (this.playbook.coa.playbook_type === "classic" ? block.data.functionName : functionName(block));
+      if (block && own === blockName) return { block, role };
     }
     return undefined;
   }

@@ -32,7 +32,9 @@ export function wrap(text: string, size: number, width: number, maxLines = Numbe
     if (overflow < 0) return [...lines, rest.join("")];
     const upTo = (end: number) => rest.slice(0, end).join("").trimEnd();
     if (lines.length === maxLines - 1) return [...lines, `${upTo(overflow - 2)}…`];
-    const cut = rest.slice(0, overflow).findLastIndex((character) => " :./_".includes(character)) + 1 || overflow;
+    const after = (breaks: string) =>
+      rest.slice(0, overflow).findLastIndex((character) => breaks.includes(character)) + 1;
+    const cut = after(" :./") || after("_") || overflow;
     lines.push(upTo(cut));
     rest = rest.slice(rest[cut] === " " ? cut + 1 : cut);
   }

@@ -70,6 +70,15 @@ test("assets, lists and what is missing each have a page with their users", () =
   expect(site["playbooks/a.html"]).toMatch(/<h2>Findings<\/h2>\s*<ul[^\n]*Gone/);
 });
 
+test("a classic block with capitals in its name has its own code", () => {
+  const scratch = new Scratch("classic");
+  const block = "def Find_IP(action=None, success=None, container=None, results=None, handle=None):\n    return\n\n";
+  scratch.replace("Close_Duplicates.py", "def on_finish", `${block}def on_finish`);
+  const page = build(scratch, "--format", "markdown")["playbooks/close_duplicates.md"];
+  const sections = page.split("\n### ").filter((section) => section.includes("def Find_IP("));
+  expect(sections).toEqual([expect.stringMatching(/^Find IP/)]);
+});
+
 test("every name gets a file of its own that any disk and any address can hold", () => {
   const scratch = new Scratch();
   const assets = ["Mail", "mail", "CON", "../../up", "a:b?#%", "防火墙", "邮件", "_x.", "index", "n".repeat(400)];

@@ -28,7 +28,7 @@ export function sourceOf({ loaded, member, findings }: Read, tests: Tested | und
       rule,
       severity,
       message: redact(message),
-      block: block === null ? undefined : graph?.ownerOf(block)?.block.id,
+      block: block === null ? undefined : graph?.named(block)?.id,
       line: file === loaded.pythonPath ? line : undefined,
     })),
   };
@@ -86,13 +86,12 @@ function portOf(port: JsonObject): Port {
 
 function gapsIn(graph: Graph, tests: Tested | undefined): Marks {
   const { blocks = [], branches = [] } = tests?.missed ?? {};
-  const blockOf = (name: string) => graph.ownerOf(name)?.block;
   const edges = branches.flatMap(({ block, branch }) => {
-    const from = blockOf(block);
+    const from = graph.named(block);
     return from ? graph.edgesFrom(from).filter((edge) => branchesOf(edge).includes(branch)) : [];
   });
   return {
-    blockMarks: new Map(blocks.flatMap((name) => blockOf(name) ?? []).map(({ id }) => [id, "uncovered"])),
+    blockMarks: new Map(blocks.flatMap((name) => graph.named(name) ?? []).map(({ id }) => [id, "uncovered"])),
     edgeMarks: new Map(edges.map((edge) => [edge, "uncovered"])),
   };
 }

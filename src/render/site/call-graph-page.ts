@@ -96,8 +96,9 @@ function viewOf(title: string, calls: Use[], key: string): Part {
 /** Callers stand above what they call, and each near the first of its callers. */
 function placed(calls: Use[]): Map<Subject, Shape> {
   const depths = depthsOf(calls.map(({ user, used }) => ({ from: user, to: used })));
+  const callers = grouped(calls, ({ user }) => user);
   // What nothing calls stands just above the first thing that it calls.
-  for (const [user, own] of grouped(calls, ({ user }) => user))
+  for (const [user, own] of callers)
     if (!depths.has(user)) depths.set(user, Math.min(...own.map(({ used }) => depths.get(used) ?? 1)) - 1);
   const members = [...new Set(calls.flatMap(({ user, used }) => [user, used]))];
   const layers = [...grouped(members, (member) => depths.get(member) ?? 0)].sort(([a], [b]) => a - b);
@@ -106,7 +107,7 @@ function placed(calls: Use[]): Map<Subject, Shape> {
   const callerAt = ({ usedBy }: Subject) => usedBy.map(({ user }) => shapes.get(user)).find(Boolean)?.x ?? 0;
   let y = 0;
   for (const [, layer] of layers) {
-    layer.sort((a, b) => callerAt(a) - callerAt(b));
+    layer.sort((a, b) => Number(callers.has(a)) - Number(callers.has(b)) || callerAt(a) - callerAt(b));
     const perRow = Math.max(PER_ROW, Math.ceil(Math.sqrt(layer.length)));
     for (const [at, subject] of layer.entries()) {
       const inRow = Math.min(perRow, layer.length - (at - (at % perRow)));

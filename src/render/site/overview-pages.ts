@@ -64,7 +64,7 @@ function indexRow(subject: Subject): Table["rows"][number] {
       Folder: shownFolder ? [shownFolder] : [],
       Findings: findings.length > 0 ? findings.map(({ severity }) => `${severity}s`) : ["none"],
       Tests: [testsState(tests)],
-      Callers: [subject.usedBy.length > 0 ? "called" : isUnused ? "unused" : "starts by itself"],
+      Callers: [subject.usedBy.length > 0 ? "called" : isUnused ? "named by no call" : "starts by itself"],
     },
     words: hidden.filter(Boolean).join(" "),
   };

@@ -31,7 +31,7 @@ export function subjectPage(subject: Subject): Document {
   const badges = [
     { badge: type, tone: "info" } as const,
     source?.isDraft && ({ badge: "draft", tone: "warn" } as const),
-    subject.isUnused && { badge: "nothing calls it" },
+    subject.isUnused && { badge: "no call names it" },
     source?.findings.length ? findingBadges(source.findings) : undefined,
     testsBadge(source?.tests),
   ];
