@@ -8,7 +8,6 @@ import type { Finding } from "../../lint/rule.ts";
 import { InputError } from "../../platform/errors.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { Graph } from "../../playbook/graph.ts";
-import { findingsFor } from "../../project/findings.ts";
 import { ownRepositoryOf } from "../../project/own-repository.ts";
 import { Programs } from "../../project/programs.ts";
 import { Project } from "../../project/project.ts";
@@ -20,6 +19,7 @@ import type { LoadedPlaybook } from "../../sources/load.ts";
 import { compareRuns } from "../compare/compare-runs.ts";
 import { testsOf } from "../compare/versions.ts";
 import { findSuites } from "../select.ts";
+import { checkResult } from "./findings.ts";
 import { variantMaker } from "./variants.ts";
 
 export interface Request {
@@ -86,16 +86,7 @@ async function extracted(
   const child = { name, ...target, ...result.child };
   const files = [...filesOf(target, child), ...filesOf(loaded, parent)];
 
-  const [fresh] = newFindings(await findingsFor(loaded), [
-    ...(await findingsFor(parent)),
-    ...(await findingsFor(child)),
-  ]);
-  if (fresh)
-    throw new CutRefused(
-      "check",
-      `The result would have a new finding, ${fresh.rule}${fresh.block ? ` at \`${fresh.block}\`` : ""}: ${fresh.message}. Mend that first, or cut elsewhere.`,
-    );
-
+  const findings = await checkResult(loaded, [parent, child], calls, project);
   const unreached = new Set(result.moved);
   const variantsOf = variantMaker();
   const { runs, reason, differences, scenarios } = await compareRuns(
@@ -115,10 +106,6 @@ async function extracted(
     );
   if (runs !== "same") throw new CutRefused("unrunnable", `The result cannot be checked by running it. ${reason}`);
 
-  const earlier = await findingsFor(loaded, { project });
-  const later = [...(await findingsFor(parent, { project })), ...(await findingsFor(child, { project }))];
-  // The child is not on disk yet.
-  const findings = newFindings(earlier, later).filter(({ rule }) => rule !== "missing-callee");
   const tests = testsNaming(result.moved, loaded, workspace);
   if (!dry_run) saveFiles(files, workspace);
   const { input_spec, output_spec } = child.playbook.coa;
@@ -151,15 +138,6 @@ function freePaths(name: string, { jsonPath }: LoadedPlaybook, namesake: Program
   if (taken) throw new CutRefused("name", `${taken} already exists. Choose another name.`);
   for (const path of Object.values(target)) workspace.noteAbsent(path);
   return target;
-}
-
-/** A block keeps its findings when it moves, although their words may change. */
-function newFindings(before: Finding[], after: Finding[]): Finding[] {
-  const known = before.map(({ rule, block }) => `${rule} ${block}`);
-  return after.filter(({ rule, block }) => {
-    const at = known.indexOf(`${rule} ${block}`);
-    return at < 0 || !known.splice(at, 1);
-  });
 }
 
 /** The child lies beside its parent, so it finds what the parent finds. */
