@@ -97,7 +97,7 @@ export function randomScenario(playbook: Playbook, random: () => number): Scenar
   };
 }
 
-/** Ids and the order of parallel work aside. The artifact that each call is tied to counts. `ownCall` is a call to leave out. */
+/** Ids, the order of keys and the order of parallel work aside. The artifact that each call is tied to counts. `ownCall` is a call to leave out. */
 export function outcomeOf(run: RunResult, ownCall?: RegExp): Record<string, unknown> {
   const text = (value: unknown) =>
     JSON.stringify(value, (key, inner) =>
@@ -105,9 +105,16 @@ export function outcomeOf(run: RunResult, ownCall?: RegExp): Record<string, unkn
     );
   const sorted = (items: unknown[]) => items.map(text).sort();
   const calls = run.trace.flatMap(({ block, events }) =>
-    events.flatMap((one) => (one.event === "call" && !ownCall?.test(block) ? [[block, one.name, one.inputs]] : [])),
+    events.flatMap((one) =>
+      one.event === "call" && !ownCall?.test(block)
+        ? [[block, one.name, one.inputs.map((set) => Object.entries(set).sort())]]
+        : [],
+    ),
   );
-  const tied = ({ context, ...set }: Record<string, unknown>) => [set, Object(context).artifact_id || 0];
+  const tied = ({ context, ...set }: Record<string, unknown>) => [
+    Object.entries(set).sort(),
+    Object(context).artifact_id || 0,
+  ];
   return {
     status: run.status,
     exception: run.exception?.type,

@@ -108,6 +108,12 @@ test.each<[string, object, string, { inputs: string[]; outputs: string[] }]>([
     { inputs: ["scan_status", "score"], outputs: [] },
   ],
   [
+    "what follows a template that raises still does not run",
+    { text: { type: "format", template: "{3}", parameters: [URL], next: "tell" }, tell: say("done") },
+    "text",
+    { inputs: [], outputs: ["tell_is_next"] },
+  ],
+  [
     "a text stays a text",
     { scan: act({ url: URL }, "text"), text: format([SCORE], "tell"), tell: say("text:formatted_data") },
     "tell",
@@ -151,7 +157,12 @@ test.each<[string, object, string, { inputs: string[]; outputs: string[] }]>([
 
   const outcome = async (program: Program, scenario: Scenario) => {
     const { status, exception, actions, comments } = await runner.run(program, scenario);
-    return { status, exception, comments, actions: actions.map(({ block, parameters }) => ({ block, parameters })) };
+    return {
+      status,
+      raised: exception?.type,
+      comments,
+      actions: actions.map(({ block, parameters }) => ({ block, parameters })),
+    };
   };
   const [before, after] = [programOf("Parent", saved), programOf("Parent", parent, programOf("Child", child))];
   for (const scenario of SCENARIOS) {

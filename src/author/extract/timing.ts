@@ -6,6 +6,7 @@ import { Canvas } from "../../analysis/taken-over.ts";
 import type { EditorState } from "../../compile/compile.ts";
 import { USER_CODE_START } from "../../compile/function-text.ts";
 import { firstCodeOffset } from "../../languages/python/outline.ts";
+import type { StoredTemplate } from "../../playbook/block-types/descriptor.ts";
 import { descriptorOf } from "../../playbook/block-types/index.ts";
 import { approverName } from "../../playbook/block-types/prompt.ts";
 import { callsCustomFunction, isAction, isAsynchronous, isBranching } from "../../playbook/blocks.ts";
@@ -17,6 +18,12 @@ import { reachedFrom } from "../../playbook/walks.ts";
 
 export function hasCode({ userCode, customCode }: Block): boolean {
   return firstCodeOffset(customCode || userCode || "") >= 0;
+}
+
+/** A slot such as `{0[name]}` raises on some data, and a stray brace or a slot with no parameter on any. */
+function canRaise({ text, parameters }: StoredTemplate): boolean {
+  const isPlain = (slot: string | undefined) => slot === undefined || Number(slot) < (parameters?.length ?? 0);
+  return /[{}]/.test((text ?? "").replace(/\{\{|\}\}|\{(\d+)\}/g, (whole, slot) => (isPlain(slot) ? "" : whole)));
 }
 
 /** Make a new one after changing the playbook's edges or joins. */
@@ -148,13 +155,7 @@ export class Timing {
   /** Code can raise or return, and a call with no parameters or no recipient never calls back. */
   private handsOver(block: Block): boolean {
     if (isBranching(block) || hasCode(block) || block.joinCustomCode) return false;
-    // A slot such as {0[name]} raises on some data.
-    if (
-      descriptorOf(block)
-        .templates?.(block.data)
-        .some(({ text }) => /\{\d*[[.:]/.test(text ?? ""))
-    )
-      return false;
+    if (descriptorOf(block).templates?.(block.data).some(canRaise)) return false;
     if (block.type === "prompt") return !/^$|_owner$|^launching_user$/.test(approverName(block.data) ?? "");
     if (!isAction(block) && !callsCustomFunction(block)) return true;
     if (isAction(block) && Object.keys(block.data.parameters ?? {}).length === 0) return false;
