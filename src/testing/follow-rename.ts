@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { lineAt } from "../platform/text.ts";
 import { identifier } from "../playbook/blocks.ts";
 import { isCalleeKind, type Member } from "../project/inventory/members.ts";
-import type { Follower, Scene, TextFile } from "../project/rename/renaming.ts";
+import { type Follower, type Scene, type TextFile, withStem } from "../project/rename/renaming.ts";
 import { withTexts, type YamlText } from "../project/rename/yaml-text.ts";
 import { withoutExtension } from "../sources/pair.ts";
 import { isUntouched, stamped } from "./generate/stamp.ts";
@@ -44,8 +44,7 @@ function renamedTest(path: string, before: string, member: Member, scene: Scene)
   const body = withTexts(before, path, (found) => {
     const { text, isKey, offset } = found;
     const keys = found.keys[0] === "tests" ? found.keys.slice(1) : found.keys;
-    if (isMoved && !isKey && found.place === "playbook")
-      return text.replace(/[^\\/]*$/, (file) => now + file.slice(withoutExtension(file).length));
+    if (isMoved && !isKey && found.place === "playbook") return withStem(text, now);
     const changed = change({ ...found, keys, place: keys.join(".") });
     if (changed === undefined && text === old && !isKey && !port && !isCalleeKind(kind) && keys[0] === "expect")
       scene.unfollowed.push({

@@ -163,6 +163,20 @@ test("a list that a code block is handed, by name or as a datapath, is renamed i
   expect(findDrift(graph, scratch.read("Reads.py")).status).toBe("clean");
 });
 
+test("moving one playbook to another asset leaves the others their mapping", () => {
+  const scratch = repository();
+  scratch.write("soarctl.map.yaml", "instances: { prod: { assets: { smtp: mail_prod } } }");
+  const { files, unfollowed } = scratch.json(["rename", "asset", "smtp", "relay", "Old.json"]).result;
+  expect(files.map(({ path }) => path)).toEqual(["Old.json", "Old.py"]);
+  expect(unfollowed).toMatchObject([{ path: "soarctl.map.yaml" }]);
+});
+
+test("a pattern of the config that stops matching is pointed out", () => {
+  const scratch = repository();
+  scratch.write(".soarctl-check.yaml", "ignore: Spa*");
+  expect(scratch.run(["rename", "playbook", "Spare", "Extra"]).stdout).toContain("matches only one of Spare and Extra");
+});
+
 test("a hand edit, its broken seal and the line ends all stay", () => {
   const scratch = repository();
   scratch.replace(

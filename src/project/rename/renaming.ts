@@ -4,6 +4,7 @@ import { isPythonName } from "../../languages/python/names.ts";
 import { InputError } from "../../platform/errors.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import type { Port } from "../../refactor/ports.ts";
+import { withoutExtension } from "../../sources/pair.ts";
 import type { CallGraph } from "../inventory/call-graph.ts";
 import type { Member } from "../inventory/members.ts";
 
@@ -50,8 +51,10 @@ export interface Unfollowed {
 /** What the files around the playbooks are brought in step with. */
 export interface Scene {
   renaming: Renaming;
-  /** The playbooks and functions under the paths. */
+  /** The playbooks and functions whose tests are to follow. */
   members: Member[];
+  /** False if the old name stays in use or the new one already was, so that each keeps its own settings. */
+  isOneForOne: boolean;
   graph: CallGraph;
   /** The YAML files of their repositories that may hold the old name. */
   yamlFiles: { path: string; text: string }[];
@@ -63,6 +66,11 @@ export interface Scene {
 
 /** Gives the files that must change. An `InputError` refuses the whole rename. */
 export type Follower = (scene: Scene) => TextFile[];
+
+/** The path of a playbook, with or without its extension, under another name. */
+export function withStem(path: string, name: string): string {
+  return path.replace(/[^\\/]*$/, (file) => name + file.slice(withoutExtension(file).length));
+}
 
 export function assertValidName(name: string, { kind, port }: Pick<Renaming, "kind" | "port">): void {
   const invalid = (rule: string) => new InputError(`"${name}" cannot be the new name: ${rule}.`);

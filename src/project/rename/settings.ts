@@ -1,5 +1,5 @@
 // Brings the config and the baseline of `check` in step with a rename.
-import { dirname, posix, relative } from "node:path";
+import { basename, dirname, posix, relative } from "node:path";
 import type { Kind } from "../../analysis/mentions.ts";
 import { baselineText, entryOf, parseBaseline } from "../../lint/baseline.ts";
 import type { Finding } from "../../lint/rule.ts";
@@ -10,7 +10,7 @@ import { withoutExtension } from "../../sources/pair.ts";
 import { withClassicBlocks } from "../check-classic.ts";
 import { addTo } from "../inventory/call-graph.ts";
 import type { Project } from "../project.ts";
-import type { Renaming, TextFile } from "./renaming.ts";
+import type { Renaming, TextFile, Unfollowed } from "./renaming.ts";
 import { withTexts } from "./yaml-text.ts";
 
 /** The fields of a team rule that hold each kind of name. */
@@ -46,6 +46,26 @@ export function renamedConfig(file: string, renaming: Renaming, project: Project
       : undefined;
   });
   return { path, before, after };
+}
+
+/** A pattern such as `Phishing_*` is not rewritten, and may no longer match. `files` are those that change. */
+export async function patternsLeft(
+  before: Loaded,
+  after: Loaded,
+  files: TextFile[],
+  project: Project,
+  workspace: Workspace,
+): Promise<Unfollowed[]> {
+  if (before.jsonPath === after.jsonPath) return [];
+  const { config, configFile = "", root = "" } = await project.settingsOf(dirname(before.jsonPath));
+  if (!config || files.some(({ path }) => project.from(root, path) === basename(configFile))) return [];
+  const [was, is] = [before, after].map(({ jsonPath }) => {
+    const path = project.from(root, jsonPath);
+    const rules = config.rulesFor(path, undefined, []).map(([{ name }, ...settings]) => [name, settings]);
+    return JSON.stringify([config.ignores(path), rules]);
+  });
+  const reason = `a pattern of paths matches only one of ${before.name} and ${after.name}`;
+  return was === is ? [] : [{ path: relative(workspace.root, configFile), line: 1, reason }];
 }
 
 /** An entry is known by its file and by a hash of its message, and a rename can change both. */

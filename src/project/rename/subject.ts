@@ -114,7 +114,9 @@ export function collisionOf(
   }
   const either = "Choose another name, or add --merge if the two are meant to become one.";
   if (!isCalleeKind(kind)) {
-    const user = merge ? undefined : members.find(({ uses }) => uses[kind].has(now));
+    const user = merge
+      ? undefined
+      : [...around.chosen].find((member) => !isExport(member) && member.uses[kind].has(now));
     return user && `${user.path} already uses the ${kind.slice(0, -1)} "${now}". ${either}`;
   }
   if (!target) return undefined;

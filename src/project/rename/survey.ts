@@ -36,10 +36,12 @@ export async function survey(request: Request, project: Project, context: Source
 
   const named = await findPairs(paths, context);
   const roots = await rootsOf(paths, project, context);
-  // A playbook or function cannot be renamed for some of its callers only.
+  // What the rest of the repository uses decides whether a rename is whole.
   const placeOf = ({ path }: Pair) => resolve(workspace.root, path);
+  const isNamed = (root: string) =>
+    (paths.length > 0 ? paths : ["."]).some((path) => resolve(workspace.root, path) === resolve(workspace.root, root));
   const places = new Set(named.map(placeOf));
-  const others = isShared ? [] : roots.flatMap((root) => searchFolder(root, workspace).pairs);
+  const others = roots.filter((root) => !isNamed(root)).flatMap((root) => searchFolder(root, workspace).pairs);
   const outside = others.filter((pair) => places.size < places.add(placeOf(pair)).size);
 
   const loaded = new Map<Member, Loaded>();
@@ -53,7 +55,8 @@ export async function survey(request: Request, project: Project, context: Source
     });
     for (const entry of batch.playbooks) {
       const pair = entry.status === "error" && pairs.find(({ path }) => path === entry.path);
-      if (pair) unreadable.push({ ...(entry as Failure & typeof entry), mayHoldName: mayHold(pair, mayHoldName) });
+      if (pair && (pairs === named || !isShared))
+        unreadable.push({ ...(entry as Failure & typeof entry), mayHoldName: mayHold(pair, mayHoldName) });
     }
     return { batch, members: batch.playbooks.flatMap((entry) => ("member" in entry ? entry.member : [])) };
   };
