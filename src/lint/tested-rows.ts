@@ -1,6 +1,13 @@
 // The blocks that a test of some rows lets through, and what they then read of those rows.
 import { codeOf } from "../analysis/code.ts";
-import { callsCustomFunction, conditionsOf, functionName, isAction, isAsynchronous } from "../playbook/blocks.ts";
+import {
+  calleeOf,
+  callsCustomFunction,
+  conditionsOf,
+  functionName,
+  isAction,
+  isAsynchronous,
+} from "../playbook/blocks.ts";
 import { type Comparison, filledComparisons, isUnary } from "../playbook/conditions.ts";
 import { type Datapath, parseDatapath, sourceOf, stepsOf } from "../playbook/datapath.ts";
 import type { Block } from "../playbook/schema.ts";
@@ -59,18 +66,32 @@ function rowTestsIn(comparison: Comparison, subject: Subject): RowTest[] {
   });
 }
 
+/** An action that fetches or makes one thing, such as `get ticket`, as against `get tickets` or `run query`. */
+const GIVES_ONE_ROW = /^(get|create|update) .*[^s]$/;
+
 /** An action has one result for each set of parameters, and a prompt only ever one. */
 function hasRows(datapath: Datapath, subject: Subject): boolean {
-  if (isPort(datapath) || datapath.path.includes("*")) return true;
-  const producer = /^summary\.|^status$/.test(datapath.path) && subject.graph.named(datapath.block ?? "");
-  if (!producer || !isAction(producer)) return false;
-  const fansOut = ({ use, datapath: { kind, path } }: Read) =>
-    use === "parameter" && (path.includes("*") || !["container", "finding", "formatted_data"].includes(kind));
-  return !!(producer.userCode || producer.customCode) || (readsByBlock(subject).get(producer) ?? []).some(fansOut);
+  if (isPort(datapath)) return true;
+  const { path } = datapath;
+  const producer = subject.graph.named(datapath.block ?? "");
+  if (!producer || !isAction(producer)) return path.includes("*");
+  const inResult = GIVES_ONE_ROW.test(producer.data.action ?? "") ? path.replace(/^data\.\*/, "") : path;
+  if (inResult.includes("*")) return true;
+  if (!/^summary\.|^status$|^data\./.test(path)) return false;
+  return !!(producer.userCode || producer.customCode) || columnsGivenTo(producer, subject).length > 0;
+}
+
+/** The parameters that an action runs once for each row of. */
+function columnsGivenTo(action: Block, subject: Subject): Read[] {
+  const isOneValue = ({ kind, path }: Datapath) =>
+    !path.includes("*") && ["container", "finding", "formatted_data"].includes(kind);
+  return (readsByBlock(subject).get(action) ?? []).filter(
+    ({ use, datapath }) => use === "parameter" && !isOneValue(datapath),
+  );
 }
 
 /** The inputs and outputs of playbooks are lists, which are read without a `*`. */
-const isPort = ({ kind }: Datapath) => kind === "playbook_input" || kind === "playbook_output";
+export const isPort = ({ kind }: Datapath) => kind === "playbook_input" || kind === "playbook_output";
 
 /** The rows themselves, or what an action was given to make them: the links, say, whose reputation is tested. */
 function coversTestedRows({ test, read }: TestedRead, subject: Subject): boolean {
@@ -78,8 +99,11 @@ function coversTestedRows({ test, read }: TestedRead, subject: Subject): boolean
   if (isSameRows(test.datapath, read.datapath)) return true;
   const producer = subject.graph.named(test.datapath.block ?? "");
   if (!producer || !isAction(producer) || test.isPresence || !hasRows(read.datapath, subject)) return false;
-  return (readsByBlock(subject).get(producer) ?? []).some(
-    ({ use, value }) => use === "parameter" && value === read.value,
+  // With columns from two sources, a result stands for a pair of rows, and judges neither by itself.
+  const columns = columnsGivenTo(producer, subject);
+  return (
+    columns.some(({ value }) => value === read.value) &&
+    columns.every(({ datapath }) => sourceOf(datapath) === sourceOf(read.datapath))
   );
 }
 
@@ -97,7 +121,9 @@ function passesOn(block: Block, subject: Subject): boolean {
 }
 
 function worksOnRows(block: Block): boolean {
-  return isAction(block) || block.type === "playbook" || block.type === "code" || callsCustomFunction(block);
+  // The community's `debug` only logs what it is given.
+  if (callsCustomFunction(block)) return !calleeOf(block)?.endsWith("/debug");
+  return isAction(block) || block.type === "playbook" || block.type === "code";
 }
 
 /** Code that can see the tested field, and branches, may pick the rows by itself. */

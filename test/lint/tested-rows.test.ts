@@ -80,3 +80,20 @@ test("a prompt to the owner is sound once the owner is set or tested", () => {
   expect(rules(behind(note("container:name"), owned, ask))).toEqual([]);
   expect(rules(playbook([api("take", { set_owner: { user: "admin" } }), ask]))).toEqual([]);
 });
+
+test("an action that fetches one thing gives one row, unless it runs for several", () => {
+  const open = decision("split", [["open", ["fetch:action_result.data.*.state", "==", "open"]]]);
+  const after = (name: string, id: string) =>
+    rules(behind(action("fetch", name, "desk", { id }), open, block("fetch:action_result.data.*.ip")));
+  expect(after("get ticket", "container:id")).toEqual([]);
+  expect(after("get ticket", "artifact:*.cef.ticket")).toEqual(["decision-as-filter"]);
+  expect(after("get tickets", "container:id")).toEqual(["decision-as-filter"]);
+});
+
+test("a filter for a kind of artifact is a gate for an action that needs that kind's field", () => {
+  const ofKind = filter("split", [["host", ["artifact:*.name", "==", "Host"]]]);
+  const reading = (work: any) => rules(behind(note("container:name"), ofKind, work));
+  expect(reading(block(ADDRESS, { required: ["ip"] }))).toEqual([]);
+  expect(reading(block(ADDRESS))).toEqual(["bypassed-filter"]);
+  expect(reading(customFunction("work", "debug", { input_1: ADDRESS }))).toEqual([]);
+});
