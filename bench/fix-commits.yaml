@@ -9,6 +9,7 @@
   outside: The asset has another name on the instance
 "9b90a42":
   fault: The graph names another asset than the Python
+  finding: "^drift: for the asset"
 "cf3cb72":
   outside: A report's link has the host of one region
 "bd87d99":
@@ -17,8 +18,10 @@
   outside: The REST API finds no number that is asked for in quotes
 "7fc9597":
   fault: Three children were renamed, and are called by their old names
+  finding: "^missing-callee"
 "09fc30c":
   fault: A function that expects "true" or "false" fails on a boolean
+  finding: "^boolean-as-text"
 "1e86137":
   fault: The score takes the logarithm of zero when no vendor objects
 "dbfbb64":
@@ -29,8 +32,10 @@
   other: Categories
 "928c7e5":
   fault: An input is declared a list and used as text
+  finding: "^list-as-text"
 "583340c":
   fault: Children are called under a repository id of the author's instance
+  finding: "^repository-mismatch"
 "97df8e1":
   fault: A line break in a ticket's description breaks the report's table
 "35d005f":
@@ -41,16 +46,19 @@
   fault: A list is extended with a text, letter by letter
 "14bae8b":
   fault: Code looks for an output under a misspelt name
+  finding: "^misspelt-output"
 "5467563":
   outside: An output is not named as the playbooks of a later release expect
 "c2b977f":
   fault: A pattern for addresses is tried on a field's name, not on its value
 "5d3036c":
   fault: An import lost its indentation, so the playbook does not load
+  finding: "^python-syntax"
 "25d4399":
   other: An earlier try at c2b977f, which brings in the fault of 5d3036c
 "4c85392":
   fault: Risk is reset although the prompt was cancelled, and a function is called under `local/`
+  finding: "^untested-prompt"
 "daa31b4":
   fault: A report is fetched for a run id that is None
 "6127780":
@@ -59,8 +67,10 @@
   outside: An action names a private copy of its app
 "5a13883":
   fault: Blocks read outputs that the child does not have, and a decision reads the wrong block
+  finding: "^unknown-(output|block)"
 "5cbf9c1":
   fault: An action reads a block that is not in the playbook
+  finding: "^unknown-block"
 "60c9394":
   other: Wording
 "9e2b240":
@@ -74,7 +84,7 @@
 "834f800":
   other: A comment
 "8258add":
-  fault: A note prints None for a branch that did not run
+  fault: A note prints None where a function gives no value
 "371c21d":
   fault: A text is taken for a list only if it ends with an opening bracket
 "fa3af81":
@@ -83,18 +93,22 @@
   outside: The REST API refuses some keys of an artifact
 "abd0482":
   fault: A request's filter is built and not sent, so another note is overwritten
+  finding: "^unsent-parameters"
 "6060254":
   fault: Fields of a search result that are there but empty are used
 "fd5791d":
   fault: A join waits for a block on a branch that was not taken
+  finding: "^join-never-opens"
 "6d1c242":
   fault: The first item of an optional list is read, and a time filter depends on a stray variable
 "6c37ca6":
   fault: The search returns at the first value that has no related container
 "7199f4c":
   fault: Actions are sent a parameter called `undefined`, and events that have no id
+  finding: "^empty-field.*undefined"
 "ab86b7a":
   fault: An action is sent a parameter called `undefined`, and a decision's branch is on the wrong condition
+  finding: "^empty-field.*undefined"
 "39933c8":
   other: Wording
 "d4db1a6":
@@ -109,14 +123,18 @@
   outside: A REST endpoint does not list every container of an indicator
 "de164e5":
   fault: A text in a REST filter has no quotes
+  finding: "^unquoted-filter"
 "03067b3":
   outside: The default scope is not the one that the author wanted
 "332f368":
   fault: "`isinstance` lacks its second argument"
+  finding: "^missing-argument"
 "5773600":
   fault: "`+` stands for `+=`, so the result is thrown away"
+  finding: "^discarded-result"
 "02e5219":
   fault: "`isinstance` lacks its second argument, in another function"
+  finding: "^missing-argument"
 "38801ef":
   other: The same fix as 02e5219
 "0a9daf4":
@@ -143,6 +161,7 @@
   other: The list of apps
 "818acde":
   fault: A child is called under the name of a private repository
+  finding: "^private-prefix"
 "222de73":
   other: Saved again for the editor; the Python only changes its order
 "0123ef0":
@@ -173,6 +192,7 @@
   outside: A second playbook lacks the tag that its dispatcher asks for
 "bcb28ec":
   fault: Actions behind a filter read what the filter was given
+  finding: "^bypassed-filter"
 "00448a6":
   outside: A third playbook lacks the tag that its dispatcher asks for
 "3a2eeb3":
@@ -180,7 +200,7 @@
 "88c01b0":
   fault: Outputs that are None are tagged as blocked and printed in the note
 "73629a2":
-  fault: The input is read under a wrong name, and failed results are passed on
+  fault: Failed results are passed on, and the input is renamed
 "5283d96":
   fault: Empty outputs reach the code that builds the report, and the run depends on a field that it does not use
 "89a3d73":
@@ -193,6 +213,7 @@
   fault: The faults of 5283d962a, in another playbook
 "a11ba87":
   fault: Rows of two filters are paired by position, so a job loses its link when one fails
+  finding: "^misaligned-rows"
 "1f6d283":
   other: The same fixes as 1e86137 and 3ed6f83
 "2dbaff4":
@@ -201,3 +222,4 @@
   other: Wording
 "a0ad583":
   fault: A score with a fraction is looked up in a table of whole numbers
+  finding: "^fraction-as-index"

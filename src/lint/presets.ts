@@ -8,15 +8,18 @@ import { backspaceInPattern } from "./rules/backspace-in-pattern.ts";
 import { badWaiver } from "./rules/bad-waiver.ts";
 import { blockName } from "./rules/block-name.ts";
 import { blockNote } from "./rules/block-note.ts";
+import { booleanAsText } from "./rules/boolean-as-text.ts";
 import { bypassedFilter } from "./rules/bypassed-filter.ts";
 import { categoryCase } from "./rules/category-case.ts";
 import { codeMismatch } from "./rules/code-mismatch.ts";
 import { conditionLabel } from "./rules/condition-label.ts";
+import { constantTest } from "./rules/constant-test.ts";
 import { cycle } from "./rules/cycle.ts";
 import { danglingEdge } from "./rules/dangling-edge.ts";
 import { deadEnd } from "./rules/dead-end.ts";
 import { decisionAsFilter } from "./rules/decision-as-filter.ts";
 import { defaultName } from "./rules/default-name.ts";
+import { discardedResult } from "./rules/discarded-result.ts";
 import { drift } from "./rules/drift.ts";
 import { driftUnknown } from "./rules/drift-unknown.ts";
 import { duplicateBranch } from "./rules/duplicate-branch.ts";
@@ -24,6 +27,7 @@ import { duplicateEdge } from "./rules/duplicate-edge.ts";
 import { duplicateName } from "./rules/duplicate-name.ts";
 import { emptyField } from "./rules/empty-field.ts";
 import { emptyRecipient } from "./rules/empty-recipient.ts";
+import { fractionAsIndex } from "./rules/fraction-as-index.ts";
 import { functionSignature } from "./rules/function-signature.ts";
 import { globalCode } from "./rules/global-code.ts";
 import { impossibleBranch } from "./rules/impossible-branch.ts";
@@ -34,6 +38,7 @@ import { joinNeverOpens } from "./rules/join-never-opens.ts";
 import { joinedWildcard } from "./rules/joined-wildcard.ts";
 import { listAsText } from "./rules/list-as-text.ts";
 import { malformedDatapath } from "./rules/malformed-datapath.ts";
+import { misalignedRows } from "./rules/misaligned-rows.ts";
 import { missingArgument } from "./rules/missing-argument.ts";
 import { missingCallee } from "./rules/missing-callee.ts";
 import { missingHalf } from "./rules/missing-half.ts";
@@ -75,9 +80,11 @@ import { unknownInput } from "./rules/unknown-input.ts";
 import { unknownOutput } from "./rules/unknown-output.ts";
 import { unknownRoot } from "./rules/unknown-root.ts";
 import { unknownWait } from "./rules/unknown-wait.ts";
+import { unquotedFilter } from "./rules/unquoted-filter.ts";
 import { unreachableBlock } from "./rules/unreachable-block.ts";
 import { unreturnedOutput } from "./rules/unreturned-output.ts";
 import { unsafeText } from "./rules/unsafe-text.ts";
+import { unsentParameters } from "./rules/unsent-parameters.ts";
 import { unsetOutput } from "./rules/unset-output.ts";
 import { unsoundSpl } from "./rules/unsound-spl.ts";
 import { untestedPrompt } from "./rules/untested-prompt.ts";
@@ -137,6 +144,7 @@ export const RECOMMENDED: RuleSet = [
   [privatePrefix, "warning"],
   [functionSignature, "warning"],
   [listAsText, "warning"],
+  [booleanAsText, "warning"],
   [unreturnedOutput, "warning"],
 
   // Risky logic
@@ -160,6 +168,12 @@ export const RECOMMENDED: RuleSet = [
   [unsetOutput, "warning"],
   [misspeltOutput, "warning"],
   [backspaceInPattern, "warning"],
+  [discardedResult, "warning"],
+  [constantTest, "warning"],
+  [fractionAsIndex, "warning"],
+  [misalignedRows, "warning"],
+  [unquotedFilter, "warning"],
+  [unsentParameters, "warning"],
   [python313, "warning"],
   [secret, "error"],
 ];

@@ -23,7 +23,7 @@ test.each([
   ["return ', '.join(names) + '.'", false],
   ["names = names[0]\nreturn names.strip()", false],
   ["return names.split() if isinstance(names, str) else names", false],
-  ["for names in kwargs:\n    names.strip()", false],
+  ["for names in kwargs:\n    print(names.strip())", false],
   ["try:\n    names = names.split()\nexcept AttributeError:\n    pass", false],
 ])("a list as text: %j", (body, isFault) => {
   expect(inFunction(body, { type: "list" })).toEqual(isFault ? ["list-as-text"] : []);
@@ -56,7 +56,7 @@ test.each([
   ["re.search('\\\\bword', names)", false],
   ["re.sub('[\\b]', '', names)", false],
   ["re.search('a', 'one\\b')", false],
-  ["names.replace('\\b', '')", false],
+  ["return names.replace('\\b', '')", false],
 ])("a backspace in a pattern: %j", (body, isFault) => {
   expect(inFunction(body)).toEqual(isFault ? ["backspace-in-pattern"] : []);
 });
@@ -99,4 +99,77 @@ test("Splunk's preset refuses `local/` in a block and in code", () => {
   const blocks = [calling, customFunction("tag", "tag", {})];
   expect(prefixRules(blocks, "recommended")).toEqual([]);
   expect(prefixRules(blocks, "splunk-community")).toEqual(["repository-prefix", "repository-prefix"]);
+});
+
+test.each([
+  ["names.strip()", true],
+  ["names == 'a'", true],
+  ["if not names:\n    ValueError('empty')", true],
+  ["kwargs['url'] + '/1'", true],
+  ["names = names.strip()", false],
+  ["total = (1\n    + 2)", false],
+  ["found = (\n    names == 'a')", false],
+  ["try:\n    names + ''\nexcept TypeError:\n    pass", false],
+  ["names.replace('a', 'b', inplace=True)", false],
+  ["import os\nos.replace('a', 'b')", false],
+  ["def ReportError():\n    pass\nReportError()", false],
+])("discarded-result: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["discarded-result"] : []);
+});
+
+test.each([
+  ["if names == 'a' or 'b':\n    pass", true],
+  ["if (kwargs and 'a') or names:\n    pass", true],
+  ["if 'a' and 'b' in names or 'c':\n    pass", true],
+  ["return names is 'a'", true],
+  ["return names is not []", true],
+  ["if names == 'a' or 'b' in names:\n    pass", false],
+  ["if (names or 'a') == 'a':\n    pass", false],
+  ["print(names or 'a')", false],
+  ["return names is None", false],
+])("constant-test: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["constant-test"] : []);
+});
+
+test.each([
+  ["step = len(names) / 2\nreturn range(step)", true],
+  ["levels = {'0': 'low', '1': 'high'}\nlevel = names / 50 if names else 0\nreturn levels[str(level)]", true],
+  ["return names[len(names) / 2:]", true],
+  ["step = names / 2\nstep = int(step)\nreturn range(step)", false],
+  ["levels = {0: 'low'}\nlevel = names / 2\nreturn levels[level]", false],
+  ["half = names / 2\nreturn str(half)", false],
+])("fraction-as-index: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["fraction-as-index"] : []);
+});
+
+test.each([
+  ["return {'_filter_label': 'events'}", true],
+  ["kwargs['_filter_name__icontains'] = f'{names}'", true],
+  ["return f'container?page=0&_filter_name={names}'", true],
+  ["return {'_filter_name': f'\"{names}\"'}", false],
+  ["return {'_filter_container': f'{names}'}", false],
+  ["names = json.dumps(names)\nreturn f'container?_filter_name={names}'", false],
+  ["return 'container?_filter_name={}'.format(json.dumps(names))", false],
+])("unquoted-filter: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["unquoted-filter"] : []);
+});
+
+test.each([
+  ["headers = {'a': 1}\nphantom.requests.get(names)", true],
+  ["params = {'a': 1}\nphantom.requests.get(names, params)", false],
+  ["params = {'a': 1}\nphantom.requests.get(f'{names}?{params}')", false],
+  ["phantom.requests.get(names)\nparams = {'a': 1}", false],
+])("unsent-parameters: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["unsent-parameters"] : []);
+});
+
+test.each([
+  ["return names.lower() in ('true', 'yes')", true],
+  ["if not isinstance(names, str):\n    raise TypeError()\nreturn names.lower() == 'true'", true],
+  ["return isinstance(names, str) and names.lower() == 'true'", false],
+  ["names = str(names)\nreturn names.lower() == 'true'", false],
+  ["return names is True or names.lower() == 'true'", false],
+  ["return names.lower() == 'all'", false],
+])("boolean-as-text: %j", (body, isFault) => {
+  expect([...new Set(inFunction(body))]).toEqual(isFault ? ["boolean-as-text"] : []);
 });

@@ -60,6 +60,18 @@ export function ancestorsOf({ parent }: Node): Node[] {
   return ancestors;
 }
 
+/** Code that tries one shape and falls back on the other has a handler for that very error. */
+export function isTried(node: Node): boolean {
+  return ancestorsOf(node).some(
+    ({ type, text }) => type === "TryStatement" && /except.*(Attribute|Type)Error/.test(text),
+  );
+}
+
+/** Of an expression with two sides. For `is not` and `not in` it is the first word. */
+export function operatorOf({ type, children }: Node): string | undefined {
+  return type === "BinaryExpression" ? children[1]?.text : undefined;
+}
+
 const BRACKETS = new Set("()[]{}");
 
 /** What stands between the commas of a list, dictionary, or list of arguments or parameters. */

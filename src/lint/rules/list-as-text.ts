@@ -1,7 +1,7 @@
 import { boundNames, calleeName } from "../../analysis/statements.ts";
 import { type Name, readPython } from "../../languages/python/read.ts";
 import { isStringNode } from "../../languages/python/strings.ts";
-import { ancestorsOf, type Node } from "../../languages/python/tree.ts";
+import { ancestorsOf, isTried, type Node } from "../../languages/python/tree.ts";
 import { isObject } from "../../platform/json.ts";
 import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
@@ -62,11 +62,4 @@ function asksForType({ node }: Name): boolean {
 /** An assignment takes effect after its value. Anything else may govern its whole statement, as in a comprehension. */
 function startOfDoubt({ node, value }: Name): number {
   return value?.to ?? ancestorsOf(node).find(({ type }) => type.endsWith("Statement"))?.from ?? 0;
-}
-
-/** Code that tries one shape and falls back on the other has a handler for that very error. */
-function isTried(node: Node): boolean {
-  return ancestorsOf(node).some(
-    ({ type, text }) => type === "TryStatement" && /except.*(Attribute|Type)Error/.test(text),
-  );
 }
