@@ -28,7 +28,12 @@ export function batchText<Result extends { status: string }>(
     if (entry.status === "error") return `${style.bad("error")} ${(entry as { message: string }).message}`;
     return entry.status === "classic" ? [] : linesOf(entry as Parameters<typeof linesOf>[0]);
   });
-  return [...lines, style.bold(`${count(playbooks.length, "playbook")}: ${tallyOf(playbooks)}`)].join("\n");
+  const functions = playbooks.filter((entry) => "kind" in entry && entry.kind === "function").length;
+  const counts = [
+    ...(functions === 0 || functions < playbooks.length ? [count(playbooks.length - functions, "playbook")] : []),
+    ...(functions > 0 ? [count(functions, "custom function")] : []),
+  ];
+  return [...lines, style.bold(`${counts.join(" and ")}: ${tallyOf(playbooks)}`)].join("\n");
 }
 
 export function writtenText(batch: Batch<Written>, style: Style): string {

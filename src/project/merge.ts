@@ -1,4 +1,4 @@
-// Merges three saved versions of a playbook, and says what came of it.
+// Merges three saved versions of a playbook or custom function, and says what came of it.
 
 import { posix } from "node:path";
 import { type Choices, type Conflict, SIDES, type Three } from "../diff/merge/conflict.ts";
@@ -9,9 +9,12 @@ import { playbookFrom } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
-import { type LoadedPlaybook, loadOnePlaybook } from "../sources/load.ts";
+import { type LoadedPlaybook, onlyPlaybook } from "../sources/load.ts";
 import { withoutExtension } from "../sources/pair.ts";
+import { type PlaybookOrFunction, withBothHalves } from "../sources/playbook-or-function.ts";
 import type { Entry } from "./batch.ts";
+import { type FunctionSide, mergeFunctionPairs } from "./functions/merge.ts";
+import { loadAll, onlyFunction } from "./one-graph.ts";
 import { type PairPaths, pairHoldsOther, pathsOf, savePair, type WriteOptions } from "./write.ts";
 
 export interface MergeResult {
@@ -23,10 +26,15 @@ export interface MergeResult {
   file?: string;
 }
 
-export async function mergeResultOf(merged: Merged, sides: Three<MergeSide>): Promise<MergeResult> {
+export async function mergeResultOf(merged: Merged, sides?: Three<MergeSide>): Promise<MergeResult> {
   const { conflicts, settled, remarks } = merged;
   if (conflicts.length > 0) return { status: "conflict", conflicts, settled, remarks };
-  return { status: "merged", conflicts, settled, remarks: [...remarks, ...(await newErrors(merged, sides))] };
+  return {
+    status: "merged",
+    conflicts,
+    settled,
+    remarks: [...remarks, ...(sides ? await newErrors(merged, sides) : [])],
+  };
 }
 
 /** Two sound changes can add up to a fault, such as a read of a block that no longer runs first. */
@@ -64,9 +72,9 @@ export async function mergeThree(
 ): Promise<Entry<MergeResult>> {
   const path = out ?? references.ours;
   const label = { path, name: posix.basename(withoutExtension(path.replaceAll("\\", "/"))) };
-  let sides: Three<LoadedPlaybook>;
+  let sides: Three<LoadedSide>;
   try {
-    const load = (version: keyof Three<string>) => loadOnePlaybook(references[version], context);
+    const load = (version: keyof Three<string>) => loadSide(references[version], context);
     sides = { base: await load("base"), ours: await load("ours"), theirs: await load("theirs") };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -77,26 +85,40 @@ export async function mergeThree(
   }
 
   concealSecretsIn(Object.values(sides), context);
-  const merged = mergePairs(sides, choices);
+  const kinds = new Set(Object.values(sides).map(({ kind }) => kind));
+  if (kinds.size > 1)
+    return { ...label, status: "error", message: `${path}: a playbook cannot be merged with a custom function.` };
+  const playbooks = kinds.has("playbook") ? (sides as Three<LoadedPlaybook>) : undefined;
+  const merge = (chosen: Choices) =>
+    playbooks ? mergePairs(playbooks, chosen) : mergeFunctionPairs(sides as Three<FunctionSide>, chosen);
+  const merged = merge(choices);
   assertChoicesUsed(choices, [merged]);
-  const result = await mergeResultOf(merged, sides);
+  const result = { ...(!playbooks && { kind: "function" }), ...(await mergeResultOf(merged, playbooks)) };
   if (out === undefined) return { ...label, ...result };
   const target = { ...pathsOf(withoutExtension(out)), jsonPath: out };
-  const reason = !force && reasonToKeep(target, merged, sides, choices, context.workspace);
+  const reason = !force && reasonToKeep(target, merged, sides, { choices, merge }, context.workspace);
   if (reason) throw new InputError(`${out}: ${reason}. Choose another file, or add --force.`);
   savePair(target, merged.text, context.workspace);
   return { ...label, ...result, file: out };
+}
+
+type LoadedSide = LoadedPlaybook | PlaybookOrFunction;
+
+async function loadSide(reference: string, context: SourceContext): Promise<LoadedSide> {
+  const found = await loadAll(reference, context);
+  const custom = onlyFunction(found);
+  return custom ? withBothHalves(custom) : onlyPlaybook(reference, found);
 }
 
 /** The output may replace one of the sides, or what an earlier try at this same merge wrote. */
 function reasonToKeep(
   target: PairPaths,
   merged: Merged,
-  sides: Three<LoadedPlaybook>,
-  choices: Choices,
+  sides: Three<LoadedSide>,
+  { choices, merge }: { choices: Choices; merge(choices: Choices): Merged },
   workspace: Workspace,
 ): string | undefined {
-  const isAt = ({ pair, jsonPath }: LoadedPlaybook) =>
+  const isAt = ({ pair, jsonPath }: LoadedSide) =>
     pair.origin === "disk" && workspace.locate(jsonPath) === workspace.locate(target.jsonPath);
   const replaced = SIDES.find((side) => isAt(sides[side]));
   if (replaced && merged.conflicts.some(({ kept }) => kept !== replaced))
@@ -110,6 +132,6 @@ function reasonToKeep(
     [],
     ...SIDES.map((side) => [["*", side] as const]),
   ];
-  const isEarlierTry = earlierChoices.some((earlier) => isThere(mergePairs(sides, new Map(earlier)).text));
+  const isEarlierTry = earlierChoices.some((earlier) => isThere(merge(new Map(earlier)).text));
   return isEarlierTry ? undefined : "it or its .py holds other work";
 }

@@ -4,36 +4,37 @@ import { callOf } from "../analysis/callees.ts";
 import { childForm } from "../analysis/forms.ts";
 import type { Draft } from "../author/draft.ts";
 import { fillBlock } from "../author/fill.ts";
-import { checked, mistake } from "../author/mistakes.ts";
+import { buildFunction, functionFromPython, isFunctionSpec } from "../author/functions/spec.ts";
+import { checked, Mistakes, mistake } from "../author/mistakes.ts";
 import { buildPlaybook } from "../author/spec/build.ts";
 import { pairOf, toBeFilled } from "../author/spec/pair.ts";
 import { specSchema } from "../author/spec/schema.ts";
 import type { Typed } from "../author/yaml.ts";
-import type { PairText } from "../compile/pair.ts";
 import type { Finding } from "../lint/rule.ts";
+import { InputError } from "../platform/errors.ts";
 import { isObject } from "../platform/json.ts";
 import { redoing } from "../platform/redo.ts";
 import type { Block } from "../playbook/schema.ts";
 import type { Release } from "../playbook/versions/releases.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { pairOnDisk } from "../sources/disk.ts";
-import { type LoadedPlaybook, loadPair } from "../sources/load.ts";
+import { type Loaded, loadPair } from "../sources/load.ts";
 import { type Entry, failureOf } from "./batch.ts";
 import { findForms, type InstanceForms } from "./find-forms.ts";
-import { findingsFor } from "./findings.ts";
+import { saveBuiltFunction } from "./functions/specs.ts";
 import { Project } from "./project.ts";
 import { saveBuilt } from "./save-built.ts";
 import { Siblings } from "./siblings.ts";
-import { outputClaims, pathsOf } from "./write.ts";
+import { outputClaims, type PairPaths, pathsOf } from "./write.ts";
 
-type NewResult = { status: "written"; findings: Finding[] } | { status: "refused"; reason: string };
+type NewResult = { status: "written"; kind?: "function"; findings: Finding[] } | { status: "refused"; reason: string };
 
-/** One spec, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
+/** One spec, or the Python of a custom function, and the path of its pair without extension. `read` gives undefined for YAML that is no spec. */
 export interface SpecSource {
   /** As messages call it. */
   name: string;
   stem: string;
-  read(): Promise<Typed | undefined>;
+  read(): Promise<Typed | { python: string } | undefined>;
 }
 
 interface NewOptions {
@@ -60,11 +61,8 @@ export async function buildAll(specs: SpecSource[], options: NewOptions, context
   for (const source of specs) {
     const label = { path: `${source.stem}.json`, name: basename(source.stem) };
     const fail = (error: unknown) => void entries.set(source, { ...label, ...failureOf(error) });
-    const save = async (build: () => PairText) => {
-      const text = build();
-      const reason =
-        claim(label.path, source.name) ??
-        (await redoing(() => saveBuilt(pathsOf(source.stem), text, force, workspace)));
+    const save = async (write: (target: PairPaths) => string | undefined) => {
+      const reason = claim(label.path, source.name) ?? (await redoing(() => write(pathsOf(source.stem))));
       entries.set(source, {
         ...label,
         ...(reason ? { status: "refused", reason } : { status: "written", findings: [] }),
@@ -74,8 +72,14 @@ export async function buildAll(specs: SpecSource[], options: NewOptions, context
     try {
       const typed = await source.read();
       if (!typed) continue;
+      if ("python" in typed || isFunctionSpec(typed.value)) {
+        const built = functionOf(source, typed, release);
+        await save((target) => saveBuiltFunction(target, built, force, workspace));
+        continue;
+      }
       const { spec, draft } = typed.byLine(() => draftOf(typed.value, release));
-      const finish = () => save(() => typed.byLine(() => pairOf(spec, draft, release !== undefined))).catch(fail);
+      const text = () => typed.byLine(() => pairOf(spec, draft, release !== undefined));
+      const finish = () => save((target) => saveBuilt(target, text(), force, workspace)).catch(fail);
       const blocks = toBeFilled(spec, draft);
       if (blocks.length > 0) waiting.push({ path: label.path, blocks, draft, finish });
       else await finish();
@@ -92,9 +96,21 @@ export async function buildAll(specs: SpecSource[], options: NewOptions, context
   for (const entry of playbooks) {
     if (entry.status !== "written") continue;
     const loaded = await redoing(() => loadPair(pairOnDisk(entry.path, workspace)));
-    entry.findings = await findingsFor(loaded as LoadedPlaybook, { project });
+    const target = await project.targetAt(entry.path);
+    entry.findings = project.notInBaseline(project.allFindings(loaded as Loaded, target), target);
+    if (loaded?.kind === "function") entry.kind = "function";
   }
   return playbooks;
+}
+
+function functionOf({ name: file, stem }: SpecSource, given: Typed | { python: string }, release: Release | undefined) {
+  const name = basename(stem);
+  if (!("python" in given)) return given.byLine(() => buildFunction(name, given.value, release));
+  try {
+    return functionFromPython(name, given.python, release);
+  } catch (error) {
+    throw error instanceof Mistakes ? new InputError(`${file}: ${error.message}`) : error;
+  }
 }
 
 function draftOf(value: unknown, release: Release | undefined) {

@@ -9,7 +9,7 @@ import { playbookFrom } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { pairOnDisk } from "../sources/disk.ts";
-import { loadPair } from "../sources/load.ts";
+import { type Loaded, loadPair } from "../sources/load.ts";
 import { checksumOf } from "./own-output.ts";
 import { type PairPaths, pairHoldsOther, savePair } from "./write.ts";
 
@@ -19,6 +19,19 @@ function contentOf(playbook: Playbook, python: string): string {
 
 function microsecondsOf(content: string): string {
   return String(checksumOf(content)).padStart(6, "0");
+}
+
+/** The time now, marked as that of this content. */
+export function stampOf(content: string): string {
+  return `${new Date().toISOString().slice(0, 19)}.${microsecondsOf(content)}+00:00`;
+}
+
+export function isStampOf(time: unknown, content: string): boolean {
+  return String(time).slice(20, 26) === microsecondsOf(content);
+}
+
+export function holdsOtherWork({ jsonPath }: PairPaths): string {
+  return `${jsonPath} or its .py holds work that did not come from a spec; choose another folder, or replace it with --force`;
 }
 
 /** Writes a built pair, or says why the files in its place must be kept. */
@@ -31,25 +44,20 @@ export function saveBuilt(
   const playbook = playbookFrom(json);
   const content = contentOf(playbook, python);
   if (!force && pairHoldsOther(target, { json, python }, workspace)) {
-    const existing = existingAt(target, workspace);
-    if (existing?.content === content) return undefined;
-    if (!existing?.isUntouched)
-      return `${target.jsonPath} or its .py holds work that did not come from a spec; choose another folder, or replace it with --force`;
+    const old = loadedAt(target, workspace);
+    if (old?.kind !== "playbook" || old.python === undefined) return holdsOtherWork(target);
+    const oldContent = contentOf(old.playbook, old.python);
+    if (oldContent === content) return undefined;
+    if (!isStampOf(old.playbook.create_time, oldContent)) return holdsOtherWork(target);
   }
-  const create_time = `${new Date().toISOString().slice(0, 19)}.${microsecondsOf(content)}+00:00`;
-  savePair(target, { json: soarJson({ ...playbook, create_time }), python }, workspace);
+  savePair(target, { json: soarJson({ ...playbook, create_time: stampOf(content) }), python }, workspace);
   return undefined;
 }
 
-function existingAt(
-  { jsonPath }: PairPaths,
-  workspace: Workspace,
-): { content: string; isUntouched: boolean } | undefined {
+/** Undefined for what cannot be read. */
+export function loadedAt({ jsonPath }: PairPaths, workspace: Workspace): Loaded | undefined {
   try {
-    const loaded = loadPair(pairOnDisk(jsonPath, workspace));
-    if (loaded?.kind !== "playbook" || loaded.python === undefined) return undefined;
-    const content = contentOf(loaded.playbook, loaded.python);
-    return { content, isUntouched: loaded.playbook.create_time?.slice(20, 26) === microsecondsOf(content) };
+    return loadPair(pairOnDisk(jsonPath, workspace));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -3,18 +3,19 @@ import { Mistakes, mistake } from "../author/mistakes.ts";
 import { specOf } from "../author/spec/pair.ts";
 import { writeYaml } from "../author/yaml.ts";
 import { diffVersions } from "../diff/diff.ts";
+import type { Workspace } from "../platform/workspace.ts";
 import { parseJson } from "../playbook/parse.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
 import type { LoadedPlaybook, LoadedPython } from "../sources/load.ts";
 import { holdsOther, type OutputClaims, saveFiles, type WriteOptions, type Written } from "./write.ts";
 
-type SpecResult = Written | { status: "shown"; spec: string };
+export type SpecResult = Written | { status: "shown"; spec: string };
 
 /** Gives a playbook's spec or, with `out`, saves it. A spec that would not give the graph back is refused. */
 export function writeSpec(
   loaded: LoadedPlaybook | LoadedPython,
-  { out, force }: Partial<WriteOptions>,
+  options: Partial<WriteOptions>,
   claim: OutputClaims,
   context: SourceContext & Concealer,
 ): SpecResult {
@@ -22,7 +23,7 @@ export function writeSpec(
   const { playbook, python, pair, jsonPath } = loaded;
   const { workspace, remark } = context;
   concealSecretsIn([loaded], context);
-  const file = `${join(out ?? ".", pair.stem)}.yaml`;
+  const file = `${join(options.out ?? ".", pair.stem)}.yaml`;
   let content: string;
   try {
     const { spec, rebuilt } = specOf(playbook, python);
@@ -40,10 +41,19 @@ export function writeSpec(
     if (!(error instanceof Mistakes)) throw error;
     return { status: "refused", reason: `no spec could give this graph back: ${error.message}` };
   }
+  return deliverSpec({ file, content, of: jsonPath }, options, claim, workspace);
+}
+
+export function deliverSpec(
+  { file, content, of }: { file: string; content: string; of: string },
+  { out, force }: Partial<WriteOptions>,
+  claim: OutputClaims,
+  workspace: Workspace,
+): SpecResult {
   if (out === undefined) return { status: "shown", spec: content };
 
   const reason =
-    claim(file, jsonPath) ||
+    claim(file, of) ||
     (!force &&
       holdsOther(file, content, workspace) &&
       `${file} already exists with other content; choose another folder, or replace it with --force`);

@@ -30,11 +30,11 @@ export function findSpecFiles(references: string[], workspace: Workspace): SpecF
     if (path === "-") return { path, stem: "playbook", named: true };
     if (!existsSync(workspace.locate(path))) throw new InputError(`${path}: no such file or folder. Check the path.`);
     if (isFolder(workspace.locate(path))) return search(path, "");
-    return { path, stem: basename(path).replace(/\.(ya?ml|json)$/i, ""), named: true };
+    return { path, stem: basename(path).replace(/\.(ya?ml|json|py)$/i, ""), named: true };
   });
 }
 
 /** Folders hold other YAML too. */
 export function looksLikeSpec(text: string): boolean {
-  return /^\s*\{?\s*["']?(spec["']?: *\d|blocks["']?:|start["']?:)/m.test(text);
+  return /^\s*\{?\s*["']?(spec["']?: *\d|blocks["']?:|start["']?:|type["']?: *["']?function\b)/m.test(text);
 }

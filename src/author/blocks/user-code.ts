@@ -14,11 +14,25 @@ function withMargins(code: string, change: (margin: string) => string): string {
   });
 }
 
-/** Code that starts at the margin is indented and set off by blank lines, as the editor's is. Any other is kept as it is. */
-export function expandCode(code: string): string {
+function startsAtMargin(code: string): boolean {
   const start = firstCodeOffset(code);
-  if (start < 0 || /[ \t]/.test(code[start - 1] ?? "")) return code;
-  return `${withMargins(`\n${code.replace(/\n$/, "")}`, (margin) => INDENT + margin)}\n\n`;
+  return start >= 0 && !/[ \t]/.test(code[start - 1] ?? "");
+}
+
+/** Code that starts at the margin is indented. Any other is kept as it is. */
+export function fromMargin(code: string): string {
+  return startsAtMargin(code) ? withMargins(`\n${code}`, (margin) => INDENT + margin).slice(1) : code;
+}
+
+/** The reverse, where that loses nothing. */
+export function toMargin(code: string): string {
+  const plain = withMargins(`\n${code}`, (margin) => margin.slice(INDENT.length)).slice(1);
+  return fromMargin(plain) === code ? plain : code;
+}
+
+/** A block's code is also set off by blank lines, as the editor's is. */
+export function expandCode(code: string): string {
+  return startsAtMargin(code) ? `\n${fromMargin(code.replace(/\n$/, ""))}\n\n` : code;
 }
 
 export function shrinkCode(stored: string | null | undefined): string | undefined {

@@ -1,9 +1,11 @@
 // The reference for people and assistants, made from the schemas themselves so that it cannot fall behind them.
+
 import type * as z from "zod";
 import { OPERATORS, UNARY_OPERATORS } from "../blocks/comparison.ts";
 import { COMMON, type Kind } from "../blocks/kind.ts";
 import { KINDS, WORKING_KINDS } from "../blocks/kinds.ts";
 import { EDITS } from "../edits/schema.ts";
+import { functionSchema } from "../functions/spec.ts";
 import { mapAll, mistake, unknownName } from "../mistakes.ts";
 import { SPEC } from "../spec/schema.ts";
 import { writeYaml } from "../yaml.ts";
@@ -63,6 +65,11 @@ The editor copies blocks as base64 of \`{"coa_data": {nodes, edges, platform_ver
 const TOPICS = new Map<string, () => string>([
   ...KINDS.map((kind) => [kind.name, () => kindText(kind)] as const),
   ["spec", () => `## The spec\n\nA whole playbook. Every field is optional.\n\n${fieldTable(SPEC)}`],
+  [
+    "function",
+    () =>
+      `## A custom function's spec\n\nIt takes its file's name. Keep it in \`custom_functions\`.\n\n${fieldTable(functionSchema.shape)}`,
+  ],
   ["edits", editsText],
   ["datapaths", () => DATAPATHS],
 ]);

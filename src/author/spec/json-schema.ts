@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { KINDS } from "../blocks/kinds.ts";
+import { functionSchema } from "../functions/spec.ts";
 import { specSchema } from "./schema.ts";
 
 /** The spec's JSON Schema, for editors. `schemas/spec.schema.json` is a copy that a test keeps current. */
@@ -9,4 +10,12 @@ export function specJsonSchema(): object {
     .extend({ blocks: z.record(z.string(), block).optional() })
     .meta({ title: "soarctl playbook spec" });
   return z.toJSONSchema(whole, { io: "input", target: "draft-7", reused: "ref" });
+}
+
+/** As `schemas/function.schema.json`. */
+export function functionJsonSchema(): object {
+  return z.toJSONSchema(functionSchema.meta({ title: "soarctl custom function spec" }), {
+    io: "input",
+    target: "draft-7",
+  });
 }

@@ -151,7 +151,8 @@ const copy = defineOperation({
 
 const types = defineOperation({
   name: "block_types",
-  description: "Describe block types, with their fields and an example. Also takes `spec`, `edits` and `datapaths`.",
+  description:
+    "Describe block types, with their fields and an example. Also takes `spec`, `function`, `edits` and `datapaths`.",
   toolset: "author",
   effect: "compute",
   input: z.object({ names: z.array(z.string()).default([]).describe("Default: an overview.") }),

@@ -12,7 +12,7 @@ import { catalogue, instanceFormsFor } from "./forms.ts";
 import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const input = z.object({
-  paths: z.array(z.string()).default([]).describe("Spec files or folders."),
+  paths: z.array(z.string()).default([]).describe("Spec files or folders, or a function's .py."),
   spec: z.union([z.string(), mapping]).optional().describe("A spec itself, in place of paths."),
   name: z.string().optional().describe("The playbook's name. Default: its spec file's."),
   out: z.string().optional().describe("The folder to write to. Default: the spec's."),
@@ -32,7 +32,7 @@ blocks:
   ask: {type: prompt, role: Administrator, message: "Block {0}?", parameters: ["container:name"], questions: [Block it?], next: ok}
   ok: {type: decision, branches: [{if: "ask:action_result.summary.responses.0 == Yes", next: child}, {else: true, next: end}]}
   child: {type: playbook, playbook: local/Block, inputs: {url: "filtered-data:bad:condition_1:scan:action_result.parameter.url"}, next: end}
-Blocks in one next run in parallel, and a block that several lead to waits for them. block_types has the other types and all fields.`,
+Blocks in one next run in parallel, and a block that several lead to waits for them. block_types has the other types, all fields, and custom functions.`,
   toolset: "author",
   effect: "write-files",
   input,
@@ -40,7 +40,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
   command: {
     words: "new",
     positionals: ["paths"],
-    examples: ["Phishing_Response.yaml", "specs --out playbooks --soar 6.4"],
+    examples: ["Phishing_Response.yaml", "specs --out playbooks --soar 6.4", "custom_functions/strip_domain.py"],
   },
 
   async run(options, context) {
@@ -83,6 +83,7 @@ function specsFor({ paths, spec, name, out }: z.output<typeof input>, context: C
     stem: out === undefined ? join(dirname(path), name ?? basename(stem)) : join(out, name ?? stem),
     async read() {
       const { text, source } = await textOf(path, path, context);
+      if (/\.py$/i.test(path)) return { python: text };
       return named || looksLikeSpec(text) ? readTyped(text, source) : undefined;
     },
   }));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
-import { type Batch, eachPlaybook } from "../../project/batch.ts";
+import type { Batch } from "../../project/batch.ts";
+import { eachPlaybookOrFunction } from "../../project/functions/each.ts";
 import { writeSpec } from "../../project/spec.ts";
 import { outputClaims, type Written } from "../../project/write.ts";
 import { batchExitCode, paths, writtenText } from "../batch.ts";
@@ -13,7 +14,7 @@ const input = z.object({
 
 export default defineOperation({
   name: "playbook_spec",
-  description: "Give playbooks as YAML specs, from which they can be built again.",
+  description: "Give playbooks or functions as YAML specs, from which they can be built again.",
   toolset: "author",
   effect: "read-files",
   writingFields: ["out", "force"],
@@ -26,7 +27,13 @@ export default defineOperation({
 
   run(options, context) {
     const claim = outputClaims();
-    return eachPlaybook(options.paths, context, (loaded) => writeSpec(loaded, options, claim, context));
+    return eachPlaybookOrFunction(options.paths, context, {
+      playbook: (loaded) => writeSpec(loaded, options, claim, context),
+      async function() {
+        const { writeFunctionSpec } = await import("../../project/functions/specs.ts");
+        return (loaded) => writeFunctionSpec(loaded, options, claim, context);
+      },
+    });
   },
 
   text(batch, style, { out }) {

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { hunkLines, type Style } from "../../platform/terminal.ts";
-import { eachPlaybook } from "../../project/batch.ts";
 import { type CompileResult, compileAndSave, loadDespiteBrokenPython } from "../../project/compile.ts";
+import { eachPlaybookOrFunction } from "../../project/functions/each.ts";
 import { outputClaims } from "../../project/write.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
-import { loadPair } from "../../sources/load.ts";
+import { type Loaded, loadPair } from "../../sources/load.ts";
 import { batchExitCode, batchText, paths, refusedLine } from "../batch.ts";
 
 const input = z.object({
@@ -29,16 +29,18 @@ export default defineOperation({
 
   run(options, context) {
     const claim = outputClaims();
-    return eachPlaybook(
-      options.paths,
-      context,
-      (loaded) => {
-        const result = compileAndSave(loaded, options, claim, context);
-        if (result.status === "written" && result.changes.length > 0) concealSecretsIn([loaded], context);
-        return result;
+    const concealing = (loaded: Loaded, result: CompileResult) => {
+      if (result.status === "written" && result.changes.length > 0) concealSecretsIn([loaded], context);
+      return result;
+    };
+    return eachPlaybookOrFunction(options.paths, context, {
+      playbook: (loaded) => concealing(loaded, compileAndSave(loaded, options, claim, context)),
+      async function() {
+        const { compileFunction } = await import("../../project/functions/halves.ts");
+        return (loaded) => concealing(loaded, compileFunction(loaded, options, claim, context));
       },
-      options.force ? loadDespiteBrokenPython : loadPair,
-    );
+      load: options.force ? loadDespiteBrokenPython : loadPair,
+    });
   },
   text: (batch, style) => batchText(batch, style, (entry) => resultLines(entry, style)),
   exitCode: (batch) => batchExitCode(batch, ["refused"]),

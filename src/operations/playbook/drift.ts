@@ -2,9 +2,10 @@ import * as z from "zod";
 import { ADOPTED_AS } from "../../compile/adopt.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { hunkLines, type Style } from "../../platform/terminal.ts";
-import { eachPlaybook } from "../../project/batch.ts";
 import { checkDrift, type DriftResult } from "../../project/drift.ts";
+import { eachPlaybookOrFunction } from "../../project/functions/each.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
+import type { Loaded } from "../../sources/load.ts";
 import { batchExitCode, batchText, paths } from "../batch.ts";
 
 export default defineOperation({
@@ -24,12 +25,21 @@ export default defineOperation({
   writingFields: ["adopt"],
   command: { words: "drift", positionals: ["paths"], examples: ["fixtures/playbooks", "Phishing_Triage.py --adopt"] },
 
-  run: ({ paths, adopt }, context) =>
-    eachPlaybook(paths, context, (loaded) => {
-      const result = checkDrift(loaded, adopt === true, context);
+  run({ paths, adopt = false }, context) {
+    const concealing = (loaded: Loaded, result: DriftResult) => {
       if (result.differences?.length) concealSecretsIn([loaded], context);
       return result;
-    }),
+    };
+    const functions = () => import("../../project/functions/halves.ts");
+    return eachPlaybookOrFunction(paths, context, {
+      playbook: (loaded) => concealing(loaded, checkDrift(loaded, adopt, context)),
+      async function() {
+        const { checkFunctionDrift } = await functions();
+        return (loaded) => concealing(loaded, checkFunctionDrift(loaded, adopt, context));
+      },
+      passedOver: async (pairs) => (await functions()).remarkOnDrift(pairs, context),
+    });
+  },
   text: (batch, style) => batchText(batch, style, (entry) => resultLines(entry.path, entry, style)),
   exitCode: (batch, { strict }) => batchExitCode(batch, strict ? ["drift", "unknown"] : ["drift"]),
 });
