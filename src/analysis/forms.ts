@@ -12,7 +12,7 @@ export interface RequiredParameter {
   default?: Scalar;
 }
 
-/** `type` and `required` are absent when only the asset's app is known. */
+/** Without `type`, the action is known only in part, and `required` may not be all. */
 export interface ActionForm {
   kind: "action";
   app: string;
@@ -133,8 +133,9 @@ export function hasOwnCode({ customCode, userCode }: Block): boolean {
 /** A block with no action or no asset is not incomplete in this sense, since nothing could fill it. */
 export function isIncompleteAction(block: Block): boolean {
   if (block.type !== "action" || !block.data.action || assetsOf(block).length === 0) return false;
-  const { app, appId, type } = actionFormIn(block);
-  return !app || !appId || !type;
+  const { connector, connectorId, actionType } = block.data as JsonObject;
+  // The editor itself now and then leaves the id out, but never blank.
+  return !connector || connectorId === "" || !actionType;
 }
 
 /** The list inputs that a block passes one item at a time. */
@@ -158,7 +159,8 @@ export function whatIsMissing(block: Block, form: Form | undefined): string | un
     const what = !app ? "its app" : !type ? "the action's type and required parameters" : "its app's id";
     return `the block does not record ${what}`;
   }
-  if (block.customCode) return undefined;
+  // Such code decides for itself what is passed.
+  if (block.customCode || /^\s*(parameters|inputs) *=/m.test(block.userCode ?? "")) return undefined;
   if (form?.kind === "function" && block.type === "utility" && callsCustomFunction(block)) {
     const [list] = isUndescribed(functionFormIn(block)) ? listsTakenAsItems(block, form) : [];
     return list && `the function takes "${list}" as a list, but the block passes one item at a time`;

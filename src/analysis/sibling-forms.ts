@@ -88,19 +88,18 @@ function actionFrom(onAsset: Sighting[], action: unknown): Consensus {
   const app = { kind: "action", app: formOf(leading).app, appId: formOf(leading).appId } as const;
   const alike = onAsset.filter((one) => one.action === action && formOf(one).type);
   const [first, ...rest] = alike.map(formOf);
-  // A guard that is missing lets None through, and one too many skips the action, so neither side can be preferred.
   const dispute = disputeIn(alike, (one) => [
     formOf(one).type,
     formOf(one)
       .required?.map(({ name }) => name)
       .sort(),
   ]);
-  if (!first || dispute) return { form: app, dispute };
-  const required = first.required?.map(({ default: preset, ...parameter }) => {
-    const isAgreed = rest.every((form) =>
-      form.required?.some((one) => one.name === parameter.name && one.default === preset),
-    );
-    return isAgreed && preset !== undefined ? { ...parameter, default: preset } : parameter;
+  const required = first?.required?.flatMap(({ default: preset, ...parameter }) => {
+    const theirs = rest.map((form) => form.required?.find(({ name }) => name === parameter.name));
+    if (theirs.includes(undefined)) return [];
+    const isAgreed = preset !== undefined && theirs.every((one) => one?.default === preset);
+    return isAgreed ? { ...parameter, default: preset } : parameter;
   });
-  return { form: { ...app, type: first.type, required } };
+  // Versions of an app differ. Without a type the block still counts as incomplete, so an instance will settle it.
+  return { form: { ...app, type: dispute ? undefined : first?.type, required }, dispute };
 }

@@ -43,6 +43,10 @@ test("a sibling fills an action, only its app if it runs another action, and not
   ]);
   expect(dataIn(scratch, "Undo")).toMatchObject({ connectorId: PROXY, actionType: "", requiredParameters: [] });
 
+  scratch.run(building("Newer", { ...KNOWN, required: ["days", "url"] }));
+  expect(scratch.json(building("Part", BLOCK_URL)).first.findings).toMatchObject([{ rule: "incomplete-block" }]);
+  expect(dataIn(scratch, "Part")).toMatchObject({ ...COMPLETE, actionType: "" });
+
   scratch.run(building("Other", { ...KNOWN, app: "Firewall", app_id: "another" }));
   const disputed = scratch.json(building("Late", BLOCK_URL));
   expect([rulesOf(disputed.first), dataIn(scratch, "Late").connector]).toEqual([["incomplete-block"], ""]);
