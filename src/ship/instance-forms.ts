@@ -4,7 +4,7 @@ import type { FormSource } from "../analysis/forms.ts";
 import type { Catalogue } from "../lint/live/catalogue.ts";
 import { Instance } from "../lint/live/instance.ts";
 import { type Config, loadConfig } from "../platform/config.ts";
-import { describeError, UserError } from "../platform/errors.ts";
+import { describeError, OutsideError, UserError } from "../platform/errors.ts";
 import { isInterference } from "../platform/redo.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Block } from "../playbook/schema.ts";
@@ -35,10 +35,14 @@ export function instanceForms(
       import("./catalogue.ts"),
       import("../sources/instance.ts"),
     ]);
-    const signal = AbortSignal.any([context.signal, AbortSignal.timeout(PATIENCE_MS)]);
+    const patience = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.any([context.signal, patience]);
     const soar = await connectSoar({ ...context, signal });
     const rename = toInstance(readsFiles ? await mappingFor(folder, instanceNameOf(soar), workspace) : {});
-    return new Instance(await fetchForms(soar, blocks, rename), rename);
+    const forms = await fetchForms(soar, blocks, rename).catch((error) => {
+      throw patience.aborted ? new OutsideError(`It gave no answer in ${PATIENCE_MS / 1000} seconds.`) : error;
+    });
+    return new Instance(forms, rename);
   };
 
   return async (folder, blocks) => {

@@ -77,6 +77,8 @@ test("a .py gives its .json, is left as it was, and can be built again after an 
   scratch.replace("tidy.py", "**kwargs", "limit=None, **kwargs");
   scratch.run(["new", "tidy.py"]);
   expect(scratch.read("tidy.json")).toContain('"limit"');
+  scratch.replace("tidy.py", /Returns a .*:/, "Returns:");
+  expect(scratch.json(["new", "tidy.py"]).first.message).toContain("SOAR's own heading");
   scratch.replace("tidy.py", "names (CEF", "nmaes (CEF");
   expect(scratch.json(["new", "tidy.py"]).first.message).toContain('no parameter "nmaes". Did you mean "names"?');
 });

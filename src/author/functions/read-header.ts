@@ -79,8 +79,8 @@ function readDocstring(written: string, margin: string): Docstring {
   let open = description;
   for (const whole of text.split("\n")) {
     const line = whole.startsWith(margin) ? whole.slice(margin.length) : whole.trimStart();
-    const section =
-      line.trimEnd() === ARGS ? sections.inputs : line.trimEnd() === RETURNS ? sections.outputs : undefined;
+    const heading = line.trimEnd().replace(/\s+/g, " ");
+    const section = heading === ARGS ? sections.inputs : heading === RETURNS ? sections.outputs : undefined;
     // Any other heading ends a list, and what it heads is kept as description.
     open = section ?? (/^\S/.test(line) ? description : open);
     if (section) stated.add(section);

@@ -11,7 +11,7 @@ import { filled, patchBetween, patched } from "../patch.ts";
 import { releaseNamed } from "../releases.ts";
 import { SPEC, SPEC_VERSION } from "../spec/schema.ts";
 import { adopted, undeclaredArguments } from "./drift.ts";
-import { declaredIn, headerOf, type Port } from "./header.ts";
+import { declaredIn, headerOf, type Port, RETURNS } from "./header.ts";
 import { isListType, readHeader } from "./read-header.ts";
 
 const port = { description: text.optional(), contains: names.optional() };
@@ -150,6 +150,8 @@ export function functionFromPython(name: string, python: string, target?: Releas
         header.parameters.map((one) => one.name),
       )}`,
     );
+  if (!header.outputs && /^Returns\b.*:$/m.test(header.description ?? ""))
+    throw mistake(`Its outputs cannot be told from prose. List them under SOAR's own heading, "${RETURNS}"`);
   // The editor's template for a list asserts that it is one.
   const isList = isListType(header.returns) || /^ +assert isinstance\(outputs, list\)/m.test(lines);
   return {
