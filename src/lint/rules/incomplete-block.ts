@@ -1,5 +1,6 @@
 import { resolveCall } from "../../analysis/callees.ts";
-import { type FormSource, hasOwnCode, whatIsMissing } from "../../analysis/forms.ts";
+import { type Form, type FormSource, hasOwnCode, whatIsMissing } from "../../analysis/forms.ts";
+import type { Block } from "../../playbook/schema.ts";
 import type { Report, Rule, Subject } from "../rule.ts";
 
 export const incompleteBlock: Rule = {
@@ -20,7 +21,7 @@ export function* incompleteBlocks({ graph, library }: Subject, onInstance?: Form
       yield { message: `${missing}; name it in list_inputs, and see to the block's custom code`, block };
     else if (form?.kind === "action" && !form.type)
       yield { message: `${missing}, and the app ${form.app} has no such action; choose another`, block };
-    else if (form)
+    else if (form && !lacksOnlyUnknownId(block, form))
       yield { message: `${missing}; \`--fix\` fills it`, block, fix: { fill: block.id, form, overrules: true } };
     else
       yield {
@@ -28,4 +29,15 @@ export function* incompleteBlocks({ graph, library }: Subject, onInstance?: Form
         block,
       };
   }
+}
+
+/** An earlier catalogue has no ids of apps. */
+function lacksOnlyUnknownId(block: Block, form: Form): boolean {
+  return (
+    block.type === "action" &&
+    form.kind === "action" &&
+    !form.appId &&
+    !!block.data.connector &&
+    !!block.data.actionType
+  );
 }
