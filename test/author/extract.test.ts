@@ -109,7 +109,11 @@ test.each<[string, object, string, { inputs: string[]; outputs: string[] }]>([
   ],
   [
     "what follows a template that raises still does not run",
-    { text: { type: "format", template: "{3}", parameters: [URL], next: "tell" }, tell: say("done") },
+    {
+      scan: act({ url: URL }, "text"),
+      text: { type: "format", template: "{3}", parameters: [URL], next: "tell" },
+      tell: say("done"),
+    },
     "text",
     { inputs: [], outputs: ["tell_is_next"] },
   ],
@@ -233,6 +237,15 @@ test.each<[string, object, string, RegExp]>([
     /code of `b` names `scan`/,
   ],
   ["code", { a: say("a", "b"), b: code("phantom.discontinue()") }, "b", /phantom.discontinue/],
+  [
+    "repeats",
+    {
+      keep: { type: "filter", branches: ["a", "b"].map((url) => ({ if: `${URL} == ${url}`, next: "c" })) },
+      c: say("c"),
+    },
+    "keep",
+    /`c` can run more than once/,
+  ],
   ["shape", { a: say("a") }, "start a", /Start cannot move/],
 ])("refuses for %s", (cause, blocks, moved, message) => {
   expect(() => extracted(blocks, moved)).toThrow(

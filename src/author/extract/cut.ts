@@ -131,7 +131,7 @@ export class Cut {
       const edges = all.filter(({ sourceNode }) => this.ids.has(sourceNode));
       const repeater = edges
         .map((edge) => timing.repeaterOf(timing.sourceOf(edge)))
-        .concat(edges.length > 1 && timing.opensTwice(target) ? target : undefined)
+        .concat(timing.opensTwice(target) ? target : undefined)
         .find((block) => block && (this.has(block) || block === target));
       if (repeater)
         throw new CutRefused(

@@ -102,11 +102,14 @@ export class Timing {
     return "sourceNode" in at ? isPastAt(at) : at.type === "end" || settled.has(at);
   }
 
-  /** Whether the block's own join can open more than once. */
+  /** Whether one pass through the blocks before it can start it more than once. */
   opensTwice(block: Block): boolean {
-    if (!hasJoin(this.graph, block)) return false;
-    if (block.joinCustomCode) return true;
+    if (block.joinCustomCode && hasJoin(this.graph, block)) return true;
     if (this.joinOf(block).runsOnce) return false;
+    // A filter calls it once for each condition that matches.
+    const isSeveral = (edge: Edge) => this.sourceOf(edge).type === "filter" && (edge.conditions?.length ?? 0) > 1;
+    if (this.waysInto(block).some(isSeveral)) return true;
+    if (!hasJoin(this.graph, block)) return false;
     const origins = this.flow.origins();
     const originsOf = (edge: Edge) => origins.get(this.sourceOf(edge)) ?? NO_BLOCKS;
     const ways = this.waysInto(block);
