@@ -24,6 +24,7 @@ export const appMismatch: LiveRule = {
 
 function differenceBetween(own: ActionForm, real: ActionForm): [own: string, real: string] | undefined {
   // An app may be renamed, and a clone of one keeps its actions under another id, so neither tells by itself.
-  if (!isSameApp(own, real) && own.app !== real.app) return [`the app ${own.app}`, real.app];
+  const haveGuids = typeof own.appId === "string" && typeof real.appId === "string";
+  if (haveGuids && !isSameApp(own, real) && own.app !== real.app) return [`the app ${own.app}`, real.app];
   return own.type === real.type ? undefined : [`the action's type as "${own.type}"`, `"${real.type}"`];
 }
