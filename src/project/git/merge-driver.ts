@@ -1,6 +1,7 @@
 // Git merges one file at a time, the .py first, and tells neither about the other. So the .py looks for its graphs in
 // the history, and its outcome is left in git's folder for the .json, whose merge passes only if that Python belongs to
 // the merged graph. A wrong graph from the history can therefore stop a merge, but not spoil one.
+
 import { hash } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
 import { compile } from "../../compile/compile.ts";
@@ -22,6 +23,7 @@ import type { SourceContext } from "../../sources/context.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { otherHalfOfCopy } from "../../sources/other-half.ts";
 import { withoutExtension } from "../../sources/pair.ts";
+import { mergeFunctionHalf } from "../functions/merge-half.ts";
 import { saveFiles } from "../write.ts";
 
 /** The two halves are merged moments apart. An older hand-over is from a merge in which git needed no help with the .json. */
@@ -41,10 +43,12 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
     return problems.length === 0;
   };
 
+  const otherHalf = (version: keyof Three<string>) =>
+    decodeText(otherHalfOfCopy(workspace.root, files[version], path) ?? Buffer.alloc(0), path);
   const texts = unlessUnreadable(() => eachOf(files, (file) => decodeText(workspace.read(file), path)));
   if (texts && /\.py$/i.test(path) && Object.values(texts).every(isModernPython)) {
     const byFunction = mergeFunctions(texts);
-    const rebuilt = unlessUnreadable(() => rebuiltPython(byFunction, withGraphs(files, texts, path, workspace.root)));
+    const rebuilt = unlessUnreadable(() => rebuiltPython(byFunction, withGraphs(texts, otherHalf, path)));
     for (const text of rebuilt?.onPython ?? []) remark(`${path}: ${text}`);
     const { python, conflicts } = rebuilt ? { python: rebuilt.text.python, conflicts: [] } : byFunction;
     workspace.write([{ path: handover(), content: conflicts.length > 0 ? "" : python }]);
@@ -53,6 +57,8 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
       conflicts.map((name) => `both sides changed ${name}`),
     );
   }
+  const ofFunction = texts && unlessUnreadable(() => mergeFunctionHalf(path, texts, otherHalf));
+  if (ofFunction !== undefined) return finish(ofFunction, []);
   const playbooks =
     texts && /\.json$/i.test(path) && unlessUnreadable(() => eachOf(texts, (text) => graphIn(text, path)));
   if (!playbooks) return mergeAsText(files, markerSize, workspace.root);
@@ -62,10 +68,14 @@ export function mergeFile(files: Three<string>, path: string, markerSize: number
   return finish(...merged);
 }
 
-function withGraphs(files: Three<string>, pythons: Three<string>, path: string, root: string): Three<MergeSide> {
-  return eachOf(files, (file, version) => {
-    const json = decodeText(otherHalfOfCopy(root, file, path) ?? Buffer.alloc(0), path);
-    return { json, playbook: graphIn(json, path), python: pythons[version] };
+function withGraphs(
+  pythons: Three<string>,
+  jsonOf: (version: keyof Three<string>) => string,
+  path: string,
+): Three<MergeSide> {
+  return eachOf(pythons, (python, version) => {
+    const json = jsonOf(version);
+    return { json, playbook: graphIn(json, path), python };
   });
 }
 
