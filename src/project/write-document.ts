@@ -3,10 +3,12 @@ import { InputError } from "../platform/errors.ts";
 import { printable } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { SIGNATURE } from "../render/markup.ts";
+import { refuseBinaryName } from "./binary-names.ts";
 import { hasOutputTime, isVersionOf, outputTime } from "./own-output.ts";
 import { holdsOther } from "./write.ts";
 
 export function writeDocument(out: string, document: string, workspace: Workspace, force = false): void {
+  refuseBinaryName(out);
   const content = `${printable(document)}\n`;
   const reason = !force && holdsOther(out, content, workspace) && reasonToKeep(out, workspace);
   if (reason) throw new InputError(`${out}: ${reason}. Name another file, or add --force.`);

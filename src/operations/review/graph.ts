@@ -5,7 +5,6 @@ import { mermaidOf } from "../../render/mermaid.ts";
 import { pictureOf } from "../../render/picture.ts";
 import { svgOf } from "../../render/svg.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
-import { refuseBinaryName } from "./binary-names.ts";
 import { deliver, formatOf, OUTPUT } from "./output.ts";
 
 export default defineOperation({
@@ -29,7 +28,6 @@ export default defineOperation({
   },
 
   async run(input, context) {
-    refuseBinaryName(input.out);
     const loaded = await loadOneGraph(input.path, context);
     concealSecretsIn([loaded], context);
     // A model reads Mermaid, at a tenth of the size.
