@@ -13,7 +13,11 @@ const shared = { platform: "node", target: "node20", minify: true, sourcesConten
 // esbuild splits only ES modules, but Node's loader for those is the slowest part of a short run.
 const { metafile, outputFiles } = await build({
   ...shared,
-  entryPoints: { main: "src/cli/main.ts", "check-thread": "src/project/check-thread.ts" },
+  entryPoints: {
+    main: "src/cli/main.ts",
+    "check-thread": "src/project/check-thread.ts",
+    "ruff-process": "src/cli/ruff-process.ts",
+  },
   outdir,
   bundle: true,
   splitting: true,

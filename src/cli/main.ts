@@ -10,6 +10,7 @@ export async function main(argv: string[]): Promise<void> {
   process.on("uncaughtException", (error) => process.exit(report(error)));
   try {
     const program = await programFor(argv[0]);
+    if (argv[0] === "mcp") (await import("./ruff-apart.ts")).runRuffApart();
     program.hook("preAction", (_program, { args }) => setV8Flags(argv[0] ?? "", args));
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {

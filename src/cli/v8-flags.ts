@@ -19,7 +19,7 @@ const BATCHES = [
 ];
 const MANY_FILES = 50;
 
-const WASM_FLAGS = ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"];
+export const WASM_FLAGS = ["--liftoff-only", "--no-wasm-dynamic-tiering", "--wasm-lazy-validation"];
 // Later versions of V8 do not know the second.
 const BATCH_FLAGS = [
   "--no-turbo-inlining",

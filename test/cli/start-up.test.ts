@@ -42,7 +42,7 @@ test.each([
   expect(observe(words.split(" "))).toMatchObject({ refused: 0, flags: expect.arrayContaining([flag]) });
 });
 
-test("a server sets no flag, even to check Python", () => {
+test("a server sets no flag, and checks Python in another process", () => {
   const call = {
     jsonrpc: "2.0",
     id: 1,
@@ -51,4 +51,5 @@ test("a server sets no flag, even to check Python", () => {
   };
   const seen = observe(["mcp"], `${JSON.stringify(call)}\n`);
   expect(seen).toMatchObject({ flags: [], stdout: expect.stringContaining("undefined-name") });
+  expect(seen.packages).not.toContain("@astral-sh");
 });

@@ -19,12 +19,18 @@ const load = createRequire(import.meta.url);
 const remembered = new Map<string, PythonFault[]>();
 let rememberedCharacters = 0;
 let workspace: Ruff.Workspace | undefined;
+let judge = check;
+
+/** For a server, which runs ruff elsewhere. */
+export function judgePythonWith(other: typeof check): void {
+  judge = other;
+}
 
 /** The faults of a module, by line. Only the first syntax error is given, since the rest follow from it. */
 export function pythonFaults(code: string): PythonFault[] {
   let faults = remembered.get(code);
   if (!faults) {
-    faults = check(code);
+    faults = judge(code);
     rememberedCharacters += code.length;
     if (rememberedCharacters > MAX_REMEMBERED_CHARACTERS) {
       remembered.clear();
