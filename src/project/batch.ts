@@ -4,7 +4,7 @@ import { describeError, ExitCode, exitCodeOf, InputError, RefusedError, UserErro
 import { redoing } from "../platform/redo.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
-import { type Loaded, type LoadedPlaybook, type LoadedPython, loadPair } from "../sources/load.ts";
+import { type Loaded, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 
 const PAIRS_PER_TURN = 100;
@@ -94,18 +94,4 @@ export function requirePlaybooks<Result>(
   }
   for (const text of passedOver) context.remark(`Skipped: ${text}`);
   return { playbooks };
-}
-
-/** As `eachPair`, for work that needs a graph: classic playbooks are listed as such, and custom functions passed over. */
-export function eachPlaybook<Result extends { status: string }>(
-  references: string[],
-  context: SourceContext,
-  visit: (loaded: LoadedPlaybook | LoadedPython) => Result,
-  load?: Load,
-): Promise<Batch<Result>> {
-  const visitGraphs = (loaded: Loaded) => {
-    if (loaded.kind === "playbook" || loaded.kind === "python-only") return visit(loaded);
-    return loaded.kind === "classic" ? ({ status: "classic" } as const) : undefined;
-  };
-  return eachPair<Result>(references, context, visitGraphs, load);
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { batchExitCode, batchText } from "../../src/operations/batch.ts";
 import { PLAIN } from "../../src/platform/terminal.ts";
 import { Workspace } from "../../src/platform/workspace.ts";
-import { eachPlaybook } from "../../src/project/batch.ts";
+import { eachPair } from "../../src/project/batch.ts";
 import { Scratch } from "../support/cli.ts";
 
 function visitAll(visit: (name: string) => void) {
@@ -13,7 +13,7 @@ function visitAll(visit: (name: string) => void) {
     readStdin: async () => Buffer.alloc(0),
     remark() {},
   };
-  return eachPlaybook(["Cut.json", "Host_Isolation.json", "Phishing_Triage.json"], context, ({ name }) => {
+  return eachPair(["Cut.json", "Host_Isolation.json", "Phishing_Triage.json"], context, ({ name }) => {
     visit(name);
     return { status: "done" };
   });
