@@ -1,4 +1,4 @@
-# The shared MCP server. See docs/deployment.md.
+# The shared MCP server. See docs/assistants/deployment.md.
 FROM node:22-slim AS build
 WORKDIR /app
 COPY . .

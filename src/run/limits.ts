@@ -1,4 +1,4 @@
-// The limits of one run, which docs/run.md states.
+// The limits of one run, which docs/test/run.md states.
 import { MEBIBYTE } from "../platform/limits.ts";
 
 export const RUN_LIMITS = {

@@ -9,7 +9,7 @@ import { shipping } from "../support/shipping.ts";
 import { built, formatted } from "./samples.ts";
 
 function fences(page: string, language: string): string[] {
-  const text = readFileSync(join(ROOT, "docs", page), "utf8").replaceAll("\r\n", "\n");
+  const text = readFileSync(join(ROOT, "docs", "write", page), "utf8").replaceAll("\r\n", "\n");
   return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)\n\`\`\``, "gms"))].map((match) => match[1]);
 }
 
@@ -54,7 +54,7 @@ test("the other pages' examples work", () => {
 
 test("the block reference is current", async () => {
   await expect(formatted(`${blockReference()}\n${topicsText(["datapaths"])}`, "md")).toMatchFileSnapshot(
-    "../../docs/blocks.md",
+    "../../docs/write/blocks.md",
   );
 });
 

@@ -53,7 +53,7 @@ test("every spec in the docs, the tools' descriptions and the server's texts is 
   scratch.write(".soarctl-check.yaml", "rules: {unknown-input: off, missing-callee: off, incomplete-block: off}");
   const { playbooks } = scratch.json(["check", "--run"], shared).result;
   const said = playbooks.flatMap(({ name, findings }) => findings.map(({ rule }) => `${name}: ${rule}`));
-  // docs/check-run.md shows these two.
+  // docs/check/check-run.md shows these two.
   expect(said).toEqual(["Phishing_Triage: stalled-join", "Phishing_Triage: contains-clean-row"]);
   expect(scratch.json(["check", join(ROOT, "examples", "playbooks"), "--strict"]).code).toBe(0);
   expect(scratch.json(["test", "Block_Malicious_Links.json"], shared).first.status).toBe("pass");

@@ -49,7 +49,7 @@ test("a wrong command, option or exit code is noticed", async () => {
   if (process.platform !== "win32") expect((await runSession(shellBlocks(page))).code).toBe(1);
 });
 
-test("the README links to every guide", () => {
-  const guides = PAGES.filter((page) => /^docs\/[^/]+$/.test(page));
-  expect(guides.filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
+test("the manual's index links to every guide", () => {
+  const guides = PAGES.flatMap((page) => /^docs\/((?!README|reference\/|rules\/).*)/.exec(page)?.[1] ?? []);
+  expect(guides.filter((page) => !read("docs/README.md").includes(`](${page})`))).toEqual([]);
 });

@@ -118,7 +118,7 @@ export function toolPages(tools: any[], operations: Operation[]): Record<string,
   const toolsIn = (toolset: string) => tools.filter((tool) => operationOf(tool).toolset === toolset);
   const index = page(
     "# MCP tools",
-    "[The MCP guide](../mcp.md) says how modes and toolsets choose among these. A tool that answers in text also takes `as_json`.",
+    "[The MCP guide](../assistants/mcp.md) says how modes and toolsets choose among these. A tool that answers in text also takes `as_json`.",
     toolsets
       .map(
         (toolset) =>
