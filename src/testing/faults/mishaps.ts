@@ -57,7 +57,7 @@ function* ofArtifacts(usual: Trial): Generator<Changed> {
   const fields = given.map(([field]) => field);
   if (fields.length > 0) {
     // An absent field would be filled in, and None is what SOAR reads for it.
-    const other = { name: OTHER_KIND, cef: Object.fromEntries(fields.map((field) => [field, null])) };
+    const other = { name: OTHER_KIND, label: "other", cef: Object.fromEntries(fields.map((field) => [field, null])) };
     yield {
       ...setting(usual, "other-artifact", "the event also has an artifact of another kind", path, [
         ...artifacts,

@@ -26,6 +26,7 @@ export interface FoundNone extends Outlet {
 }
 
 const STATIC_RULES = ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH];
+const SPEAKS_OF_FAILURE = /fail|error/i;
 const WORD = /(?<![A-Za-z\d])None(?![A-Za-z\d])/g;
 
 const nonesIn = (value: unknown) => (isNone(value) ? 1 : typeof value === "string" ? value.split(WORD).length - 1 : 0);
@@ -77,6 +78,8 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
 
 /** Text that says the action failed, or is written only then, reads what the app gives with a failure. We do not know that. */
 function reportsFailure(outlet: Outlet, { trial, path }: BadDay, isUsual: boolean): boolean {
+  const { event, value } = outlet;
+  if (event.event !== "action" && SPEAKS_OF_FAILURE.test(`${event.block} ${value}`)) return true;
   const feeders = feedersOf(outlet, trial);
   return trial
     .readings()

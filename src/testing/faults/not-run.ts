@@ -7,7 +7,7 @@ export function notRun(reason: string, block: string | null = null): Fault {
   return {
     rule: "not-run",
     block,
-    message: `${start}; ${reason.replace(/\.$/, "")}`,
+    message: `${start}; ${reason.replace(/\.$/, "").replace(/^The /, "the ")}`,
     messageWithoutValues: `${start}; \`soarctl run\` says why`,
     repeats: { rules: ["missing-half", "python-syntax"] },
   };

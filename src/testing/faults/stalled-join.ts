@@ -5,13 +5,13 @@ import { restsOnStaleMock } from "./evidence.ts";
 import type { BadDay, Fault } from "./fault.ts";
 import type { Survey } from "./survey.ts";
 
-/** After an exception, much does not run. And SOAR calls `on_finish` with or without its join. */
+/** After an exception, much does not run. A block may have run all the same, as `on_finish` always does. */
 function stallsIn(trial: Trial) {
-  const { stalled, exception } = trial.run;
+  const { stalled, exception, blocks } = trial.run;
   return (exception ? [] : stalled).flatMap(({ kind, block }) => {
     const event = trial.events("join").findLast((one) => one.block === block);
     const missing = event?.waitingFor.filter((name) => !trial.calls.has(name)) ?? [];
-    return kind === "join" && event && missing.length > 0 && block !== "on_finish" ? { block, missing, event } : [];
+    return kind === "join" && event && missing.length > 0 && !blocks.includes(block) ? { block, missing, event } : [];
   });
 }
 

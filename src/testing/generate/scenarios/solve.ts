@@ -104,7 +104,8 @@ function constraintOf(trial: Trial, condition: Condition, at: number, approach: 
 function candidatesFor(other: unknown, operator: string, path: Path): unknown[] {
   const sample = sampleFor(path);
   if (/^is /i.test(operator)) return /true|false/i.test(operator) ? [true, false] : [sample, null, [sample]];
-  if (isNone(other) || other === "") return [sample, null];
+  // A list that holds None would match every absent field.
+  if (isNone(other) || other === "") return path[0] === "lists" ? [sample] : [sample, null];
   if (typeof other === "boolean") return [other, !other];
   if (Array.isArray(other)) return [...other, sample, [sample]];
   if (/^-?\d+(\.\d+)?$/.test(str(other))) return [Number(other), Number(other) + 1, Number(other) - 1, other];
