@@ -33,15 +33,8 @@ export default defineOperation({
   },
 
   async run({ run_id, container, ...options }, gated) {
-    const [{ recordContainer, recordRun }, { concealDeclared }] = await Promise.all([
-      import("../testing/record/record.ts"),
-      import("./soar/conceal.ts"),
-    ]);
-    const context: RecordContext = {
-      ...gated,
-      isRedacted: holdsRedaction,
-      concealDeclared: (parameters, declared) => concealDeclared(parameters, declared, gated),
-    };
+    const { recordContainer, recordRun } = await import("../testing/record/record.ts");
+    const context: RecordContext = { ...gated, isRedacted: holdsRedaction };
     if (container !== undefined && run_id === undefined) return recordContainer(container, options, context);
     if (container !== undefined || run_id === undefined) throw new InputError("Give either a run's id or a container.");
     return withRunner(gated, (runner) => recordRun(run_id, options, runner, context));

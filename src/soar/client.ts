@@ -10,7 +10,9 @@ import {
   type Query,
 } from "../platform/http.ts";
 import { isObject } from "../platform/json.ts";
-import { dataOf, unexpected } from "./answer.ts";
+import { dataOf, unexpected, unlessStatus } from "./answer.ts";
+import { where } from "./filters.ts";
+import { passwordsInRuns, RUN_RECORDS } from "./run-passwords.ts";
 import { SOAR_SETTINGS, type SoarSettings } from "./settings.ts";
 
 export type Fields = Record<string, unknown>;
@@ -39,6 +41,8 @@ interface Access {
   config: Config;
   scope: ContainerScope;
   credential?: string;
+  /** Has the secrets in some data hidden wherever the answer quotes them. */
+  conceal(data: unknown): number;
 }
 
 /** An operation's context fits. */
@@ -74,13 +78,16 @@ export class SoarClient {
   hasWritten = false;
   private readonly http: HttpClient;
   private readonly headers: Record<string, string>;
+  private readonly conceal: Access["conceal"];
+  private readonly actionsByApp = new Map<number, Promise<Row[]>>();
 
   constructor(
-    { config, scope, credential }: Access,
+    { config, scope, credential, conceal }: Access,
     private readonly caller: Caller,
   ) {
     this.settings = config.read(SOAR_SETTINGS);
     this.scope = scope;
+    this.conceal = conceal;
     this.instance = config.instanceOf(SOAR_SETTINGS);
     const { url, token, username, password } = this.settings;
     if (!url) throw new InputError(whyNoSoar(config));
@@ -106,6 +113,9 @@ export class SoarClient {
   async send(method: "GET" | "POST" | "DELETE", path: string, query?: Query, json?: unknown): Promise<unknown> {
     const data = dataOf(await this.exchange({ method, path: `rest/${path}`, query, json }), { method, path });
     this.hasWritten ||= method !== "GET";
+    // Here, so that no reader of runs can forget it.
+    if (method === "GET" && RUN_RECORDS.test(path))
+      this.conceal({ password: await passwordsInRuns(data, (app) => this.actionsOf(app)) });
     return data;
   }
 
@@ -163,6 +173,13 @@ export class SoarClient {
     const data = dataOf(await this.exchange({ path: asked.path }), asked);
     if (!isObject(data)) throw unexpected(asked, "a JSON object");
     return data;
+  }
+
+  private actionsOf(app: number): Promise<Row[]> {
+    const read = async () => (await this.all("app_action", where({ app })).catch(unlessStatus(400, 403, 404))) ?? [];
+    const actions = this.actionsByApp.get(app) ?? read();
+    this.actionsByApp.set(app, actions);
+    return actions;
   }
 
   private exchange(request: HttpRequest): Promise<HttpResponse> {

@@ -26,6 +26,9 @@ export async function rawGet(soar: SoarClient, target: RawTarget, mask: string):
     const { count, rows } = await pageScoped(soar, scoped, query, size, Number(query.page ?? 0));
     return { count, num_pages: size === 0 ? 1 : Math.ceil(count / size), data: rows };
   }
+  // Only the whole record says which of its values are passwords, and reading it conceals them.
+  if ((type === "app_run" || type === "action_run") && field)
+    await soar.get(`${type}/${encodeURIComponent(String(id))}`);
   const answer = await soar.send("GET", path, query);
   if (type !== "asset" || !isObject(answer)) return answer;
   if (!Array.isArray(answer.data)) return withoutPasswords(soar, answer as Row, mask);

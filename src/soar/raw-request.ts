@@ -42,7 +42,7 @@ const SUB_COLLECTIONS: Record<string, string[]> = {
 
 const OPERATOR = /__(i?(exact|contains|startswith|endswith|regex)|[gl]te?|in|range|isnull)$/;
 /** Filtering or sorting on these would spell a secret out, one guess at a time. */
-const SECRET_FIELD = /(^|_|\.)(configuration|token|password|secret|key|uri)(_|\.|$)/i;
+const SECRET_FIELD = /(^|_|\.)(configuration|token|password|secret|key|uri|result_data|targets)(_|\.|$)/i;
 
 export function parseRawTarget(text: string, parameters: Fields = {}): RawTarget {
   const [, given = "", search] = /^(?:\/?rest(?:\/|$)|\/)?([^?]*?)\/?(?:\?(.*))?$/s.exec(text.trim()) ?? [];

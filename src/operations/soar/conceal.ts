@@ -1,10 +1,12 @@
 // A value that reads hide for where it stands is hidden in a write's preview, hold and audit record too.
+
 import type { Context } from "../../gate/operation.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Fields, SoarClient } from "../../soar/client.ts";
 import { findList, rowsOf } from "../../soar/custom-lists.ts";
 import { appOf, findOne } from "../../soar/find.ts";
 import type { RawTarget } from "../../soar/raw-request.ts";
+import { passwordsIn } from "../../soar/run-passwords.ts";
 
 /** The list's first row names its secret columns. */
 export function concealCells(list: Fields, rows: unknown[], { conceal }: Context): void {
@@ -13,13 +15,9 @@ export function concealCells(list: Fields, rows: unknown[], { conceal }: Context
   conceal(rows);
 }
 
-/** An app says which of its parameters and settings are passwords, whatever their names. If it cannot, any text may be one. */
+/** An app says which of its parameters and settings are passwords, whatever their names. */
 export function concealDeclared(values: Fields, declared: unknown, { conceal }: Context): void {
-  const isPassword = (key: string) =>
-    isObject(declared)
-      ? isObject(declared[key]) && declared[key].data_type === "password"
-      : typeof values[key] === "string";
-  conceal({ password: Object.keys(values).flatMap((key) => (isPassword(key) ? [values[key]] : [])) });
+  conceal({ password: passwordsIn(values, declared) });
 }
 
 export async function concealPayload(soar: SoarClient, { steps }: RawTarget, payload: Fields, context: Context) {

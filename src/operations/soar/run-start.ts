@@ -126,8 +126,7 @@ const runAction = changer({
     for (const set of sets) concealDeclared(set, spec.parameters, context);
     const targets = [{ app_id: app.id, assets: [asset.name], parameters: sets }];
     const body = { action: spec.action, type: spec.type, container_id, name, targets };
-    const results = async (run: Row) =>
-      mayReadResults(context) ? { results: await resultsOf(soar, run, context) } : {};
+    const results = async (run: Row) => (mayReadResults(context) ? { results: await resultsOf(soar, run) } : {});
     return {
       acts: ["run-action"],
       kinds: typeof spec.type === "string" ? [spec.type] : "unreadable",

@@ -2,11 +2,17 @@
 
 import * as z from "zod";
 import { NEWEST_FIRST, PRETTY, where } from "../../soar/filters.ts";
-import { isFinished, logOf, playbookConditions, runStatusConditions, withMessageParsed } from "../../soar/runs.ts";
+import {
+  appRunsOf,
+  isFinished,
+  logOf,
+  playbookConditions,
+  runStatusConditions,
+  withMessageParsed,
+} from "../../soar/runs.ts";
 import { pageScoped, readScoped } from "../../soar/scoped.ts";
 import { filter, id } from "../soar-fields.ts";
 import { indented, recordText } from "../soar-text.ts";
-import { concealedAppRuns } from "./action-results.ts";
 import { lister, reader } from "./define.ts";
 import { period, periodConditions, statuses } from "./list-filters.ts";
 
@@ -136,9 +142,9 @@ const getActionRun = reader({
   byDefault: true,
   untrusted: true,
   ...oneRun,
-  async read(soar, { run_id }, context) {
+  async read(soar, { run_id }) {
     const run = await readScoped(soar, "action_run", run_id, PRETTY);
-    return { action_run: run, app_runs: await concealedAppRuns(soar, run, context) };
+    return { action_run: run, app_runs: await appRunsOf(soar, run) };
   },
   text: ({ action_run, app_runs }, style) =>
     [

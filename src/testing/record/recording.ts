@@ -1,17 +1,14 @@
 // Gathers all that a replay needs from the instance, and redacts it before anything else sees it.
 import { posix } from "node:path";
-import { grouped } from "../../platform/grouped.ts";
 import type { Program } from "../../run/program.ts";
-import { unlessStatus } from "../../soar/answer.ts";
-import type { Fields, Row, SoarClient } from "../../soar/client.ts";
-import { where } from "../../soar/filters.ts";
+import type { Row, SoarClient } from "../../soar/client.ts";
 import { valuesIn } from "../../soar/run-values.ts";
 import { isFinished } from "../../soar/runs.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import type { Concealer, InstanceContext } from "../../sources/context.ts";
 import { caseAtStart, listsNamedIn } from "./case.ts";
 import type { Part, Replayed } from "./expectation.ts";
-import { callerOf, isPrompt, readRun, resultsOf, withoutContext } from "./instance-run.ts";
+import { callerOf, readRun } from "./instance-run.ts";
 import { actionAnswers, childAnswer } from "./mocks.ts";
 import type { Recording } from "./replay.ts";
 
@@ -19,8 +16,6 @@ import type { Recording } from "./replay.ts";
 export interface RecordContext extends InstanceContext, Concealer {
   redact<Data>(data: Data): Data;
   isRedacted(data: unknown): boolean;
-  /** Conceals the parameters that an app declares to be passwords. */
-  concealDeclared(parameters: Fields, declared: unknown): void;
 }
 
 export async function recordingOf(soar: SoarClient, row: Row, program: Program, context: RecordContext) {
@@ -31,7 +26,6 @@ export async function recordingOf(soar: SoarClient, row: Row, program: Program, 
   const [atStart, lists] = await Promise.all([
     caseAtStart(soar, container, row),
     listsNamedIn(soar, read.map(({ code }) => code.python).join("\n")),
-    concealPasswords(soar, read, context),
   ]);
   // Redacted as records, since under a block named `reset_password` all of a mock would pass for a secret.
   const found = { given: { ...atStart, lists }, runs: read.map(({ run }) => run) };
@@ -64,21 +58,4 @@ async function partsFrom(soar: SoarClient, row: Row, program: Program): Promise<
     return callee ? partsFrom(soar, child, callee) : [];
   });
   return [{ code: program, run }, ...(await Promise.all(below)).flat()];
-}
-
-async function concealPasswords(soar: SoarClient, parts: Part[], context: RecordContext): Promise<void> {
-  const actions = parts.flatMap(({ run }) => run.actions.filter((action) => !isPrompt(action)));
-  const onApps = actions.flatMap((action) =>
-    action.appRuns.flatMap((appRun) => (appRun.app ? { ...action, app: Number(appRun.app), appRuns: [appRun] } : [])),
-  );
-  const asked = [...grouped(onApps, ({ app }) => String(app))].map(async ([app, used]) => {
-    const declared = await soar.all("app_action", where({ app: Number(app) })).catch(unlessStatus(400, 403, 404));
-    for (const one of used)
-      for (const { parameter } of resultsOf(one))
-        context.concealDeclared(
-          withoutContext(parameter),
-          declared?.find(({ action }) => action === one.action)?.parameters,
-        );
-  });
-  await Promise.all(asked);
 }
