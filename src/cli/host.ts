@@ -11,7 +11,7 @@ import { remark } from "./output.ts";
 const APPROVE_ALIAS: Alias = {
   name: "approve_action",
   operation: "soar_approve_action",
-  arguments: { freigabe_id: "approval_id" },
+  arguments: { freigabe_id: "approval_id", decision: "decision" },
 };
 
 export const HOST: Host = {

@@ -99,6 +99,7 @@ async function serviceOf(options: ServeOptions, governance: Governance): Promise
     permissions: {
       mode,
       files,
+      names: options.names,
       isChosen: toolFilterOf(choice, isAlsoDefault),
       agentReads: settings.agent_read_exceptions,
       runsCodeOverHttp: settings.run_code_over_http,

@@ -1,6 +1,7 @@
 // Does this Python belong to this graph? It does if some state of the editor gives exactly it. Where none does, what the
 // Python does is compared with the graph, so that an editor which we have never seen is not taken for a hand edit.
 
+import { hint } from "../platform/hint.ts";
 import { isClassicStyle } from "../playbook/python-kind.ts";
 import type { Playbook } from "../playbook/schema.ts";
 import { normalisePython, type SealState, sealState } from "../playbook/seal.ts";
@@ -27,13 +28,13 @@ export interface Drift {
   compiled: Compiled;
 }
 
-const DRIFTED: Record<SealState, string> = {
-  holds:
-    "the seal matches the Python, so either the graph was edited afterwards or soarctl misreads it; `soarctl compile` replaces what it can show was edited, and --force the rest",
-  broken:
-    "the Python was probably edited by hand; `soarctl drift --adopt` keeps the edits, and `soarctl compile --force` drops them",
-  absent:
-    "there is no seal to say which was edited; `soarctl drift --adopt` keeps the Python, and `soarctl compile --force` keeps the graph",
+const DRIFTED: Record<SealState, () => string> = {
+  holds: () =>
+    hint`the seal matches the Python, so either the graph was edited afterwards or soarctl misreads it; \`soarctl compile\` replaces what it can show was edited, and \`soarctl compile --force\` the rest`,
+  broken: () =>
+    hint`the Python was probably edited by hand; \`soarctl drift --adopt\` keeps the edits, and \`soarctl compile --force\` drops them`,
+  absent: () =>
+    hint`there is no seal to say which was edited; \`soarctl drift --adopt\` keeps the Python, and \`soarctl compile --force\` keeps the graph`,
 };
 
 /** Whether the playbook can be changed and compiled with nothing lost. */
@@ -70,7 +71,7 @@ export function findDrift(playbook: Playbook, python: string): Drift {
   };
   const unknown = (doubt: Drift["doubt"], reason: string): Drift => ({ ...found, status: "unknown", doubt, reason });
   if (differences.length > 0 && (isKnownSchema(playbook.coa.schema) || differences.some(hasOtherValue)))
-    return { ...found, status: "drift", reason: DRIFTED[seal] };
+    return { ...found, status: "drift", reason: DRIFTED[seal]() };
   if (differences.length > 0) {
     const known = `soarctl knows ${OLDEST_SCHEMA} to ${NEWEST_SCHEMA}`;
     return unknown(
@@ -86,7 +87,7 @@ export function findDrift(playbook: Playbook, python: string): Drift {
   const doubt =
     seal === "holds"
       ? ""
-      : "; no seal shows that an editor wrote it, so only `soarctl compile --force` rewrites or reseals it";
+      : hint`; no seal shows that an editor wrote it, so only \`soarctl compile --force\` rewrites or reseals it`;
   return unknown("style", `the Python does what the graph says, in a style that is new to soarctl${doubt}`);
 }
 

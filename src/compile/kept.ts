@@ -1,5 +1,6 @@
 // What becomes of the saved functions that are in a style which we do not know, when their playbook changes.
 import { usesName } from "../languages/python/read.ts";
+import { hint } from "../platform/hint.ts";
 import type { Compiled, EditorState, KeptFunction, Section } from "./compile.ts";
 
 /** The kept functions that a change has touched, each with our text that takes its place. */
@@ -38,7 +39,7 @@ export function lossesIn(compiled: Compiled): string[] {
       return `${nameOf(section)} is in a style that is new to soarctl, which ${loss}; make this change in the editor`;
     return kept.isSealed
       ? []
-      : `${nameOf(section)} may have been edited by hand; \`soarctl compile --force\` first replaces it with the graph's`;
+      : hint`${nameOf(section)} may have been edited by hand; \`soarctl compile --force\` first replaces it with the graph's`;
   });
 }
 

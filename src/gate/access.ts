@@ -7,6 +7,8 @@ export interface Permissions {
   files: "none" | "read" | "write";
   /** The operator's choice of toolsets and tools. It can never lift the mode. By default, everything. */
   isChosen?(operation: OperationInfo): boolean;
+  /** The other server under whose names the tools are served. */
+  names?: string;
   /** The reading tools that an agent may use without a broker. */
   agentReads?: string[];
   runsCodeOverHttp?: boolean;
@@ -17,8 +19,9 @@ export interface Permissions {
 /** Modes do not limit a person's own commands. */
 export const SHELL_PERMISSIONS: Permissions = { mode: "full", files: "write" };
 
-const NEEDS_WORKSPACE = "writes files, which this server may not do. Start it with --workspace DIR to allow that.";
-const NEEDS_RUN_CODE = "runs playbook code, which this server may not do. Set gate.run_code_over_http to allow that.";
+const NEEDS_WORKSPACE = "writes files, which this server may not do. Its operator can allow that with --workspace DIR.";
+const NEEDS_RUN_CODE =
+  "runs playbook code, which this server may not do. Its operator can allow that with gate.run_code_over_http.";
 export const USE_BROKER = "is a read, and an agent reads only through a broker (USE_TOOL_BROKER).";
 
 export function modeOf(operation: OperationInfo): Mode {
@@ -55,13 +58,13 @@ export function whyUnavailable(operation: OperationInfo, permissions: Permission
   if (operation.shellOnly) return "is only for a person at a shell.";
   if (operation.forApprovers && caller.principal !== "human") return "is only for a person with a human token.";
   if (MODES.indexOf(modeOf(operation)) > MODES.indexOf(mode))
-    return `needs --mode ${modeOf(operation)}, and this server runs in ${mode}.`;
+    return `needs --mode ${modeOf(operation)}, and this server runs in ${mode}. Only its operator can change that.`;
   if (writesFiles(operation) && files !== "write") return NEEDS_WORKSPACE;
   if (operation.effect === "run-code" && !mayRunCode(permissions, caller)) return NEEDS_RUN_CODE;
   const readsFiles = operation.effect === "read-files" || operation.effect === "run-code";
   if (readsFiles && files === "none") return "reads files, and this server serves none.";
   if (isChosen?.(operation) === false)
-    return `is not switched on. Start the server with --toolsets ${operation.toolset}, or with --enable ${operation.name}.`;
+    return `is not switched on. The server's operator can add --toolsets ${operation.toolset}, or --enable ${operation.name}.`;
   if (caller.tools?.includes(operation.name) === false && !isText) return "is not among this token's tools.";
   if (caller.principal === "broker" && isBeyondBrokers(operation)) return "writes, and a broker only reads.";
   const reads = operation.effect === "read" || readsFiles;

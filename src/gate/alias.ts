@@ -1,3 +1,6 @@
+/** The servers whose tools can be served under their own names. */
+export const NAMED_SERVERS = ["soar_mcp_server"] as const;
+
 /** Another server's name for one of our tools. */
 export interface Alias {
   name: string;

@@ -141,7 +141,7 @@ async function askAtClient({ governance, caller, frontend }: PendingCall, hold: 
 }
 
 async function waitFor({ governance, frontend }: PendingCall, first: Hold, until: number): Promise<Hold> {
-  const message = `Waiting for approval: soarctl approval approve ${first.id} --dir "${governance.approvals.folder}"`;
+  const message = `Waiting for approval at a shell: soarctl approval approve ${first.id} --dir "${governance.approvals.folder}"`;
   governance.warn(message);
   let hold = first;
   for (let polls = 0; hold.status === "pending" && Date.now() < until && !frontend.signal.aborted; polls += 1) {

@@ -27,9 +27,9 @@ export class Gate implements GateHandle {
     readonly config: () => Promise<Config> = async () => (await governance()).config,
   ) {}
 
-  whyNotWritable(operation: OperationInfo): string | undefined {
+  whyNotWritable(operation: OperationInfo, name = operation.name): string | undefined {
     const refusal = whyUnavailable(operation, this.permissions, this.caller);
-    return refusal && `${operation.name} ${refusal}`;
+    return refusal && `${name} ${refusal}`;
   }
 
   async call(operation: Operation, given: Arguments, frontend: Frontend): Promise<Outcome> {
@@ -82,8 +82,8 @@ export class Gate implements GateHandle {
     return new (await governedCalls).GovernedCall(await this.governance(), this, operation, given, frontend);
   }
 
-  private refuseHidden(operation: Operation, given: Arguments, { nameField }: Frontend): void {
-    const refusal = this.whyNotWritable(operation);
+  private refuseHidden(operation: Operation, given: Arguments, { nameField, toolName }: Frontend): void {
+    const refusal = this.whyNotWritable(operation, toolName);
     if (refusal) throw new RefusedError(refusal);
     for (const [field, why] of hiddenFields(operation, this.permissions, this.caller)) {
       if (isSet(given[field])) throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);

@@ -1,5 +1,6 @@
 // What weakens the gate, or stops it working, for `doctor`.
 import { describeError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Governance } from "./governance.ts";
 import { currentHalt } from "./halt.ts";
 import type { Mode } from "./operation-info.ts";
@@ -85,14 +86,14 @@ export async function runSecurityChecks(governance: Governance, { mode, verifies
     "broker_tokens_without_allow_list",
     "warning",
     "A broker's token has no list of tools.",
-    "Revoke it, and make one with --tools.",
+    hint`Revoke it, and make one with --tools.`,
   );
   raise(
     halt,
     "halted",
     "warning",
     `Writes by assistants are halted since ${halt?.since}.`,
-    "Lift it with `soarctl halt --lift`.",
+    hint`Lift it with \`soarctl halt --lift\`.`,
   );
 
   const counts: Record<string, number> = {};
@@ -122,7 +123,7 @@ export async function runSecurityChecks(governance: Governance, { mode, verifies
     "policy_service_without_scoped_tokens",
     "warning",
     "Nobody has a human token, so nobody can approve by name.",
-    "Make one with `soarctl token create`.",
+    hint`Make one with \`soarctl token create\`.`,
   );
   return {
     ...report,

@@ -135,7 +135,7 @@ function keyFor(id: string): Buffer {
   const key = process.env.SOARCTL_TOKEN_KEY ?? "";
   if (key.length >= SHORTEST_KEY) return Buffer.from(hkdfSync("sha256", key, id, "soarctl token credential", 32));
   throw new InputError(
-    `A token's own credential is encrypted with SOARCTL_TOKEN_KEY. Set that to ${SHORTEST_KEY} or more random characters, the same for \`token create\` and the server.`,
+    `A token's own credential is encrypted with SOARCTL_TOKEN_KEY. Set that to ${SHORTEST_KEY} or more random characters, the same for the server and for \`token create\` at a shell.`,
   );
 }
 

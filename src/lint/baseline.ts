@@ -1,6 +1,7 @@
 // The findings that a repository already had when it adopted `check`. They are known by what they say, not by their line.
 import { hash } from "node:crypto";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { VERSION } from "../platform/version.ts";
 import { type Checked, is, listOf, record, string, tableOf, text } from "../playbook/checks.ts";
 import { parseJson } from "../playbook/parse.ts";
@@ -22,7 +23,7 @@ export function parseBaseline(json: string, file: string): Baseline {
   const fault = BASELINE(content);
   if (!fault) return content as Baseline;
   throw new InputError(
-    `${file}: ${fault.path.join(".") || "the baseline"}: expected ${fault.expected}. Restore it from git, or delete it and run \`soarctl check --update-baseline\`.`,
+    hint`${file}: ${fault.path.join(".") || "the baseline"}: expected ${fault.expected}. Restore it from git, or delete it and run \`soarctl check --update-baseline\`.`,
   );
 }
 

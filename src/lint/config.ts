@@ -2,23 +2,24 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { UserError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { isObject } from "../platform/json.ts";
 import { nearest } from "../platform/text.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
 import { compileQuery, TARGETS } from "./query.ts";
 import { type Options, type Rule, type RuleSet, SEVERITIES, type Severity } from "./rule.ts";
 
-function hint(word: unknown, valid: readonly string[]): string {
+function adviceFor(word: unknown, valid: readonly string[]): string {
   const meant = nearest(String(word), valid);
   if (meant !== undefined) return `the nearest is "${meant}"`;
-  return valid.length > 12 ? "`soarctl check --explain all` lists them" : `use ${valid.join(", ")}`;
+  return valid.length > 12 ? hint`\`soarctl check --explain all\` lists them` : `use ${valid.join(", ")}`;
 }
 
 function strict<Shape extends z.ZodRawShape>(shape: Shape, noun = "key") {
   const table = z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
-        ? `there is no ${noun} "${issue.keys[0]}"; ${hint(issue.keys[0], Object.keys(shape))}`
+        ? `there is no ${noun} "${issue.keys[0]}"; ${adviceFor(issue.keys[0], Object.keys(shape))}`
         : undefined,
   });
   // A key whose entries were all commented out is null.
@@ -30,7 +31,7 @@ function strict<Shape extends z.ZodRawShape>(shape: Shape, noun = "key") {
 }
 
 function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
-  return z.enum(values, { error: ({ input }) => `"${input}" is not valid; ${hint(input, values)}` });
+  return z.enum(values, { error: ({ input }) => `"${input}" is not valid; ${adviceFor(input, values)}` });
 }
 
 const texts = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string().min(1)));

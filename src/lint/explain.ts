@@ -1,5 +1,6 @@
 // A rule's page, for `check --explain` and for docs/rules.
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { didYouMean } from "../platform/text.ts";
 import examples from "./examples.json" with { type: "json" };
 import { LIVE_RULES } from "./live/rules.ts";
@@ -19,18 +20,18 @@ export function explain(name: string, teamRules: RuleSet = []): string {
   if (name === "all") return listOf(rules, teamRules);
   const rule = rules.find((candidate) => candidate.name === name);
   if (rule) return pageOf(rule, teamRules);
-  const hint = didYouMean(
+  const guess = didYouMean(
     name,
     rules.map((known) => known.name),
   );
-  throw new InputError(`There is no rule "${name}".${hint || " `soarctl check --explain all` lists them."}`);
+  throw new InputError(`There is no rule "${name}".${guess || hint` \`soarctl check --explain all\` lists them.`}`);
 }
 
 function defaultOf(rule: Described, teamRules: RuleSet): string {
   const sets = [
     ...PRESET_NAMES.map((preset) => [PRESETS[preset], preset === "recommended" ? "" : ` in \`${preset}\``] as const),
-    [LIVE_RULES, " with `--live`"] as const,
-    [RUN_RULES, " with `--run`"] as const,
+    [LIVE_RULES, hint` with \`--live\``] as const,
+    [RUN_RULES, hint` with \`--run\``] as const,
     [teamRules, ""] as const,
   ];
   for (const [set, condition] of sets) {

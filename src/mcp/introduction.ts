@@ -7,7 +7,7 @@ const SENTENCES: [isAbout: (tool: OperationInfo) => boolean, text: string][] = [
   [
     ({ name }) => name.startsWith("playbook_"),
     "Splunk SOAR playbooks as code. A playbook is NAME.json (the graph) and NAME.py (generated from it). " +
-      "Change the graph, never the .py, then compile and check. Paths are relative to the workspace; REV:path reads from git, " +
+      "Change the graph, never the .py. Then call playbook_compile and playbook_check. Paths are relative to the workspace; REV:path reads from git, " +
       "and soar:ID from the instance.",
   ],
   [({ name }) => name.startsWith("block_"), "The block tools work on single blocks of the SOAR playbook editor."],

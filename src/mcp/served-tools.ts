@@ -33,7 +33,12 @@ export function argumentsOf(
 ): { given: Arguments; asJson: boolean } {
   const { [alias ? "output_format" : "as_json"]: format, ...rest } = sent;
   const asJson = operation.answersJson === true || (alias ? format === "json" : String(format) === "true");
-  const entries = Object.entries(rest).flatMap(([name, value]) => {
+  const entries = Object.entries(rest).flatMap(([sentName, value]) => {
+    // soar_mcp_server's built-in policy has this name for it.
+    const name =
+      alias && sentName === "approval_token" && isGateArgument("approval_id", operation, gate.caller)
+        ? "approval_id"
+        : sentName;
     const field = alias?.arguments[name] ?? name;
     const meant = coerce(value, Object.hasOwn(operation.input.shape, field) ? operation.input.shape[field] : undefined);
     return meant === undefined ? [] : [[name, meant] as const];

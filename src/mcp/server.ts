@@ -1,11 +1,12 @@
 import type { ProtocolEra, Server, Tool } from "@modelcontextprotocol/server";
-import type { Permissions } from "../gate/access.ts";
+import { hiddenFields, type Permissions } from "../gate/access.ts";
 import type { Alias } from "../gate/alias.ts";
 import type { Caller } from "../gate/caller.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import type { Operation } from "../gate/operation.ts";
 import { InputError } from "../platform/errors.ts";
+import { rewording } from "../platform/hint.ts";
 import { didYouMean } from "../platform/text.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { Connection } from "./connection.ts";
@@ -15,6 +16,7 @@ import { argumentsOf, nameFieldOf, type ServedTool, servedTools } from "./served
 import { isOfUse, type Offer, serveTexts } from "./texts.ts";
 import { toolFor } from "./tool.ts";
 import { toolErrorOf, toolResultOf } from "./tool-result.ts";
+import { Wording } from "./wording.ts";
 
 export interface ServiceOptions {
   operations: Operation[];
@@ -47,7 +49,7 @@ export class Service {
     const shown = this.shownTo(caller);
     const gate = this.gateFor(caller);
     const hasPolicyManager = this.options.governance.policyManager !== undefined;
-    shown.list ??= this.available(caller).map((tool) => toolFor(tool, gate, hasPolicyManager));
+    shown.list ??= this.available(caller).map((tool) => toolFor(tool, gate, hasPolicyManager, shown.wording));
     return shown.list;
   }
 
@@ -72,8 +74,9 @@ export class Service {
       const frontend = Object.assign(connection.frontendFor(request, workspace), {
         trace,
         nameField: nameFieldOf(tool),
+        toolName: tool.name,
       });
-      try {
+      const answer = async () => {
         const { given, asJson } = argumentsOf(tool, params.arguments ?? {}, gate);
         const outcome = await gate.call(tool.operation, given, frontend);
         return toolResultOf(
@@ -83,6 +86,9 @@ export class Service {
           governance.settings.max_result_characters,
           frontend.remarks,
         );
+      };
+      try {
+        return await rewording.run((text) => shown.wording.reword(text, tool), answer);
       } catch (error) {
         if (error instanceof InputRequiredError) return error.result;
         return toolErrorOf(tool.operation, error, frontend.remarks);
@@ -97,13 +103,23 @@ export class Service {
     const known = this.shown.get(key);
     if (known) return known;
     const gate = this.gateFor(caller);
-    const tools = this.available(caller).map(({ operation }) => operation);
-    const texts = this.options.operations.filter(
+    const { operations, permissions } = this.options;
+    const served = this.available(caller);
+    const tools = served.map(({ operation }) => operation);
+    const texts = operations.filter(
       (operation) =>
         (operation.prompt || operation.resource) && !gate.whyNotWritable(operation) && isOfUse(operation, tools),
     );
-    const instructions = [introductionOf(tools), this.options.instructions].filter(Boolean).join("\n\n");
-    const shown = { tools, texts, instructions };
+    const wording = new Wording({
+      operations,
+      tools: served,
+      texts,
+      hiddenFields: (operation) => hiddenFields(operation, permissions, caller),
+    });
+    const instructions = [wording.reword(introductionOf(tools)), this.options.instructions]
+      .filter(Boolean)
+      .join("\n\n");
+    const shown = { tools, texts, wording, instructions };
     this.shown.set(key, shown);
     return shown;
   }

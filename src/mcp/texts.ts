@@ -10,9 +10,11 @@ import type { Gate } from "../gate/gate.ts";
 import type { Operation } from "../gate/operation.ts";
 import type { Arguments } from "../gate/validate.ts";
 import { describeError, InputError } from "../platform/errors.ts";
+import { rewording } from "../platform/hint.ts";
 import { PLAIN } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Connection } from "./connection.ts";
+import type { Wording } from "./wording.ts";
 
 /** The arguments that name a record of SOAR, each with the tool that lists such records, newest first. */
 const LISTED_BY = new Map([
@@ -27,6 +29,7 @@ const MOST_COMPLETIONS = 100;
 export interface Offer {
   tools: Operation[];
   texts: Operation[];
+  wording: Wording;
 }
 
 /** A prompt or a reference needs tools of its own kind to be of use, and a prompt about a record needs to reach that. */
@@ -38,12 +41,16 @@ export function isOfUse({ effect, toolset, input }: Operation, tools: Operation[
   );
 }
 
-export function serveTexts(connection: Connection, gate: Gate, workspace: Workspace, { tools, texts }: Offer): void {
+export function serveTexts(connection: Connection, gate: Gate, workspace: Workspace, offer: Offer): void {
+  const { tools, texts, wording } = offer;
   const { server } = connection;
   const call = (operation: Operation, given: Arguments, request: ServerContext) =>
     gate.call(operation, given, connection.frontendFor(request, workspace));
   const textOf = (...args: Parameters<typeof call>) =>
-    call(...args).then((outcome) => outcome.text(PLAIN), asProtocolError);
+    rewording.run(
+      (text) => wording.reword(text),
+      () => call(...args).then((outcome) => outcome.text(PLAIN), asProtocolError),
+    );
   const promptNamed = (wanted: string) => {
     const found = texts.find(({ name, prompt }) => prompt && name === wanted);
     if (!found) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt "${wanted}".`);

@@ -5,9 +5,10 @@ import type { Gate } from "../gate/gate.ts";
 import { changesOutside, isLocal } from "../gate/operation.ts";
 import { agentContextSchema, WIRE_ARGUMENTS } from "../gate/policy-manager/agent-context.ts";
 import type { ServedTool } from "./served-tools.ts";
+import type { Wording } from "./wording.ts";
 
 interface ObjectSchema {
-  properties?: Record<string, object>;
+  properties?: Record<string, { description?: string; [keyword: string]: unknown }>;
   required?: string[];
   $defs?: object;
 }
@@ -15,7 +16,7 @@ interface ObjectSchema {
 const SCHEMAS = new WeakMap<z.ZodType, ObjectSchema>();
 
 /** A tool as `tools/list` shows it to this gate's caller. */
-export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean): Tool {
+export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean, wording: Wording): Tool {
   const { name, operation, alias } = tool;
   const { properties = {}, required = [], $defs } = jsonSchemaOf(operation.input);
   const hidden = hiddenFields(operation, gate.permissions, gate.caller);
@@ -24,9 +25,14 @@ export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean)
     : Object.keys(properties).map((field) => [field, field] as const);
   const shown = fields.filter(([, field]) => !hidden.has(field));
   const defaults = alias?.defaults ?? {};
+  const reword = (text?: string) => text && wording.reword(text, tool);
   const own = shown.map(([argument, field]) => [
     argument,
-    { ...properties[field], ...(field in defaults && { default: defaults[field] }) },
+    {
+      ...properties[field],
+      description: reword(properties[field]?.description),
+      ...(field in defaults && { default: defaults[field] }),
+    },
   ]);
   const hasOneName = (field: string) => fields.filter(([, other]) => other === field).length === 1;
   const needed = shown.filter(([, field]) => required.includes(field) && !(field in defaults) && hasOneName(field));
@@ -38,7 +44,7 @@ export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean)
   const readOnlyHint = isReadOnly(operation, gate.permissions, gate.caller);
   return {
     name,
-    description: operation.description,
+    description: reword(operation.description),
     inputSchema: {
       type: "object",
       properties: { ...Object.fromEntries(own), ...extra.properties, ...(!operation.answersJson && format) },
@@ -69,7 +75,7 @@ function gateArgumentsSchema(
       required: [spelt("broker_call_id")],
     };
   if (!hasPolicyManager || !changesOutside(operation) || operation.forApprovers) return {};
-  return { properties: { [spelt("approval_id")]: text, agent_context: jsonSchemaOf(agentContextSchema) } };
+  return { properties: { [spelt("approval_id")]: text, agent_context: { ...jsonSchemaOf(agentContextSchema) } } };
 }
 
 /** Without the keywords that say nothing and still cost tokens. */

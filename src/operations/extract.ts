@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineOperation } from "../gate/operation.ts";
 import { findingLines } from "../lint/formats/terminal.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Style } from "../platform/terminal.ts";
 import { count } from "../platform/text.ts";
 import { withRunner } from "../run/with-runner.ts";
@@ -35,7 +36,9 @@ export default defineOperation({
   async run({ path, ...request }, context) {
     const loaded = await loadOnePlaybook(path, context);
     if (loaded.pair.origin !== "disk")
-      throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and use that.`);
+      throw new InputError(
+        hint`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and use that.`,
+      );
     concealSecretsIn([loaded], context);
     return { playbooks: [await withRunner(context, (runner) => extractPlaybook(loaded, request, runner, context))] };
   },

@@ -4,6 +4,7 @@ import { join, sep } from "node:path";
 import * as z from "zod";
 import { readSources, type SectionName, type Source, type Sources, settingPath } from "./config-files.ts";
 import { InputError } from "./errors.ts";
+import { hint } from "./hint.ts";
 import { didYouMean } from "./text.ts";
 
 /** A section stands at the top of a config file, or under `instances.NAME`, which wins. */
@@ -147,7 +148,7 @@ export class Config {
     if (home?.found && given.length === 0) {
       throw new InputError(
         `${home.origin} gives a URL but no credential. A file that is merely found in this folder is never paired with a ` +
-          "credential from elsewhere. If you trust it, name it: --config FILE, or SOAR_MCP_ENV_FILE=FILE.",
+          hint`credential from elsewhere. If you trust it, name it: --config FILE, or SOAR_MCP_ENV_FILE=FILE.`,
       );
     }
     for (const secret of given) this.secrets.add(String(secret));

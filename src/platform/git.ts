@@ -144,7 +144,9 @@ export function forkPoint(root: string, revision: string): string {
   if (!commit) throw new InputError(`${revision}: git knows no such commit. In a shallow clone, fetch it first.`);
   const fork = askGit(root, ["merge-base", commit, "HEAD"]);
   if (fork) return fork;
-  throw new InputError(`${revision}: shares no history with HEAD. In a shallow clone, run \`git fetch --unshallow\`.`);
+  throw new InputError(
+    `${revision}: shares no history with HEAD. In a shallow clone, run \`git fetch --unshallow\` at a shell.`,
+  );
 }
 
 const CHANGED_NAMES = ["diff", "--name-only", "-z", "--no-renames", "--no-relative"];

@@ -89,7 +89,9 @@ export class Workspace {
   /** One transaction. After a `ChangedError` or a `BusyError` nothing was written; see `redoing`. */
   write(changes: FileChange[]): void {
     if (!this.writable)
-      throw new RefusedError("This server writes no files. Start it with --workspace DIR to allow that.");
+      throw new RefusedError(
+        "This server writes no files. Its operator can start it with --workspace DIR to allow that.",
+      );
     const located = changes.map((change) => {
       const { path, content } = change;
       // Git runs what its own folder holds, so a write there would reach beyond the workspace.

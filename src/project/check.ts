@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Finding, RuleSet } from "../lint/rule.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { isFolder } from "../sources/disk.ts";
 import type { Loaded } from "../sources/load.ts";
@@ -65,7 +66,7 @@ export async function checkPlaybooks(
   const { paths, strict, since, baseline, update_baseline: updatesBaseline } = options;
   const { workspace } = context;
   if (baseline !== undefined && !updatesBaseline && !existsSync(workspace.locate(baseline)))
-    throw new InputError(`${baseline}: no such file. Add --update-baseline to write it.`);
+    throw new InputError(hint`${baseline}: no such file. Add --update-baseline to write it.`);
   const project = new Project(workspace, options);
   const { targets, ignored } = await findTargets(paths, project, context);
   const fixing = options.fix ? await import("./fix.ts") : undefined;

@@ -1,6 +1,7 @@
 // What `diff` and `layout-only` share: which versions to compare, and comparing each couple.
 import type { Diff } from "../diff/diff.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
@@ -49,7 +50,7 @@ async function matchVersions(
 ): Promise<BeforeAndAfter[]> {
   const ways = [before !== undefined || after !== undefined, since !== undefined || staged].filter(Boolean);
   if (ways.length !== 1 || (before === undefined) !== (after === undefined))
-    throw new InputError("Say what to compare in one way: two playbooks or folders, --since REV, or --staged.");
+    throw new InputError(hint`Say what to compare in one way: two playbooks or folders, --since REV, or --staged.`);
   if (before === undefined || after === undefined) {
     const { changedPairs } = await import("../sources/changed.ts");
     return withRenames(byStem(...(await changedPairs({ since, staged }, context.workspace))));

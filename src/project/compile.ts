@@ -6,6 +6,7 @@ import { type Drift, findDrift, isSafeToChange } from "../compile/drift.ts";
 import { compileLikeSaved } from "../compile/editor-state.ts";
 import { forced } from "../compile/kept.ts";
 import { sealedPair, whyNotWritable } from "../compile/pair.ts";
+import { hint } from "../platform/hint.ts";
 import { type Hunk, hunksBetween } from "../platform/hunks.ts";
 import { isInterference } from "../platform/redo.ts";
 import { normalisePython, sealOf } from "../playbook/seal.ts";
@@ -56,7 +57,8 @@ export function compileAndSave(
       ? playbook.coa.data.hash === sealOf(compiled.python)
       : drift?.seal === "holds" && isSafeToChange(drift);
   if (out === undefined && isCurrent) return { status: "unchanged" };
-  if (out === undefined && pair.origin !== "disk") return refused("it is not a pair of files on disk; add --out DIR");
+  if (out === undefined && pair.origin !== "disk")
+    return refused(hint`it is not a pair of files on disk; add --out DIR`);
 
   const text = sealedPair(compiled, loaded.json);
   const target = out === undefined ? loaded : pathsOf(join(out, pair.stem));

@@ -3,6 +3,7 @@ import { type Adoption, adopt } from "../compile/adopt.ts";
 import { describeDifferences } from "../compile/describe-drift.ts";
 import { type Drift, findDrift } from "../compile/drift.ts";
 import { sealedPair, whyNotWritable } from "../compile/pair.ts";
+import { hint } from "../platform/hint.ts";
 import type { Hunk } from "../platform/hunks.ts";
 import type { SealState } from "../playbook/seal.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -38,7 +39,7 @@ export function checkDrift(
         status: "unknown",
         reason: "standard input holds only the graph; pipe an export archive to include the Python",
       };
-    return { status: "drift", reason: "the .py is missing; `soarctl compile` writes it" };
+    return { status: "drift", reason: hint`the .py is missing; \`soarctl compile\` writes it` };
   }
   const drift = findDrift(playbook, python);
   const { status, reason, seal } = drift;
@@ -57,7 +58,7 @@ export function checkDrift(
   const refusal =
     pair.origin === "disk"
       ? whyNotWritable(adopted.compiled)
-      : "only files on disk can be changed; run `soarctl unpack` first";
+      : hint`only files on disk can be changed; run \`soarctl unpack\` first`;
   if (refusal) return { status, reason: `nothing was adopted: ${refusal}`, seal, differences };
   savePair(loaded, sealedPair(adopted.compiled, loaded.json), context.workspace);
   return {

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { type Choices, type Conflict, SIDES, type Three } from "../diff/merge/conflict.ts";
 import { type Merged, type MergeSide, mergePairs } from "../diff/merge/merge.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { playbookFrom } from "../playbook/parse.ts";
 import type { Playbook } from "../playbook/schema.ts";
@@ -97,7 +98,7 @@ export async function mergeThree(
   if (out === undefined) return { ...label, ...result };
   const target = { ...pathsOf(withoutExtension(out)), jsonPath: out };
   const reason = !force && reasonToKeep(target, merged, sides, { choices, merge }, context.workspace);
-  if (reason) throw new InputError(`${out}: ${reason}. Choose another file, or add --force.`);
+  if (reason) throw new InputError(hint`${out}: ${reason}. Choose another file, or add --force.`);
   savePair(target, merged.text, context.workspace);
   return { ...label, ...result, file: out };
 }

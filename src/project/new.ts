@@ -12,6 +12,7 @@ import { specSchema } from "../author/spec/schema.ts";
 import type { Typed } from "../author/yaml.ts";
 import type { Finding } from "../lint/rule.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { isObject } from "../platform/json.ts";
 import { redoing } from "../platform/redo.ts";
 import type { Block } from "../playbook/schema.ts";
@@ -115,7 +116,7 @@ function functionOf({ name: file, stem }: SpecSource, given: Typed | { python: s
 
 function draftOf(value: unknown, release: Release | undefined) {
   if (isObject(value) && "coa" in value)
-    throw mistake("This is a playbook, not a spec. `soarctl spec` writes its spec.");
+    throw mistake(hint`This is a playbook, not a spec. \`soarctl spec\` writes its spec.`);
   const spec = checked(specSchema, value);
   return { spec, draft: buildPlaybook(spec, release) };
 }

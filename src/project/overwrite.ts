@@ -4,6 +4,7 @@ import { type Drift, findDrift, isSafeToChange } from "../compile/drift.ts";
 import type { PairText } from "../compile/pair.ts";
 import { notUnderstood } from "../compile/understood.ts";
 import { describeError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { isInterference } from "../platform/redo.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Playbook } from "../playbook/schema.ts";
@@ -19,9 +20,9 @@ export function reasonToKeepPython({ status, doubt, reason, seal }: Drift): stri
   if (status === "drift")
     return seal === "holds"
       ? undefined
-      : "the Python may hold hand edits; keep them with `soarctl drift --adopt`, or drop them with --force";
+      : hint`the Python may hold hand edits; keep them with \`soarctl drift --adopt\`, or drop them with --force`;
   if (status === "clean" || (seal === "holds" && (doubt === "style" || doubt === "block"))) return undefined;
-  return doubt === "style" ? reason : `${reason}; to replace the Python, use --force`;
+  return doubt === "style" ? reason : hint`${reason}; to replace the Python, use --force`;
 }
 
 /** Why the compiler's Python may be wrong, where it differs from what an editor sealed. */
@@ -32,7 +33,7 @@ export function reasonToDoubtCompiler(loaded: LoadedPlaybook, drift: Drift, work
   );
   if (!first) return undefined;
   const what = `${first.name ? `the function ${first.name}` : "code outside the functions"}${others.length > 0 ? ` and ${others.length} more` : ""}`;
-  return `either the graph was edited or soarctl misreads it, and it cannot tell which for ${what}; read \`soarctl drift\`, and use --force if the graph is right`;
+  return hint`either the graph was edited or soarctl misreads it, and it cannot tell which for ${what}; read \`soarctl drift\`, and use --force if the graph is right`;
 }
 
 /** Why the files at an output path must be kept. An earlier, untouched output of the same playbook may be replaced. */
@@ -43,7 +44,7 @@ export function reasonToKeepOutput(
   workspace: Workspace,
 ): string | undefined {
   if (!pairHoldsOther(target, text, workspace)) return undefined;
-  const occupied = `${target.jsonPath} or its .py already exists with other content; choose another folder, or replace it with --force`;
+  const occupied = hint`${target.jsonPath} or its .py already exists with other content; choose another folder, or replace it with --force`;
   try {
     const existing = loadPair(pairOnDisk(target.jsonPath, workspace));
     if (existing?.kind !== "playbook" || existing.playbook.create_time !== source.playbook.create_time) return occupied;
@@ -57,7 +58,7 @@ export function reasonToKeepOutput(
     return canBeMadeAgain && isPythonUntouched ? undefined : occupied;
   } catch (error) {
     if (isInterference(error)) throw error;
-    return `${describeError(error)} To replace it, use --force`;
+    return hint`${describeError(error)} To replace it, use --force`;
   }
 }
 

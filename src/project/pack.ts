@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { findDrift } from "../compile/drift.ts";
+import { hint } from "../platform/hint.ts";
 import { packPair } from "../sources/archive.ts";
 import { cleanText } from "../sources/clean-text.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -16,7 +17,7 @@ export function pack({ paths, out, force }: WriteOptions, context: SourceContext
     if (loaded.kind === "python-only")
       return { status: "refused", reason: "the .json is missing; restore it from git" };
     if (loaded.python === undefined)
-      return { status: "refused", reason: "the .py is missing; `soarctl compile` writes it" };
+      return { status: "refused", reason: hint`the .py is missing; \`soarctl compile\` writes it` };
 
     const safeName = `${loaded.name.replace(/[^\p{L}\p{N}_.-]+/gu, "_")}.tgz`;
     const file = ARCHIVE.test(out) ? out : join(out, posix.dirname(loaded.pair.stem), safeName);
@@ -25,11 +26,13 @@ export function pack({ paths, out, force }: WriteOptions, context: SourceContext
     const content = packPair(loaded.name, text);
     const reason =
       claim(file, loaded.jsonPath) ||
-      (!force && holdsOther(file, content, workspace) && `${file} exists with other content; replace it with --force`);
+      (!force &&
+        holdsOther(file, content, workspace) &&
+        hint`${file} exists with other content; replace it with --force`);
     if (reason) return { status: "refused", reason };
     if (loaded.kind === "playbook" && findDrift(loaded.playbook, loaded.python).status === "drift") {
       context.remark(
-        `${loaded.jsonPath}: packed as it is, but its Python differs from its graph; see \`soarctl drift\`.`,
+        hint`${loaded.jsonPath}: packed as it is, but its Python differs from its graph; see \`soarctl drift\`.`,
       );
     }
     return { status: saveFiles([{ path: file, content }], workspace) ? "written" : "unchanged", file };

@@ -2,6 +2,7 @@
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { splitAtFunctions } from "../languages/python/outline.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { decodeText } from "../platform/text.ts";
 import { isInside } from "../platform/workspace.ts";
 import { Graph } from "../playbook/graph.ts";
@@ -145,7 +146,7 @@ function codeOf(pair: Pair): Code | undefined {
   const python = loaded ? loaded.python : pair.python && decodeText(pair.python.read(), file);
   if (loaded && python === undefined)
     throw new InputError(
-      `${loaded.pythonPath}: is missing, and it is the Python that runs. \`soarctl compile\` writes it.`,
+      hint`${loaded.pythonPath}: is missing, and it is the Python that runs. \`soarctl compile\` writes it.`,
     );
   if (python === undefined) return undefined;
   const name = posix.basename(pair.stem);

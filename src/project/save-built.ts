@@ -3,6 +3,7 @@
 
 import type { PairText } from "../compile/pair.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { soarJson } from "../playbook/json.ts";
 import { playbookFrom } from "../playbook/parse.ts";
@@ -31,7 +32,7 @@ export function isStampOf(time: unknown, content: string): boolean {
 }
 
 export function holdsOtherWork({ jsonPath }: PairPaths): string {
-  return `${jsonPath} or its .py holds work that did not come from a spec; choose another folder, or replace it with --force`;
+  return hint`${jsonPath} or its .py holds work that did not come from a spec; choose another folder, or replace it with --force`;
 }
 
 /** Writes a built pair, or says why the files in its place must be kept. */

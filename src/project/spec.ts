@@ -3,6 +3,7 @@ import { Mistakes, mistake } from "../author/mistakes.ts";
 import { specOf } from "../author/spec/pair.ts";
 import { writeYaml } from "../author/yaml.ts";
 import { diffVersions } from "../diff/diff.ts";
+import { hint } from "../platform/hint.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { parseJson } from "../playbook/parse.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
@@ -32,7 +33,7 @@ export function writeSpec(
     if (lost) throw mistake(`${lost.block ?? "playbook"}: ${lost.message}`);
     if (spec.saved_python)
       remark(
-        `${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
+        hint`${jsonPath}: its graph does not give its Python, so the spec carries that in saved_python. \`soarctl drift\` says why.`,
       );
     // `extra` can nest one level deeper than the playbook did, and so past the limit.
     parseJson(JSON.stringify(spec), file);
@@ -56,7 +57,7 @@ export function deliverSpec(
     claim(file, of) ||
     (!force &&
       holdsOther(file, content, workspace) &&
-      `${file} already exists with other content; choose another folder, or replace it with --force`);
+      hint`${file} already exists with other content; choose another folder, or replace it with --force`);
   if (reason) return { status: "refused", reason };
   saveFiles([{ path: file, content }], workspace);
   return { status: "written", file };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { hint } from "../platform/hint.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { cleanText } from "../sources/clean-text.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -27,7 +28,7 @@ export function unpack({ paths, out, force }: WriteOptions, context: SourceConte
       claim(target.jsonPath, loaded.jsonPath) ||
       (!force &&
         pairHoldsOther(target, text, workspace) &&
-        `${target.jsonPath} or its .py exists with other content; replace it with --force`);
+        hint`${target.jsonPath} or its .py exists with other content; replace it with --force`);
     if (reason) return { status: "refused", reason };
     const isWritten = savePair(target, text, workspace, { isGraphAsRead: true });
     return { status: isWritten ? "written" : "unchanged", file: target.jsonPath };

@@ -1,5 +1,6 @@
 // Saves a picture, a page or a report, over nothing but an earlier one that nobody has edited.
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { printable } from "../platform/terminal.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { SIGNATURE } from "../render/markup.ts";
@@ -11,7 +12,7 @@ export function writeDocument(out: string, document: string, workspace: Workspac
   refuseBinaryName(out);
   const content = `${printable(document)}\n`;
   const reason = !force && holdsOther(out, content, workspace) && reasonToKeep(out, workspace);
-  if (reason) throw new InputError(`${out}: ${reason}. Name another file, or add --force.`);
+  if (reason) throw new InputError(hint`${out}: ${reason}. Name another file, or add --force.`);
   workspace.write([{ path: out, content, modified: outputTime(content) }]);
 }
 

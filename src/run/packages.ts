@@ -9,7 +9,9 @@ import { RUN_LIMITS } from "./limits.ts";
 export function readPackages(folder: string | undefined): Record<string, string> {
   if (folder === undefined) return {};
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`run.packages: there is no folder ${folder}. Make it with \`pip install --target\`.`);
+    throw new InputError(
+      `run.packages: there is no folder ${folder}. Make it at a shell, with \`pip install --target\`.`,
+    );
   const files: [string, string][] = [];
   let bytes = 0;
   const search = (below: string) => {

@@ -1,4 +1,5 @@
 // A trace as text, in the manner of the editor's debugger: a line for each block, and under it what the block did.
+import { hint } from "../platform/hint.ts";
 import { isObject, type JsonObject } from "../platform/json.ts";
 import type { Style } from "../platform/terminal.ts";
 import { count, shorten } from "../platform/text.ts";
@@ -13,7 +14,7 @@ const LOOP_ENDS = { count: "it was the last", condition: "the exit condition hol
 export function traceLines(trace: Step[], style: Style): string[] {
   const lines = allLines(trace, style);
   const hidden = lines.length - 2 * LINES_AT_EACH_END;
-  if (hidden > 1) lines.splice(LINES_AT_EACH_END, hidden, style.dim(`… ${hidden} lines, which --json has …`));
+  if (hidden > 1) lines.splice(LINES_AT_EACH_END, hidden, style.dim(hint`… ${hidden} lines, which --json has …`));
   return lines;
 }
 

@@ -31,7 +31,10 @@ export function fitted<Result extends object>(result: Result, records?: Records<
     ...shortened,
     fields_truncated: true,
     cut: cuts.slice(0, MAX_NAMED_CUTS).map((cut) => shorten(cut, 100)),
-    hint: [hint, `Values cut: ${cuts.length}. Ask for fewer fields, or get them whole with soarctl s1 and --json.`]
+    hint: [
+      hint,
+      `Values cut: ${cuts.length}. Ask for fewer fields, or get them whole at a shell, with soarctl s1 and --json.`,
+    ]
       .filter(Boolean)
       .join(" "),
   };

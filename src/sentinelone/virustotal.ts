@@ -87,5 +87,5 @@ export function fittedList<Key extends string>(result: Record<Key, JsonObject[]>
   if (JSON.stringify(result).length <= MAX_RESULT_CHARACTERS) return result;
   const hint = "Only headlines are shown. Look one up for its whole report.";
   const brief = { ...result, [key]: result[key].map(headlinesOf), fields_truncated: true, hint };
-  return fitted(brief, { key, resume: () => ({ hint: `${hint} soarctl s1 intel lists them all.` }) });
+  return fitted(brief, { key, resume: () => ({ hint: `${hint} At a shell, soarctl s1 intel lists them all.` }) });
 }

@@ -2,6 +2,7 @@
 import { CATALOGUE, CATALOGUE_VERSION, type Catalogue } from "../lint/live/catalogue.ts";
 import { readText } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { isObject } from "../platform/json.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { parseJson } from "../playbook/parse.ts";
@@ -15,6 +16,6 @@ export function readCatalogue(path: string, workspace: Workspace): Catalogue {
   const fault = CATALOGUE(content);
   if (!fault) return content as Catalogue;
   throw new InputError(
-    `${path}: is not a catalogue (${fault.path.join(".") || "the file"}: expected ${fault.expected}). Name another file, or delete it and run \`soarctl soar catalogue save\`.`,
+    hint`${path}: is not a catalogue (${fault.path.join(".") || "the file"}: expected ${fault.expected}). Name another file, or delete it and run \`soarctl soar catalogue save\`.`,
   );
 }

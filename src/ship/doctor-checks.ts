@@ -21,9 +21,9 @@ const READS: [path: string, area: string, neededFor: string][] = [
   ["custom_function", "playbooks", "pull and push"],
   ["playbook_run", "containers", "explaining runs"],
   ["container", "containers", "reading cases"],
-  ["app", "apps", "check --live"],
-  ["asset", "assets", "check --live"],
-  ["decided_list", "custom_lists", "check --live and custom lists"],
+  ["app", "apps", "live checks"],
+  ["asset", "assets", "live checks"],
+  ["decided_list", "custom_lists", "live checks and custom lists"],
   ["ph_user", "users_roles", "assigning owners"],
 ];
 

@@ -7,6 +7,7 @@ import { findDrift, isSafeToChange } from "../compile/drift.ts";
 import { sealedPair } from "../compile/pair.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { soarJson } from "../playbook/json.ts";
 import {
@@ -48,7 +49,7 @@ export async function mappingFor(
   // A mistyped name must not send development's assets to production.
   throw new InputError(
     `${path}: lists ${Object.keys(instances).join(", ") || "no instance"}, but not ${keys.join(" or ")}. ` +
-      `Choose one with --instance, or add "${keys[0]}": {} if this one needs no mapping.`,
+      hint`Choose one with --instance, or add "${keys[0]}": {} if this one needs no mapping.`,
   );
 }
 

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { didYouMean } from "../platform/text.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { type PairPaths, pathsOf, savePair } from "../project/write.ts";
@@ -59,7 +60,7 @@ function repoPathNamed(given: string, repoPaths: string[], { repository }: Sync)
   );
   if (repoPath) return repoPath;
   throw new InputError(
-    `The repository ${repository.name} has nothing named "${given}".${didYouMean(withoutPrefix, repoPaths) || " Choose the repository with --repo, and the folder with --out."}`,
+    `The repository ${repository.name} has nothing named "${given}".${didYouMean(withoutPrefix, repoPaths) || hint` Choose the repository with --repo, and the folder with --out.`}`,
   );
 }
 
@@ -82,7 +83,7 @@ function pullOne(
   if (!isWanted && !force) {
     if (state === "ahead" || state === "deleted")
       return syncEntry(comparison, "kept", { message: stateText(comparison) });
-    const message = `${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or take the instance's with --force`;
+    const message = hint`${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or take the instance's with --force`;
     return refusedEntry(comparison, message);
   }
 
@@ -96,7 +97,7 @@ function pullOne(
   // Such a file is not a playbook, was edited while the exports came, or has this name in other capitals.
   const unseen = present.find(({ path, bytes }) => new TextDecoder().decode(bytes) !== seen[path]);
   if (unseen && !force) {
-    const message = `${unseen.path} holds something else; move it away, or replace it with --force`;
+    const message = hint`${unseen.path} holds something else; move it away, or replace it with --force`;
     return refusedEntry(comparison, message);
   }
   const losesNothing = present.length === 0 || (comparison.isKeptThere && !unseen);

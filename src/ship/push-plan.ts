@@ -8,6 +8,7 @@ import type { Instance } from "../lint/live/instance.ts";
 import type { Finding } from "../lint/rule.ts";
 import { incompleteBlock } from "../lint/rules/incomplete-block.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { callsFrom } from "../project/calls.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
@@ -94,7 +95,7 @@ export async function planPush(
   for (const step of steps) {
     step.entry.findings = findings.get(sourceOf(step));
     const fault = faultAmong(step.entry.findings ?? []);
-    const message = `${fault}; fix that, or accept it with \`check --update-baseline\``;
+    const message = hint`${fault}; fix that, or accept it with \`check --update-baseline\``;
     if (fault) Object.assign(step.entry, { status: "refused", message, exitCode: ExitCode.no });
   }
   const byRepoPath = new Map(steps.map((step) => [step.comparison.repoPath, step]));
@@ -137,20 +138,20 @@ async function fillAll(
 }
 
 function faultAmong(findings: Finding[]): string | undefined {
-  if (findings.some(({ severity }) => severity === "error")) return "it fails `soarctl check`";
+  if (findings.some(({ severity }) => severity === "error")) return hint`it fails \`soarctl check\``;
   const isIncomplete = findings.some(({ rule }) => rule === incompleteBlock.name);
   return isIncomplete ? "it has a block that could not be filled from the instance" : undefined;
 }
 
 function objectionTo(comparison: Comparison, sync: Sync, namesake: string | undefined): string | undefined {
   const { state, repoPath, local } = comparison;
-  if (state === "behind") return `${stateText(comparison)}; pull first, or undo that change with --force`;
-  if (state === "gone") return `${stateText(comparison)}; delete it here too, or bring it back with --force`;
+  if (state === "behind") return hint`${stateText(comparison)}; pull first, or undo that change with --force`;
+  if (state === "gone") return hint`${stateText(comparison)}; delete it here too, or bring it back with --force`;
   if (state === "diverged" || state === "differs")
-    return `${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or send yours anyway with --force`;
+    return hint`${stateText(comparison)}; ${mergeAdvice(comparison, sync)}, or send yours anyway with --force`;
   // SOAR cannot delete a playbook, so a copy made under the wrong name would stay for good.
   if (state === "local-only" && local?.kind !== "function" && namesake)
-    return `it would be a new playbook "${repoPath}" beside "${namesake}"; name the folder that stands for the repository, or add it with --force`;
+    return hint`it would be a new playbook "${repoPath}" beside "${namesake}"; name the folder that stands for the repository, or add it with --force`;
   return undefined;
 }
 

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ExitCode } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { count, decodeText } from "../platform/text.ts";
 import { type RunnerContext, withRunner } from "../run/with-runner.ts";
 import type { SourceContext } from "../sources/context.ts";
@@ -46,7 +47,7 @@ export async function testBeforePush(
     const { entry } = sentFor(result);
     entry.tests = result.tests;
     if (result.status === "pass") continue;
-    const message = `it fails \`soarctl test\`; fix that, or send it anyway with --no-test`;
+    const message = hint`it fails \`soarctl test\`; fix that, or send it anyway with --no-test`;
     Object.assign(entry, {
       status: "refused",
       message: [message, result.message].filter(Boolean).join("\n"),

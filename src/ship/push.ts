@@ -1,5 +1,6 @@
 import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { filesOf, saveFiles } from "../project/write.ts";
 import type { InstanceContext } from "../sources/context.ts";
@@ -60,7 +61,7 @@ async function pushOne(
     recordAgreement(sync, { ...comparison, onInstance: altered.length > 0 ? { ...onInstance, ...item } : onInstance });
     if (flaw) return { ...entry, ...flaw, id: onInstance.id, saved, exitCode: ExitCode.outside };
     if (altered.length === 0) return { ...entry, status: "pushed", id: onInstance.id, saved };
-    const message = "it landed, but SOAR changed it as shown; `soarctl pull` takes that over";
+    const message = hint`it landed, but SOAR changed it as shown; \`soarctl pull\` takes that over`;
     return {
       ...entry,
       status: "altered",

@@ -2,6 +2,7 @@
 import type { Change } from "../diff/change.ts";
 import { diffVersions } from "../diff/diff.ts";
 import { describeError, InputError, OutsideError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { HttpError } from "../platform/http.ts";
 import type { Row, SoarClient } from "../soar/client.ts";
 import { listRevisions } from "../soar/revisions.ts";
@@ -93,10 +94,9 @@ async function raceOf(
     ({ id }) => id > before.id && id < after.id,
   );
   if (!between) return undefined;
-  const merge = `soarctl merge soar:${before.id} soar:${after.id} soar:${between.id}`;
   return {
     status: "raced",
-    message: `it landed on top of a save made that same moment; bring that back with \`${merge}\` and --out`,
+    message: hint`it landed on top of a save made that same moment; bring that back with \`soarctl merge soar:${before.id} soar:${after.id} soar:${between.id} --out FILE.json\``,
   };
 }
 

@@ -22,7 +22,7 @@ const CAUSES = {
   rollback: "it was rolled back there",
   elsewhere: "these files lack what was last synced, as after a switch of branch",
   restored: "the instance has lost the revision that was last synced, as after a restore from a backup",
-  shallow: "this clone is shallow, so fetch its full history first: `git fetch --unshallow`",
+  shallow: "this clone is shallow, so fetch its full history first, at a shell: `git fetch --unshallow`",
 };
 
 export async function whoChanged(comparison: Differing, sync: Sync, history?: History): Promise<Verdict> {

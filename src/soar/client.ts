@@ -1,6 +1,7 @@
 // Splunk SOAR's REST API, for one call of one caller. Paths are relative to /rest.
 import type { Config } from "../platform/config.ts";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import {
   type FailureKind,
   HttpClient,
@@ -213,6 +214,6 @@ function connectionTo(baseUrl: string, settings: SoarSettings): HttpClient {
 function whyNoSoar(config: Access["config"]): string {
   const names = config.instancesWith(SOAR_SETTINGS);
   return names.length > 0
-    ? `Choose a SOAR instance with --instance: ${names.join(", ")}. To have one chosen always, set default_instance in the config.`
-    : "No SOAR is configured. Set SPLUNK_SOAR_URL and SPLUNK_SOAR_API, or try `soarctl sandbox`.";
+    ? hint`Choose a SOAR instance with --instance: ${names.join(", ")}. To have one chosen always, set default_instance in the config.`
+    : hint`No SOAR is configured. Set SPLUNK_SOAR_URL and SPLUNK_SOAR_API, or try \`soarctl sandbox\`.`;
 }

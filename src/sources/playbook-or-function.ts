@@ -1,6 +1,7 @@
 // What moves between a folder and an instance: a playbook of either editor, or a custom function, with both its halves.
 import { hash } from "node:crypto";
 import { InputError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { soarJson } from "../playbook/json.ts";
 import { normalisePython } from "../playbook/seal.ts";
 import { withRepositoryIds } from "../refactor/instance-names.ts";
@@ -22,7 +23,7 @@ export function restTypeOf({ kind }: Pick<Loaded, "kind">): RestType {
 export function withBothHalves(loaded: Loaded): PlaybookOrFunction {
   if (loaded.kind === "python-only") throw new InputError(`${loaded.jsonPath}: is missing. Restore it from git.`);
   if (loaded.python !== undefined) return loaded as PlaybookOrFunction;
-  const remedy = loaded.kind === "playbook" ? "`soarctl compile` writes it." : "Restore it from git.";
+  const remedy = loaded.kind === "playbook" ? hint`\`soarctl compile\` writes it.` : "Restore it from git.";
   throw new InputError(`${loaded.pythonPath}: is missing. ${remedy}`);
 }
 
@@ -33,7 +34,7 @@ export function readExport(archive: Uint8Array, path: string): PlaybookOrFunctio
   );
   if (!loaded || others.length > 0)
     throw new InputError(
-      `${path}: must hold exactly one playbook or custom function. \`soarctl pack\` makes such archives.`,
+      hint`${path}: must hold exactly one playbook or custom function. \`soarctl pack\` makes such archives.`,
     );
   return { ...withBothHalves(loaded), name: loaded.pair.stem };
 }

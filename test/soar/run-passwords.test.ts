@@ -21,7 +21,7 @@ async function start() {
 }
 
 test("a declared password is hidden wherever a run's parameters are read, and the others show", async () => {
-  const { mcp, run, scratch, appRun, actionRun } = await start();
+  const { mcp, run, fail, scratch, appRun, actionRun } = await start();
   const { call } = await mcp(["--toolsets", "all", "--workspace", "."]);
   const paths = [
     `app_run/${appRun.id}`,
@@ -45,6 +45,7 @@ test("a declared password is hidden wherever a run's parameters are read, and th
   const recorded = await call("soar_record_test", { run_id: actionRun.playbook_run, out: "run.test.yaml" });
   expect(recorded.text + scratch.read("run.test.yaml")).not.toContain("Xq7");
   expect(scratch.read("run.test.yaml")).toContain("«redacted» was refused");
+  fail(/\/message$/, { response: { status: 200, body: JSON.stringify(appRun.message) } });
   const field = await call("soar_rest_get", { path: `app_run/${appRun.id}/message` });
   expect(field.text).toContain("«redacted» was refused");
   const guess = await call("soar_rest_get", { path: "app_run", params: { _filter_result_data__icontains: '"Xq"' } });

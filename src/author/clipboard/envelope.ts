@@ -1,6 +1,7 @@
 // What a payload holds: some nodes, the edges between them, and the editor that they came from.
 
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Block, Edge, Playbook } from "../../playbook/schema.ts";
 import { shapeFault } from "../../playbook/shape.ts";
@@ -46,7 +47,7 @@ export function assertEnvelope(value: unknown, source: string): Envelope {
   if (!isObject(value) || !isObject(value.coa_data)) {
     const what =
       isObject(value) && "coa" in value
-        ? "a whole playbook; `soarctl block copy` lifts blocks out of one"
+        ? hint`a whole playbook; \`soarctl block copy\` lifts blocks out of one`
         : "JSON with no coa_data";
     throw new InputError(`${source}: is not a clipboard envelope, but ${what}.`);
   }

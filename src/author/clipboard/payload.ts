@@ -1,5 +1,6 @@
 // The editor's clipboard text: base64 of a JSON envelope.
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { decodeText } from "../../platform/text.ts";
 import { withUnreadFields } from "../../playbook/json.ts";
 import { parseJson } from "../../playbook/parse.ts";
@@ -41,10 +42,10 @@ function jsonIn(bytes: Buffer, source: string): unknown {
 function whatTextIs(text: string): string {
   if (text === "") return `is empty. ${COPY_AGAIN}`;
   if (/"coa"\s*:/.test(text))
-    return "looks like a playbook's .json, not a payload. `soarctl block copy` lifts blocks out of it.";
-  if (/^[{[]/.test(text)) return "looks like JSON, not base64. `soarctl block encode` makes a payload of it.";
+    return hint`looks like a playbook's .json, not a payload. \`soarctl block copy\` lifts blocks out of it.`;
+  if (/^[{[]/.test(text)) return hint`looks like JSON, not base64. \`soarctl block encode\` makes a payload of it.`;
   if (/^(def|import) |phantom\./m.test(text))
-    return "looks like Python, not a payload. `soarctl block build` makes a code block of it.";
+    return hint`looks like Python, not a payload. \`soarctl block build\` makes a code block of it.`;
   if (/^[^\s]*\.\w{1,5}$/.test(text)) return "looks like a file's name, but there is no such file.";
   return `is text, but not base64. ${COPY_AGAIN}`;
 }

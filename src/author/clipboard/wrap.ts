@@ -1,4 +1,5 @@
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { isObject } from "../../platform/json.ts";
 import { isAction } from "../../playbook/blocks.ts";
@@ -12,7 +13,9 @@ export function wrapped(given: unknown, source: string): Envelope {
   const nodes = [given].flat();
   if (nodes.length === 0 || !nodes.every(isNode)) return assertEnvelope(given, source);
   if (!nodes.every((node) => "data" in node))
-    throw new InputError(`${source}: looks like a block's short form, not a node. \`soarctl block build\` takes that.`);
+    throw new InputError(
+      hint`${source}: looks like a block's short form, not a node. \`soarctl block build\` takes that.`,
+    );
   const byId = Object.fromEntries(nodes.map((node) => [node.id, node]));
   if (Object.keys(byId).length < nodes.length)
     throw new InputError(`${source}: two nodes have the same id, so one would be lost. Give each its own.`);

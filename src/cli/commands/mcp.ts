@@ -1,4 +1,5 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { NAMED_SERVERS } from "../../gate/alias.ts";
 import { MODES } from "../../gate/operation.ts";
 import { parsePort } from "../fields.ts";
 import { examplesHelp } from "../operation-command.ts";
@@ -13,6 +14,17 @@ const list = (text: string, earlier: string[] = []) => [
     .filter(Boolean),
 ];
 const choice = (flags: string, help: string, values: readonly string[]) => new Option(flags, help).choices(values);
+
+const TRANSPORTS = ["stdio", "streamable-http"];
+
+function parseTransport(kind: string): string {
+  if (TRANSPORTS.includes(kind)) return kind;
+  throw new InvalidArgumentError(
+    kind === "sse"
+      ? "MCP has replaced SSE. Use --transport streamable-http, and point each client at /mcp in place of /sse."
+      : `Allowed choices are ${TRANSPORTS.join(", ")}.`,
+  );
+}
 
 export default function addMcp(program: Command): void {
   const command = program
@@ -33,11 +45,13 @@ export default function addMcp(program: Command): void {
     )
     .option("--enable <tools>", "Serve these tools too, if the mode has them.", list)
     .option("--disable <tools>", "Never serve these tools.", list)
-    .addOption(choice("--names <server>", "Serve another server's tools, under its names.", ["soar_mcp_server"]))
+    .addOption(choice("--names <server>", "Serve another server's tools, under its names.", NAMED_SERVERS))
     .option("--instructions <text>", "Add this to what the server tells each assistant.")
     .option("--list-tools", "Print the tools that would be served, and stop.")
     .option("--json", "With --list-tools, print them as tools/list does.")
-    .addOption(choice("--transport <kind>", "How clients connect.", ["stdio", "streamable-http"]).default("stdio"))
+    .addOption(
+      choice("--transport <kind>", "How clients connect.", TRANSPORTS).default("stdio").argParser(parseTransport),
+    )
     .option("--host <address>", "Over HTTP, the address to listen on. By default, 127.0.0.1.")
     .option("--port <n>", "Over HTTP, the port; 0 picks a free one. By default, 8080.", parsePort)
     .option("--tls-cert <file>", "Over HTTP, serve TLS with this PEM certificate.")

@@ -5,6 +5,7 @@ import { type Drift, findDrift, isSafeToChange } from "../../compile/drift.ts";
 import { compileLikeSaved } from "../../compile/editor-state.ts";
 import { notesOnStyle } from "../../compile/kept.ts";
 import { type PairText, sealedPair, whyNotWritable } from "../../compile/pair.ts";
+import { hint } from "../../platform/hint.ts";
 import { soarJson } from "../../playbook/json.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import { normalisePython } from "../../playbook/seal.ts";
@@ -66,14 +67,14 @@ function withPython(
     const { playbook, python = compiled.python } = sides[side];
     // The seal stays that side's: a fresh one would vouch for Python that the compiler did not write.
     setAt(merged.playbook, ["coa", "data", "hash"], playbook.coa.data.hash);
-    remarks.push(`the Python is that of ${side}, and was not compiled; run \`soarctl drift\` on the result`);
+    remarks.push(hint`the Python is that of ${side}, and was not compiled; run \`soarctl drift\` on the result`);
     return { json: soarJson(merged.playbook, sides.ours.json), python };
   };
   const only = onlyAuthor(sides);
   if (only) return drifted.includes(only) || refusal ? kept(only) : recompiled();
 
   const cause = refusal ?? `the Python of ${drifted.join(" and ")} is not what the graph gives`;
-  const message = `both sides changed behaviour, and it cannot be compiled: ${cause}. \`soarctl drift --adopt\` moves a hand edit into the graph, where it merges`;
+  const message = hint`both sides changed behaviour, and it cannot be compiled: ${cause}. \`soarctl drift --adopt\` moves a hand edit into the graph, where it merges`;
   const winner = resolver.decide(undefined, ["python"], message, drifted[0]);
   return drifted.includes(winner) || refusal ? kept(winner) : recompiled();
 }

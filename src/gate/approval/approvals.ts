@@ -214,7 +214,7 @@ export function lacksSignatures({ approvers, lapsed, needed, remote }: Hold): bo
 }
 
 export function unknownApproval(): InputError {
-  return new InputError("There is no such approval. `soarctl approval list` shows those that wait.");
+  return new InputError("There is no such approval. At a shell, `soarctl approval list` shows those that wait.");
 }
 
 export function closedApproval(status: keyof typeof CLOSED): RefusedError {

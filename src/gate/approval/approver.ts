@@ -30,11 +30,17 @@ export async function signWithToken(
   context: Context,
 ): Promise<{ hold: Hold; executed?: string }> {
   const { person, id: token } = context.gate.caller;
-  const held = (await holdsForToken(context)).find((hold) => hold.id === id);
-  if (!held || !person) throw unknownApproval();
+  const held = await holdForToken(id, context);
+  if (!person) throw unknownApproval();
   const hold = await signHold(await context.gate.governance(), held, verb, { person, token });
   const executed = hold.status === "approved" ? await execute(hold, context) : undefined;
   return { hold: executed === undefined ? hold : { ...hold, status: "used" }, executed };
+}
+
+export async function holdForToken(id: string, context: Context): Promise<Hold> {
+  const held = (await holdsForToken(context)).find((hold) => hold.id === id);
+  if (!held) throw unknownApproval();
+  return held;
 }
 
 /** The folder may also hold the calls of other servers and of people's own assistants, which are not for these tokens. */

@@ -1,4 +1,5 @@
 import { RefusedError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { count } from "../../platform/text.ts";
 import { type Caller, identityOf } from "../caller.ts";
 import type { Facts } from "../facts.ts";
@@ -33,11 +34,14 @@ export type AddToAudit = (details: Record<string, unknown>) => void;
 export class HeldError extends RefusedError {
   constructor(hold: Hold, missing = hold.needed - hold.approvers.length) {
     // A guard's calls have no destination, and no tool approves them.
-    const others = hold.requester.channel === "http" && hold.destination ? "soar_approve_action or " : "";
+    const byTool =
+      hold.requester.channel === "http" && hold.destination
+        ? hint` Someone with a human token can also call soar_approve_action.`
+        : "";
     super(
       `Held for approval; nothing was done. It needs ${count(missing, "more approval")} by ${hold.expires}, because ${hold.reasons.join("; ")}. ` +
-        `Ask ${hold.requester.channel === "stdio" ? "the user" : "someone else"} to approve it with ${others}\`soarctl approval approve ${hold.id}\`, ` +
-        "then repeat this call unchanged.",
+        `Ask ${hold.requester.channel === "stdio" ? "the user" : "someone else"} to approve it at a shell with \`soarctl approval approve ${hold.id}\`, ` +
+        `then repeat this call unchanged.${byTool}`,
     );
   }
 }
@@ -79,7 +83,7 @@ export function earlierHold(
   const hold = approvals.get(gateArguments.approval_id);
   if (hold.binding === binding) return hold;
   throw new RefusedError(
-    "That approval is for another caller, other arguments or an earlier revision (ACTION_CHANGED). Call without it to ask for a new one.",
+    hint`That approval is for another caller, other arguments or an earlier revision (ACTION_CHANGED). Call without it to ask for a new one. Repeating someone else's call does not approve it: soar_approve_action does.`,
   );
 }
 

@@ -1,5 +1,6 @@
 // A person's yes or no to a held call, by whichever way it arrives.
 import { RefusedError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Governance } from "../governance.ts";
 import { type Approver, closedApproval, type Hold, isSamePerson, lacksSignatures, referenceOf } from "./approvals.ts";
 
@@ -15,7 +16,7 @@ export async function signHold(
   const { audit, policyManager } = governance;
   refuseToSign(governance, hold, verb, approver);
   if (hold.remote && !policyManager)
-    throw new RefusedError("A Policy Manager keeps this approval. Use the server's config: --config FILE.");
+    throw new RefusedError(hint`A Policy Manager keeps this approval. Use the server's config: --config FILE.`);
   await audit.recordOrRefuse({ ...entryOf(hold, approver), decision: verb === "approve" ? "approved" : "rejected" });
   const answer = hold.remote && (await policyManager?.sign(hold.id, verb, approver.person));
   if (answer?.code && answer.status !== "approved" && answer.status !== "rejected")

@@ -1,4 +1,5 @@
 import { type ActionForm, actionFormIn, isIncompleteAction, isSameApp } from "../../analysis/forms.ts";
+import { hint } from "../../platform/hint.ts";
 import { blockPath } from "../../playbook/references.ts";
 import type { LiveRule } from "./instance.ts";
 
@@ -13,7 +14,7 @@ export const appMismatch: LiveRule = {
       const difference = differenceBetween(actionFormIn(block), form);
       if (!difference) continue;
       yield {
-        message: `the block records ${difference[0]}, but on ${instance.catalogue.instance} it is ${difference[1]}; choose another asset, or take the instance's with \`--fix\``,
+        message: hint`the block records ${difference[0]}, but on ${instance.catalogue.instance} it is ${difference[1]}; choose another asset, or take the instance's with \`--fix\``,
         block,
         at: { jsonPath: blockPath(block, "data", "connector") },
         fix: { fill: block.id, form, overrules: true },

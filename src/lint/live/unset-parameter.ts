@@ -1,4 +1,5 @@
 import { type Filling, hasDefault } from "../../analysis/forms.ts";
+import { hint } from "../../platform/hint.ts";
 import { requiredParameters } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { requiredOf } from "./catalogue.ts";
@@ -13,7 +14,9 @@ export const unsetParameter: LiveRule = {
       if (block.type !== "action") continue;
       for (const parameter of unsetIn(block, instance)) {
         const fix = hasDefault(parameter) ? defaultsFor(block, instance) : undefined;
-        const remedy = fix ? `set it, or \`--fix\` writes its default, ${JSON.stringify(parameter.default)}` : "set it";
+        const remedy = fix
+          ? hint`set it, or \`--fix\` writes its default, ${JSON.stringify(parameter.default)}`
+          : "set it";
         yield {
           message: `"${block.data.action}" requires the parameter "${parameter.name}" on ${instance.catalogue.instance}; ${remedy}`,
           block,

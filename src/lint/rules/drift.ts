@@ -1,4 +1,5 @@
 import { describeDifferences } from "../../compile/describe-drift.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Rule } from "../rule.ts";
 
 export const drift: Rule = {
@@ -9,8 +10,8 @@ export const drift: Rule = {
     if (drift?.status !== "drift") return;
     const remedy =
       drift.seal === "holds"
-        ? "if the graph was edited, run `soarctl compile`"
-        : "keep the Python with `soarctl drift --adopt`, or the graph with `soarctl compile --force`";
+        ? hint`if the graph was edited, run \`soarctl compile\``
+        : hint`keep the Python with \`soarctl drift --adopt\`, or the graph with \`soarctl compile --force\``;
     for (const { message, messageWithoutValues, section, line, isWording } of describeDifferences(drift.differences)) {
       yield {
         message: `${message}; ${remedy}`,

@@ -1,5 +1,6 @@
 import { resolveCall } from "../../analysis/callees.ts";
 import { type Form, type FormSource, hasOwnCode, whatIsMissing } from "../../analysis/forms.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Block } from "../../playbook/schema.ts";
 import type { Report, Rule, Subject } from "../rule.ts";
 
@@ -22,10 +23,10 @@ export function* incompleteBlocks({ graph, library }: Subject, onInstance?: Form
     else if (form?.kind === "action" && !form.type)
       yield { message: `${missing}, and the app ${form.app} has no such action; choose another`, block };
     else if (form && !lacksOnlyUnknownId(block, form))
-      yield { message: `${missing}; \`--fix\` fills it`, block, fix: { fill: block.id, form, overrules: true } };
+      yield { message: hint`${missing}; \`--fix\` fills it`, block, fix: { fill: block.id, form, overrules: true } };
     else
       yield {
-        message: `${missing}; \`check --live --fix\` or \`push\` fills it from an instance that has the asset`,
+        message: hint`${missing}; \`soarctl check --live --fix\` or \`soarctl push\` fills it from an instance that has the asset`,
         block,
       };
   }

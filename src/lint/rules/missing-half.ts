@@ -1,3 +1,4 @@
+import { hint } from "../../platform/hint.ts";
 import type { Rule } from "../rule.ts";
 
 export const missingHalf: Rule = {
@@ -11,7 +12,7 @@ export const missingHalf: Rule = {
         at: { pythonLine: 1 },
       };
     } else if (python === undefined && !graphOnly) {
-      const remedy = document ? "restore it from git or export it again" : "`soarctl compile` writes it";
+      const remedy = document ? "restore it from git or export it again" : hint`\`soarctl compile\` writes it`;
       yield { message: `${name}.py is missing, so there is nothing to run; ${remedy}` };
     }
   },

@@ -5,6 +5,7 @@ import { type Envelope, playbookIn } from "../../author/clipboard/envelope.ts";
 import { decodePayload, encodePayload } from "../../author/clipboard/payload.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint, reworded } from "../../platform/hint.ts";
 import { type Style, table } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { branchLabels, describeBlock } from "../../playbook/describe.ts";
@@ -85,7 +86,7 @@ const encode = defineOperation({
       context,
     );
     if (/^\s*eyJ/.test(text))
-      throw new InputError(`${source}: is already a payload. \`soarctl block decode\` reads it.`);
+      throw new InputError(hint`${source}: is already a payload. \`soarctl block decode\` reads it.`);
     const envelope = wrapped(parseJson(text, source), source);
     const warnings = pasteProblems(envelope);
     for (const warning of warnings) context.remark(warning);
@@ -158,7 +159,9 @@ const types = defineOperation({
   input: z.object({ names: z.array(z.string()).default([]).describe("Default: an overview.") }),
   command: { words: "block types", positionals: ["names"], examples: ["", "action prompt", "edits"] },
 
-  run: async ({ names }) => ({ markdown: (await import("../../author/reference/topics.ts")).topicsText(names) }),
+  run: async ({ names }) => ({
+    markdown: reworded((await import("../../author/reference/topics.ts")).topicsText(names)),
+  }),
   text: ({ markdown }) => markdown,
 });
 

@@ -3,6 +3,7 @@ import { changeLines } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
@@ -56,7 +57,9 @@ export default defineOperation({
       return (await import("../../project/edit-many.ts")).editMatching({ path, where, edits }, options, context);
     const loaded = await loadOnePlaybook(path, context);
     if (loaded.pair.origin !== "disk" && !dry_run)
-      throw new InputError(`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`);
+      throw new InputError(
+        hint`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`,
+      );
     const [result] = await editPlaybooks([{ loaded, edits }], options, context);
     return result as EditResult;
   },

@@ -5,6 +5,7 @@ import { readTyped } from "../../author/yaml.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { buildAll, type SpecSource } from "../../project/new.ts";
 import { findSpecFiles, looksLikeSpec } from "../../sources/spec-files.ts";
 import { batchExitCode, batchText, refusedLine } from "../batch.ts";
@@ -53,7 +54,7 @@ Blocks in one next run in parallel, and a block that several lead to waits for t
     );
     if (playbooks.length > 0) return { playbooks };
     throw new InputError(
-      `No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,
+      hint`No spec found in ${options.paths.join(", ") || "the current folder"}. \`soarctl block types spec\` shows how to write one.`,
     );
   },
 

@@ -1,6 +1,8 @@
 // What an assistant reads before it writes a block.
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
+import { reworded } from "../../platform/hint.ts";
+import { steps } from "../prompt-steps.ts";
 
 const topics = () => import("../../author/reference/topics.ts");
 
@@ -12,7 +14,7 @@ function resource(slug: string, description: string, markdown: () => Promise<str
     effect: "compute",
     input: z.object({}),
     resource: { uri: `soar://reference/${slug}`, mimeType: "text/markdown" },
-    run: async () => ({ markdown: await markdown() }),
+    run: async () => ({ markdown: reworded(await markdown()) }),
     text: ({ markdown }) => markdown,
   });
 }
@@ -27,12 +29,14 @@ const designBlock = defineOperation({
   run: async ({ goal }) => ({ goal }),
   text: ({ goal }) => `Design a block for a Splunk SOAR playbook. The goal: ${goal}
 
-1. Prefer what exists. If the SOAR tools are listed, look for an app action (soar_list_app_actions) or a custom function (soar_list_custom_functions) that does the job. Then consider a filter, decision, format or api block, and only then code.
-2. Take parameter names from the action's or function's definition, and asset names from the instance. If you cannot look one up, ask; do not guess.
-3. Read soar://reference/datapaths, and check that each datapath has the form for the type of block that it reads. For code, read soar://reference/phantom-api too.
-4. Get the type's fields from block_types. Build the block with block_build, or add it to a playbook file with playbook_edit.
-5. Fix every finding in the result, and build again.
-6. Answer with the payload in a code fence, what the block reads, and the datapaths that later blocks can read from it.`,
+${steps(
+  "Prefer what exists. Look for an app action that does the job, with soar_list_app_actions. Look for a custom function, with soar_list_custom_functions. Consider a filter, decision, format or api block, and only then code.",
+  "Take parameter names from the action's or function's definition, and asset names from the instance. If you cannot look one up, ask; do not guess.",
+  "Read soar://reference/datapaths, and check that each datapath has the form for the type of block that it reads. For code, read soar://reference/phantom-api too.",
+  "Get the type's fields from block_types. Build the block with block_build. To add it to a playbook file, use playbook_edit.",
+  "Fix every finding in the result, and build again.",
+  "Answer with the payload in a code fence, what the block reads, and the datapaths that later blocks can read from it.",
+)}`,
 });
 
 export default [

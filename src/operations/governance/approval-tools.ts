@@ -1,7 +1,7 @@
 // Approving over MCP, for people who hold human tokens.
 import * as z from "zod";
 import { HOLD_STATUSES } from "../../gate/approval/approvals.ts";
-import { holdsForToken, signWithToken } from "../../gate/approval/approver.ts";
+import { holdForToken, holdsForToken, signWithToken } from "../../gate/approval/approver.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { holdText, shownHold, statusLine } from "./holds.ts";
 
@@ -39,16 +39,20 @@ const approve = defineOperation({
   ...FOR_APPROVERS,
   name: "soar_approve_action",
   description:
-    "Approve or reject someone else's held call, in your user's name. Show it to them first, and call this only on their explicit word.",
+    "Show, approve or reject someone else's held call, in your user's name. Show it to them first, and decide only on their explicit word.",
   effect: "write",
   destructive: true,
-  input: z.object({ approval_id: z.string(), decision: z.enum(["approve", "reject"]).default("approve") }),
+  untrusted: true,
+  input: z.object({ approval_id: z.string(), decision: z.enum(["approve", "reject", "show"]).default("approve") }),
   output: HOLD.extend({ executed: z.string().optional() }),
+  resolve: async ({ decision }) => ({ dryRun: decision === "show" }),
   async run({ approval_id, decision }, context) {
+    if (decision === "show") return { ...shownHold(await holdForToken(approval_id, context)), executed: undefined };
     const { hold, executed } = await signWithToken(approval_id, decision, context);
     return { ...shownHold(hold), executed };
   },
-  text: (hold) => [statusLine(hold), hold.executed].filter(Boolean).join("\n"),
+  text: (hold, _style, { decision }) =>
+    decision === "show" ? holdText(hold) : [statusLine(hold), hold.executed].filter(Boolean).join("\n"),
 });
 
 export default [list, approve];

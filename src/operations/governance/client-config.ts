@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
+import { NAMED_SERVERS } from "../../gate/alias.ts";
 import { defineOperation, MODES } from "../../gate/operation.ts";
 import { CLIENTS, type Client, localConfig, remoteConfig } from "../../platform/mcp-clients.ts";
 
@@ -14,6 +15,7 @@ const input = z.object({
     .describe("A shared server's endpoint. Without it, the client starts its own server."),
   mode: z.enum(MODES).optional().describe("The mode of a server that the client starts."),
   toolsets: z.string().optional().describe("Its toolsets."),
+  names: z.enum(NAMED_SERVERS).optional().describe("The server whose tool names it serves."),
   workspace: z.string().optional().describe("The folder in which it may write."),
 });
 
@@ -25,7 +27,7 @@ export default defineOperation({
   byDefault: false,
   verbatim: true,
   input,
-  shellFields: ["mode", "toolsets", "workspace"],
+  shellFields: ["mode", "toolsets", "names", "workspace"],
   command: {
     words: "mcp config",
     positionals: ["client"],
@@ -37,12 +39,13 @@ export default defineOperation({
     // A URL may have been pasted with a password or a token in it.
     const url = given && new URL(given).origin + new URL(given).pathname;
     const config = url ? undefined : (await context.gate.governance()).config;
-    const { mode, toolsets, workspace } = options;
+    const { mode, toolsets, names = context.gate.permissions.names, workspace } = options;
     const flags = {
       config: config?.namedFile,
       instance: config?.instance,
       mode,
       toolsets,
+      names,
       workspace: workspace && resolve(workspace),
     };
     const clients = options.client ? [options.client] : (Object.keys(CLIENTS) as Client[]);

@@ -4,6 +4,7 @@ import type { Instance } from "../../lint/live/instance.ts";
 import { rulesFor } from "../../lint/live/rules.ts";
 import { PRESET_NAMES } from "../../lint/presets.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { type CheckBatch, checkPlaybooks } from "../../project/check.ts";
 import { Project } from "../../project/project.ts";
 import type { Pair } from "../../sources/pair.ts";
@@ -52,7 +53,9 @@ export default defineOperation({
   async run(options, context): Promise<CheckBatch | { page: string }> {
     const { live, catalogue } = options;
     if (live && catalogue !== undefined)
-      throw new InputError("--live asks the instance, and --catalogue reads a file in its place. Give one of them.");
+      throw new InputError(
+        hint`--live asks the instance, and --catalogue reads a file in its place. Give one of them.`,
+      );
     const needsCatalogue = live || catalogue !== undefined;
     const instance = needsCatalogue
       ? await (await import("../../ship/live-rules.ts")).liveInstance(context, options)

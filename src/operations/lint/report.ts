@@ -6,6 +6,7 @@ import type { Result } from "../../lint/formats/results.ts";
 import { sarif } from "../../lint/formats/sarif.ts";
 import { findingLines } from "../../lint/formats/terminal.ts";
 import { type Finding, SEVERITIES } from "../../lint/rule.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
 import { slashed } from "../../platform/workspace.ts";
@@ -33,25 +34,25 @@ function terminalText({ playbooks: entries, functions = 0 }: CheckBatch, style: 
     ),
     `${total("fixed")} fixed`,
     `${total("known")} in the baseline`,
-    `${fixable} that --fix can put right`,
+    hint`${fixable} that --fix can put right`,
   ].filter((tally) => !tally.startsWith("0 "));
   const lines = entries.flatMap((entry) =>
     entry.status === "error"
       ? `${style.bad("error")} ${entry.message}`
       : findingsOf(entry).flatMap((finding) => findingLines(finding, style)),
   );
-  if (results.some(({ kind, status }) => kind === "classic" && status === "fail")) lines.push(CLASSIC_STEP);
-  if (findings.some(({ scenario }) => scenario)) lines.push(REPLAY_STEP);
+  if (results.some(({ kind, status }) => kind === "classic" && status === "fail")) lines.push(classicStep());
+  if (findings.some(({ scenario }) => scenario)) lines.push(replayStep());
   lines.push(...runsOf(results));
   const summary = style.bold(countsOf(entries, functions));
   return [...lines, tallies.length > 0 ? `${summary} (${tallies.join(", ")})` : summary].join("\n");
 }
 
-const CLASSIC_STEP =
-  "A classic playbook fails. Correct its .py, or convert it to a modern playbook in SOAR and correct that. `soarctl check --update-baseline` accepts today's findings.";
+const classicStep = () =>
+  hint`A classic playbook fails. Correct its .py, or convert it to a modern playbook in SOAR and correct that. \`soarctl check --update-baseline\` accepts today's findings.`;
 
-const REPLAY_STEP =
-  "To see one happen, save its `given` line's JSON in a file and use `soarctl run PLAYBOOK --given FILE`.";
+const replayStep = () =>
+  hint`To see one happen, save its \`given\` line's JSON in a file and use \`soarctl run PLAYBOOK --given FILE\`.`;
 
 function runsOf(results: CheckResult[]): string[] {
   const runs = results.flatMap(({ ran }) => ran ?? []);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Hunk } from "../../platform/hunks.ts";
 import { hunkLines, type Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
@@ -42,7 +43,7 @@ export default defineOperation({
 
   run(request, context) {
     if (request.of !== undefined && request.kind !== "input" && request.kind !== "output")
-      throw new InputError("--of is only for an input or output. To change only some users, name their files.");
+      throw new InputError(hint`--of is only for an input or output. To change only some users, name their files.`);
     return rename(request, [renameInTests, renameInMaps], context);
   },
 

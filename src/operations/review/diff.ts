@@ -3,6 +3,7 @@ import type { DiffStatus } from "../../diff/change.ts";
 import { changeLines, type ReportedChange, reportedChanges } from "../../diff/text.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode, InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type Compared, compareEach } from "../../project/compare.ts";
@@ -47,7 +48,7 @@ export default defineOperation({
   async run(input, context): Promise<Batch<DiffResult> & { document?: string; file?: string }> {
     const format = input.format ?? formatOf(input.out, ["markdown", "html", "svg"]) ?? "text";
     if (format === "text" && input.out !== undefined)
-      throw new InputError(`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
+      throw new InputError(hint`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: (Compared & Partial<RunComparison>)[] = [];
     const batch = await withRuns(input, context, (runsOf) =>
       compareEach<DiffResult>(input, context, async (each) => {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { LayoutResult } from "../../diff/diff.ts";
 import { isOnlyMoved } from "../../diff/only-moved.ts";
 import { type Context, defineOperation } from "../../gate/operation.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Batch } from "../../project/batch.ts";
@@ -53,7 +54,7 @@ export function layoutText(batch: Batch<LayoutResult>, style: Style): string {
     return [
       `${path}: ${style.bad("not layout-only")}`,
       ...reasons.slice(0, REASONS_SHOWN).map((reason) => `  ${shorten(reason, 200)}`),
-      ...(more > 0 ? [`  and ${more} more; \`soarctl diff\` shows them all`] : []),
+      ...(more > 0 ? [hint`  and ${more} more; \`soarctl diff\` shows them all`] : []),
     ];
   });
 }

@@ -3,6 +3,7 @@ import type { Side } from "../../diff/merge/conflict.ts";
 import { conflictId } from "../../diff/merge/spec-field.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { describeError, InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import type { Batch } from "../../project/batch.ts";
 import { type MergeResult, mergeThree } from "../../project/merge.ts";
@@ -59,7 +60,7 @@ export default defineOperation({
     }
     if (resolve || base === undefined || ours === undefined || theirs === undefined)
       throw new InputError(
-        "Name three playbooks, BASE OURS THEIRS, and --out FILE.json; or, during a git merge, give only --resolve.",
+        hint`Name three playbooks, BASE OURS THEIRS, and --out FILE.json; or, during a git merge, give only --resolve.`,
       );
     if (out !== undefined && !/\.json$/i.test(out)) throw new InputError(`${out}: the output must be a .json file.`);
     const entry = await mergeThree({ base, ours, theirs }, choices, options, context);
@@ -67,7 +68,9 @@ export default defineOperation({
       const { recordMerge } = await import("../../ship/record-merge.ts");
       // The merge is written, and must not be reported as failed.
       await recordMerge({ base, ours, theirs }, out, context).catch((error) =>
-        context.remark(`The merge was not recorded, so a push may need --force: ${describeError(error)}`),
+        context.remark(
+          hint`The merge was not recorded, so \`soarctl push --force\` may be needed: ${describeError(error)}`,
+        ),
       );
     }
     return { playbooks: [entry] };
@@ -88,6 +91,6 @@ function resultLines(result: MergeResult & { path: string }, style: Style): stri
     ...conflicts.map(
       ({ id, message, kept }) => `  ${style.name(id)}: ${message} ${style.dim(`[holds ${kept} for now]`)}`,
     ),
-    ...(conflicts.length > 0 ? ["  Run it again with --take ID=ours or --take ID=theirs for each conflict."] : []),
+    ...(conflicts.length > 0 ? [hint`  Run it again with --take ID=ours or --take ID=theirs for each conflict.`] : []),
   ];
 }

@@ -6,6 +6,7 @@ import { overlayOf } from "../../diff/overlay.ts";
 import { reportedChanges, statementsOf } from "../../diff/text.ts";
 import type { Context } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { hunksBetween } from "../../platform/hunks.ts";
 import type { Playbook } from "../../playbook/schema.ts";
 import type { Statement } from "../../playbook/statement.ts";
@@ -48,7 +49,7 @@ export function reportOf(
   if (first?.picture && !second) return svgOf(first.picture);
   const cause =
     unreadable[0]?.statements[0]?.message ?? `${changed.filter(({ isClassic }) => !isClassic).length} changed.`;
-  throw new InputError(`An SVG shows one changed playbook's graph: ${cause} For any number, use --format html.`);
+  throw new InputError(hint`An SVG shows one changed playbook's graph: ${cause} For any number, use --format html.`);
 }
 
 /** Redacted first, since a secret that has been escaped or wrapped can no longer be found. */

@@ -19,7 +19,7 @@ import { defineTool, text } from "./tool.ts";
 import { countText, recordsText, recordText } from "./views.ts";
 
 const NOTE_COLUMNS = ["createdAt", "author.email", "text"];
-const NOTES_HINT = "soarctl s1 gives them all.";
+const NOTES_HINT = "At a shell, soarctl s1 gives them all.";
 
 export function recordTools(kind: Kind): Operation[] {
   const { singular } = kind;

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { defineOperation } from "../../gate/operation.ts";
 import { InputError, RefusedError } from "../../platform/errors.ts";
 import { readBytes } from "../../platform/files.ts";
+import { hint } from "../../platform/hint.ts";
 import { holdsOther, saveFiles } from "../../project/write.ts";
 import { assertWritable, downloadCurrent } from "../../ship/upload.ts";
 import { connectSoar } from "../../soar/client.ts";
@@ -57,7 +58,7 @@ function exporting(type: RestType) {
         return { ...facts, archive_b64: archive.toString("base64") };
       }
       if (!force && holdsOther(out, archive, context.workspace))
-        throw new InputError(`${out}: exists. Replace it with --force.`);
+        throw new InputError(hint`${out}: exists. Replace it with --force.`);
       saveFiles([{ path: out, content: archive }], context.workspace);
       return { ...facts, file: out };
     },
@@ -70,12 +71,12 @@ function importing(type: RestType) {
   const { noun, word, example } = KINDS[type];
   return defineOperation({
     name: `soar_import_${type}`,
-    description: `Import a ${noun}'s export archive as it is, and read it back. Files are better sent with push, which checks them.`,
+    description: `Import a ${noun}'s export archive as it is, and read it back. Files are better sent with soar_push, which checks them.`,
     toolset: "ship",
     effect: "act",
     input: z.object({
       archive: z.string().optional().describe("The .tgz file."),
-      archive_b64: z.string().optional().describe("Instead: its content in base64."),
+      archive_b64: z.string().optional().describe("The archive itself, in base64."),
       scm: reference.default("local").describe("The repository."),
       force: z.boolean().optional().describe(`Replace the ${noun} of the same name.`),
     }),

@@ -1,23 +1,26 @@
 // The tools of soar_mcp_server, as ours. `mcp --names soar_mcp_server` serves them, and the gate adds approve_action.
 import type { Alias } from "../../gate/alias.ts";
 
-/** Their name, ours, and their arguments: `theirs:ours`, or one word where both are the same. */
+/**
+ * Their name, ours, and their arguments: `theirs:ours`, or one word where both are the same.
+ * A few are ours alone, such as `page`, since our results ask for them.
+ */
 const TABLE: [theirs: string, ours: string, fields: string, defaults?: Alias["defaults"]][] = [
-  ["list_cases", "list_containers", "status severity label owner limit:page_size", { page_size: 20 }],
-  ["search_cases", "list_containers", "query indicator limit:page_size", { page_size: 20 }],
+  ["list_cases", "list_containers", "status severity label owner limit:page_size page", { page_size: 20 }],
+  ["search_cases", "list_containers", "query indicator label since until limit:page_size page", { page_size: 20 }],
   ["get_case", "get_container", "case_id:container_id"],
-  ["list_artifacts", "list_artifacts", "case_id:container_id artifact_type", { page_size: 200 }],
+  ["list_artifacts", "list_artifacts", "case_id:container_id artifact_type page", { page_size: 200 }],
   ["get_artifact", "get_artifact", "artifact_id"],
-  ["list_case_notes", "list_notes", "case_id:container_id"],
-  ["list_playbooks", "list_playbooks", "name:query category active_only", { page_size: 200 }],
+  ["list_case_notes", "list_notes", "case_id:container_id page"],
+  ["list_playbooks", "list_playbooks", "name:query category active_only page", { page_size: 200 }],
   ["get_playbook_run", "get_playbook_run", "run_id"],
-  ["list_action_runs", "list_action_runs", "case_id:container_id limit:page_size", { page_size: 20 }],
-  ["list_users", "list_users", "role", { page_size: 200 }],
+  ["list_action_runs", "list_action_runs", "case_id:container_id limit:page_size page", { page_size: 20 }],
+  ["list_users", "list_users", "role page", { page_size: 200 }],
   ["get_soar_info", "system_info", ""],
-  ["list_apps", "list_apps", "name_contains:query limit:page_size", { page_size: 50 }],
-  ["list_assets", "list_assets", "app_id limit:page_size", { page_size: 50 }],
-  ["get_action_schema", "get_action_schema", "app_id:app_ref action_name", { page_size: 50 }],
-  ["list_custom_functions", "list_custom_functions", "name:query scm_id include_drafts", { page_size: 200 }],
+  ["list_apps", "list_apps", "name_contains:query limit:page_size page", { page_size: 50 }],
+  ["list_assets", "list_assets", "app_id limit:page_size page", { page_size: 50 }],
+  ["get_action_schema", "get_action_schema", "app_id:app_ref action_name page", { page_size: 50 }],
+  ["list_custom_functions", "list_custom_functions", "name:query scm_id include_drafts page", { page_size: 200 }],
   [
     "get_custom_function",
     "get_custom_function",

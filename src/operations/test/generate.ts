@@ -1,6 +1,7 @@
 // The options of `test` that write tests in place of running them.
 import * as z from "zod";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count, shorten } from "../../platform/text.ts";
 import type { Batch } from "../../project/batch.ts";
@@ -30,8 +31,8 @@ export const writesTests = ({ generate, update, catalogue }: Options) =>
 
 export async function writeTests(options: Options, runner: Runner, context: InstanceContext): Promise<Batch<Outcome>> {
   const { generate, update, out, catalogue, paths, timeout, format, ...rest } = options;
-  if (!generate && !update) throw new InputError("--catalogue goes with --generate or --update.");
-  if (out !== undefined && !generate) throw new InputError("--out does not go with --update.");
+  if (!generate && !update) throw new InputError(hint`--catalogue goes with --generate or --update.`);
+  if (out !== undefined && !generate) throw new InputError(hint`--out does not go with --update.`);
   const others = { ...rest, update: generate && update, format: format !== "text" };
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined && value !== false) ?? [];
   if (stray)

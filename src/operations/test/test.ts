@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Batch } from "../../project/batch.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
 import { withRunner } from "../../run/with-runner.ts";
@@ -61,7 +62,7 @@ export default defineOperation({
     withRunner(context, async (runner): Promise<Tested | Batch<Outcome>> => {
       if (writesTests(options)) return writeTests(options, runner, context);
       const { lcov: lcovFile, min_coverage: minCoverage } = options;
-      const writePage = pageWriter(options, context, "For generated tests, add --generate.");
+      const writePage = pageWriter(options, context, hint`For generated tests, add --generate.`);
       const page = writePage && new (await import("../../testing/test-page.ts")).TestPage(context);
       const lines = options.coverage || page !== undefined || lcovFile !== undefined || minCoverage !== undefined;
       const suites = await chosenSuites(options, lines, context);

@@ -4,6 +4,7 @@ import { adopted, functionDrift, undeclaredArguments, withHeaderOf } from "../..
 import { declaredIn, headerOf, MARKER } from "../../author/functions/header.ts";
 import { isListType } from "../../author/functions/read-header.ts";
 import { isPythonName } from "../../languages/python/names.ts";
+import { hint } from "../../platform/hint.ts";
 import { hunksBetween } from "../../platform/hunks.ts";
 import { count, lineAt } from "../../platform/text.ts";
 import { soarJson } from "../../playbook/json.ts";
@@ -32,7 +33,7 @@ export function checkFunctionDrift(loaded: LoadedDocument, adopts: boolean, { wo
   if (!adopts)
     return {
       status,
-      reason: `${reason}; \`--adopt\` keeps the Python's, and \`soarctl compile\` the .json's`,
+      reason: hint`${reason}; \`--adopt\` keeps the Python's, and \`soarctl compile\` the .json's`,
       differences,
     };
   if (loaded.pair.origin !== "disk" || header.name !== name || undeclaredArguments(header).length > 0) {
@@ -66,7 +67,7 @@ export function compileFunction(
   if (typeof python !== "string") return { status: "refused", ...python };
   if (out === undefined && python === loaded.python) return { status: "unchanged" };
   if (out === undefined && loaded.pair.origin !== "disk")
-    return { status: "refused", reason: "it is not a pair of files on disk; add --out DIR" };
+    return { status: "refused", reason: hint`it is not a pair of files on disk; add --out DIR` };
 
   const text = { json: loaded.json, python };
   const target = out === undefined ? loaded : pathsOf(join(out, loaded.pair.stem));
@@ -75,7 +76,7 @@ export function compileFunction(
   const reason =
     claim(target.jsonPath, loaded.jsonPath) ||
     (isOccupied &&
-      `${target.jsonPath} or its .py holds other content; choose another folder, or replace it with --force`);
+      hint`${target.jsonPath} or its .py holds other content; choose another folder, or replace it with --force`);
   if (reason) return { status: "refused", reason };
   if (!savePair(target, text, workspace)) return { status: "unchanged" };
   const hunks = hunksBetween(normalisePython(loaded.python ?? ""), normalisePython(python));
@@ -100,7 +101,7 @@ function compiledPython({ name, document, python }: LoadedDocument, force = fals
     disagreements.find(({ isOwn }) => isOwn)?.message ?? (own && `${own.name} has a default or an annotation`);
   if (lost && !force)
     return {
-      reason: `the header may hold hand edits (${lost}); keep them with \`soarctl drift --adopt\`, or drop them with --force`,
+      reason: hint`the header may hold hand edits (${lost}); keep them with \`soarctl drift --adopt\`, or drop them with --force`,
     };
   const compiled = withHeaderOf(name, document, lines, header);
   if (compiled === undefined) return { reason: "the editor's header needs a body that is indented by four spaces" };

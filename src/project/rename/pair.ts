@@ -3,6 +3,7 @@ import { compile } from "../../compile/compile.ts";
 import { findDrift, isSafeToChange } from "../../compile/drift.ts";
 import { sealedPair } from "../../compile/pair.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { isObject, type JsonObject, valueAt } from "../../platform/json.ts";
 import { codeFieldsOf } from "../../playbook/custom-code.ts";
 import { soarJson } from "../../playbook/json.ts";
@@ -126,7 +127,9 @@ function inStep(
     throw new InputError(`the rename would add to its drift, and compiling it would lose something: ${before.reason}.`);
   const compiled = sealedPair(compile(playbook, before.compiled.state)).python;
   if (change.code([{ text: compiled }])[0] === compiled) return compiled;
-  throw new InputError("its code takes the name from a block's settings. Change it there first, with `soarctl edit`.");
+  throw new InputError(
+    hint`its code takes the name from a block's settings. Change it there first, with \`soarctl edit\`.`,
+  );
 }
 
 /** Git or an editor may have given the file other line ends, or a last one. */

@@ -2,6 +2,7 @@
 import { lstatSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { decodeText, didYouMean } from "../../platform/text.ts";
 import { blocksOf, functionName, identifier } from "../../playbook/blocks.ts";
 import { PortChange } from "../../refactor/ports.ts";
@@ -108,7 +109,11 @@ export class Plan {
     const yamlFiles = this.yamlFiles();
     for (const [path, text] of yamlFiles)
       if (looksLikeSpec(text) && !/^tests:/m.test(text) && text.includes(renaming.old))
-        unfollowed.push({ path, line: 1, reason: "is a spec that may use it. Write it again with `soarctl spec`." });
+        unfollowed.push({
+          path,
+          line: 1,
+          reason: hint`is a spec that may use it. Write it again with \`soarctl spec\`.`,
+        });
     const scene: Scene = {
       renaming,
       members: isPartial ? [...found.chosen] : found.members,

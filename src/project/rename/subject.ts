@@ -2,6 +2,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { functionAsCallee, playbookAsCallee } from "../../analysis/callees.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { didYouMean } from "../../platform/text.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { identifier } from "../../playbook/blocks.ts";
@@ -78,7 +79,7 @@ function calleeMeant(kinds: readonly CalleeKind[], given: string, { members, cho
 
 function portRenaming(asked: Omit<Port, "of">, owner: string, around: Surroundings): Renaming {
   const { side, old, now } = asked;
-  if (!owner) throw new InputError(`Say whose ${side} it is with --of, such as --of Url_Reputation.`);
+  if (!owner) throw new InputError(hint`Say whose ${side} it is with --of, such as --of Url_Reputation.`);
   const { kind, target, means } = calleeMeant(CALLEE_KINDS, owner, around);
   if (!target && (!owner.includes("/") || owner.startsWith("local/"))) {
     const hint = didYouMean(
@@ -112,7 +113,7 @@ export function collisionOf(
       target && portsOf(target, port.side).find((name) => name !== port.old && spelled(name) === spelled(now));
     return taken && `it already has the ${port.side} "${taken}". Choose another name.`;
   }
-  const either = "Choose another name, or add --merge if the two are meant to become one.";
+  const either = hint`Choose another name, or add --merge if the two are meant to become one.`;
   if (!isCalleeKind(kind)) {
     const user = merge
       ? undefined

@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../platform/errors.ts";
 import { TooLargeError } from "../../platform/files.ts";
+import { hint } from "../../platform/hint.ts";
 import { count } from "../../platform/text.ts";
 import type { FileChange } from "../../platform/transaction.ts";
 import type { Workspace } from "../../platform/workspace.ts";
@@ -39,7 +40,7 @@ export function writeSite(
   if (inTheWay.length > 0) {
     const others = inTheWay.length > 1 ? `, and so are ${count(inTheWay.length - 1, "other file")}` : "";
     throw new InputError(
-      `${inTheWay[0]}: is in the way${others}. soarctl did not write it, or it was edited since. Nothing was written. Name another folder, or add --force.`,
+      hint`${inTheWay[0]}: is in the way${others}. soarctl did not write it, or it was edited since. Nothing was written. Name another folder, or add --force.`,
     );
   }
   workspace.write([...changes, ...[...stale.keys()].map((name) => ({ path: join(out, name), content: null }))]);

@@ -1,4 +1,5 @@
 // What could not be run must not pass as if it had been.
+import { hint } from "../../platform/hint.ts";
 import type { Fault } from "./fault.ts";
 import type { Survey } from "./survey.ts";
 
@@ -8,7 +9,7 @@ export function notRun(reason: string, block: string | null = null): Fault {
     rule: "not-run",
     block,
     message: `${start}; ${reason.replace(/\.$/, "").replace(/^The /, "the ")}`,
-    messageWithoutValues: `${start}; \`soarctl run\` says why`,
+    messageWithoutValues: hint`${start}; \`soarctl run\` says why`,
     repeats: { rules: ["missing-half", "python-syntax"] },
   };
 }

@@ -2,6 +2,7 @@
 import { dirname, join, relative } from "node:path";
 import type { Instance } from "../../lint/live/instance.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { slashed } from "../../platform/workspace.ts";
 import { type Batch, type Entry, failureOf, pathAndName, requirePlaybooks } from "../../project/batch.ts";
 import { Programs } from "../../project/programs.ts";
@@ -63,7 +64,7 @@ export class TestWriter {
         jobs.push(async () => ({
           ...label,
           status: "refused",
-          reason: "another playbook has its name; give it another --out",
+          reason: hint`another playbook has its name; give it another --out`,
         }));
       else {
         taken.add(file.toLowerCase());
@@ -77,7 +78,8 @@ export class TestWriter {
   async update(references: string[]): Promise<Batch<Outcome>> {
     const { context, runner, seconds } = this;
     const files = findSuites(references, context.workspace).flatMap((suite) => suite.files);
-    if (files.length === 0) throw new InputError("There is no test to update. `soarctl test --generate` writes some.");
+    if (files.length === 0)
+      throw new InputError(hint`There is no test to update. \`soarctl test --generate\` writes some.`);
     const suites = files.flatMap((file) => findSuites([file], context.workspace));
     const { playbooks: results } = await runSuites(suites, runner, context, { seconds });
     const jobs = results.map(({ path, name, status, message }, at) => async (): Promise<Entry<Outcome>> => {
@@ -118,6 +120,6 @@ export class TestWriter {
       return `${file} was written or edited by hand; change it yourself, or rename it to have a new one`;
     const { playbook = pair.path } = readTestFile(file, workspace);
     if (pairKey(playbook, workspace) === pairKey(pair.path, workspace)) return undefined;
-    return `${file} holds the tests of ${playbook}; give this playbook another --out`;
+    return hint`${file} holds the tests of ${playbook}; give this playbook another --out`;
   }
 }

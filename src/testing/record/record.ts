@@ -2,6 +2,7 @@
 import { dirname, join, posix, relative, sep } from "node:path";
 import { writeYaml } from "../../author/yaml.ts";
 import { InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { normalisePython } from "../../playbook/seal.ts";
 import { Programs } from "../../project/programs.ts";
@@ -73,7 +74,7 @@ export async function recordRun(
     notes: [
       ...(local
         ? []
-        : [`${playbook} is not here. \`soarctl pull ${revision.name}\` fetches it, and then the test can run.`]),
+        : [hint`${playbook} is not here. \`soarctl pull ${revision.name}\` fetches it, and then the test can run.`]),
       ...(local && !isSameCode(local, revision)
         ? [
             `${local.file} is not the code that ran. The replay used soar:${row.playbook}, and the test will use the file.`,
@@ -101,7 +102,7 @@ export async function recordContainer(id: number, options: RecordOptions, contex
   context.conceal(found);
   const given = context.redact(found);
   if (playbook === undefined)
-    return { ...write(path, given, context), notes: [`Try it with \`soarctl run PLAYBOOK --given ${path}\`.`] };
+    return { ...write(path, given, context), notes: [hint`Try it with \`soarctl run PLAYBOOK --given ${path}\`.`] };
   const test: TestCase = { name: `container ${id}`, given, expect: { status: "success" } };
   return {
     ...write(path, testFileOf(path, playbook, test, workspace), context),
@@ -122,7 +123,7 @@ async function namesakeOf(revision: Program, programs: Programs, workspace: Work
   const same = found.find((program) => isSameCode(program, revision));
   if (same || found.length < 2) return same ?? found[0];
   throw new InputError(
-    `${found.map(({ file }) => file).join(", ")}: each could be ${revision.name}. Choose one with --playbook.`,
+    hint`${found.map(({ file }) => file).join(", ")}: each could be ${revision.name}. Choose one with --playbook.`,
   );
 }
 
@@ -136,7 +137,7 @@ function freePath(out: string | undefined, folder: string, name: string, workspa
   const isFile = out !== undefined && /\.ya?ml$/i.test(out) && !isFolder(workspace.locate(out));
   const path = isFile ? out : join(out ?? folder, name);
   if (workspace.exists(path))
-    throw new InputError(`${path}: already exists. Delete it, or name another file with --out.`);
+    throw new InputError(hint`${path}: already exists. Delete it, or name another file with --out.`);
   return path;
 }
 
