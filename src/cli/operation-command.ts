@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type * as z from "zod";
 import { changesOutside, isLocal, type Operation, summaryOf } from "../gate/operation.ts";
 import { printable } from "../platform/terminal.ts";
+import { IS_WINDOWS } from "../platform/windows.ts";
 import { argumentFor, flagOf, optionFor } from "./fields.ts";
 import { GROUPS } from "./outline.ts";
 import { print, stdoutStyle } from "./output.ts";
@@ -37,6 +38,8 @@ export function addOperation(program: Command, operation: Operation): void {
       ...options.map(({ name, option }) => [name, command.getOptionValue(option.attributeName())]),
     ];
     const input = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+    if (IS_WINDOWS && Array.isArray(input.paths))
+      input.paths = input.paths.flatMap((await import("./wildcards.ts")).expandWildcards);
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
     const call = async () => {
       const { gate, frontend } = shellOf({ showSecrets: staysOnScreen(input), ...command.opts() });

@@ -1,11 +1,11 @@
 import { errorCode } from "../platform/errors.ts";
 import { PLAIN, printable, type Style } from "../platform/terminal.ts";
 
-/** A reader that leaves early, as `head` does, is no failure. */
+/** A reader that leaves early, as `head` does, is no failure. Windows calls that EOF. */
 export function survivePipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
-      if (errorCode(error) !== "EPIPE") throw error;
+      if (!["EPIPE", "EOF"].includes(errorCode(error) ?? "")) throw error;
     });
   }
 }

@@ -1,10 +1,11 @@
 // The gate's approvals, audit log, alerts and redaction, set up from the guard's policy.
-import { closeSync, existsSync, openSync, readSync, renameSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { Governance } from "../gate/governance.ts";
 import { noteGuard } from "../gate/guards.ts";
 import { gateSettings } from "../gate/settings.ts";
 import { settingPath, type Variables } from "../platform/config-files.ts";
 import { describeError, InputError } from "../platform/errors.ts";
+import { moveFile } from "../platform/files.ts";
 import type { GuardPolicy } from "../splunk/guard-policy.ts";
 
 const OWN_SECRETS = /^(GUARD_)?SPLUNK_(TOKEN|MCP_TOKEN|PASSWORD)$/;
@@ -50,6 +51,6 @@ function setAsideUnchainedLog(path: string, warn: (text: string) => void): void 
   closeSync(file);
   if (!/^\{"(?!version")\w+":/.test(start.toString())) return;
   const aside = `${path}.unchained-${Date.now()}`;
-  renameSync(path, aside);
+  moveFile(path, aside);
   warn(`${path} held records in an earlier format. They are now in ${aside}.`);
 }

@@ -6,6 +6,7 @@ import { errorCode, InputError } from "./errors.ts";
 import { DRAFT_FOLDER } from "./files.ts";
 import { hasDied, isOnThisMachine, thisProcess } from "./process-name.ts";
 import { BusyError } from "./redo.ts";
+import { onceFree } from "./windows.ts";
 
 /** How long a writer may be idle before it is taken for dead. Here, that means that its number has a new owner. */
 const IDLE_MS = { here: 600_000, elsewhere: 10_000 };
@@ -74,7 +75,7 @@ export function needsRecovery(folder: string): boolean {
 }
 
 function removeIfEmpty(folder: string): void {
-  const notOurs = ["EACCES", "EPERM", "EROFS"];
+  const notOurs = ["EACCES", "EPERM", "EROFS", "EBUSY"];
   succeeds(() => rmdirSync(draftsIn(folder)), "ENOENT", "ENOTEMPTY", "EEXIST", ...notOurs);
 }
 
@@ -108,11 +109,13 @@ function namesIn(folder: string): string[] {
 
 /** Other writers make and remove the folder at any moment, so some failures are ordinary. */
 function succeeds(step: () => void, ...ordinary: string[]): boolean {
-  try {
-    step();
-    return true;
-  } catch (error) {
-    if (ordinary.includes(errorCode(error) ?? "")) return false;
-    throw error;
-  }
+  return onceFree(() => {
+    try {
+      step();
+      return true;
+    } catch (error) {
+      if (ordinary.includes(errorCode(error) ?? "")) return false;
+      throw error;
+    }
+  });
 }

@@ -25,7 +25,8 @@ export class RefusedError extends UserError {
 const FILE_PROBLEMS: Record<string, string> = {
   ENOENT: "no such file or folder",
   EACCES: "permission denied",
-  EPERM: "permission denied",
+  EPERM: process.platform === "win32" ? "permission denied, or open in another program" : "permission denied",
+  EBUSY: "is in use by another program",
   EISDIR: "is a folder, not a file",
   ENOTDIR: "part of the path is a file, not a folder",
   EEXIST: "a file is in the way",
@@ -42,9 +43,10 @@ export function errorCode(error: unknown): string | undefined {
 /** What the operating system refused, such as a file or a port. That is no bug of ours. */
 function systemProblem(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
-  const { code = "", path, syscall, message } = error as NodeJS.ErrnoException;
+  const { code = "", path, dest, syscall, message } = error as NodeJS.ErrnoException & { dest?: string };
   const problem = FILE_PROBLEMS[code];
-  if (problem) return [path, problem].filter(Boolean).join(": ");
+  // A move starts from one of our drafts, which means nothing to the user.
+  if (problem) return [code === "ENOENT" ? path : (dest ?? path), problem].filter(Boolean).join(": ");
   return syscall || code.startsWith("ERR_FS_") ? message : undefined;
 }
 

@@ -19,6 +19,7 @@ import {
 import { dirname, join } from "node:path";
 import { errorCode, InputError } from "./errors.ts";
 import { LIMITS, mebibytes } from "./limits.ts";
+import { onceFree } from "./windows.ts";
 
 /** Where a transaction keeps its work, beside the files that it changes. */
 export const DRAFT_FOLDER = ".soarctl-drafts";
@@ -90,6 +91,11 @@ export function createLike(
   }
 }
 
+/** Replaces whatever file has the new name. */
+export function moveFile(from: string, to: string): void {
+  onceFree(() => renameSync(from, to));
+}
+
 /** A user may not be in the group, and some file systems have neither owners nor modes. */
 function unlessForbidden(change: () => void): void {
   try {
@@ -112,7 +118,7 @@ export function writeFiles(files: FileContent[]): void {
       staged.push({ temporary, target });
       createLike(existing, { ...file, path: temporary });
     }
-    for (const { temporary, target } of staged) renameSync(temporary, target);
+    for (const { temporary, target } of staged) moveFile(temporary, target);
   } catch (error) {
     for (const { temporary } of staged) rmSync(temporary, { force: true });
     throw error;

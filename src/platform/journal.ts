@@ -1,9 +1,11 @@
 // What a transaction is about to do, written down before its first step, and how to end one that stopped halfway.
 import { hash } from "node:crypto";
-import { lstatSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, relative, resolve, sep } from "node:path";
 import { draftPath, hasDrafts } from "./drafts.ts";
+import { moveFile } from "./files.ts";
 import { isObject } from "./json.ts";
+import { onceFree } from "./windows.ts";
 
 /** The change of one file. Its drafts are the `new` content until that lands, and the `old` one. */
 export interface Step {
@@ -73,8 +75,8 @@ function journalIn(folder: string, writer: string): { folders: string[]; steps: 
 
 export function land(step: Step, writer: string): void {
   const paths = pathsOfStep(step, writer);
-  if (step.after === null) renameSync(paths.file, paths.old);
-  else renameSync(paths.new, paths.file);
+  if (step.after === null) moveFile(paths.file, paths.old);
+  else moveFile(paths.new, paths.file);
 }
 
 /**
@@ -96,8 +98,8 @@ export function conclude(steps: Step[], writer: string): void {
   }
   for (const { step, paths, now } of landed.reverse()) {
     if (now !== step.after) continue;
-    if (step.before === null) unlinkSync(paths.file);
-    else if (digestAt(paths.old) === step.before) renameSync(paths.old, paths.file);
+    if (step.before === null) onceFree(() => unlinkSync(paths.file));
+    else if (digestAt(paths.old) === step.before) moveFile(paths.old, paths.file);
   }
 }
 

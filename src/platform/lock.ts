@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync 
 import { dirname, join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, RefusedError } from "./errors.ts";
+import { moveFile } from "./files.ts";
 import { hasDied, thisProcess } from "./process-name.ts";
 import { block } from "./redo.ts";
 
@@ -116,7 +117,7 @@ export class FileLock {
   }
 
   private rename(from: string, to: string): void {
-    renameSync(this.folder + sep + from, this.folder + sep + to);
+    moveFile(this.folder + sep + from, this.folder + sep + to);
   }
 
   private current(): string | undefined {

@@ -1,11 +1,13 @@
 // Changes many files, all or none. Nothing here waits: a folder that is in use throws a `BusyError`.
 import { lstatSync, mkdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join, parse, sep } from "node:path";
 import { claim, discardDrafts, needsRecovery } from "./drafts.ts";
 import { InputError } from "./errors.ts";
 import { createLike, type FileContent, targetOf } from "./files.ts";
 import { conclude, digestAt, digestOf, land, pathsOfStep, readJournals, type Step, writeJournals } from "./journal.ts";
+import { folded } from "./paths.ts";
 import { thisProcess } from "./process-name.ts";
+import { IS_WINDOWS, whyWindowsRefuses } from "./windows.ts";
 
 /** Null content deletes the file or, of a link, the link. A move is a deletion and a write with the old `mode`. */
 export type FileChange = FileContent | { path: string; content: null };
@@ -70,6 +72,7 @@ function placeOf(change: FileChange): Place | undefined {
   const { path, content } = change;
   const existing = statsOf(path);
   if (!existing && content === null) return undefined;
+  if (!existing && IS_WINDOWS) assertWindowsTakes(path);
   if (!existing) mkdirSync(dirname(path), { recursive: true });
   const namedIn = realpathSync.native(dirname(path));
   if (content === null || !existing?.isSymbolicLink())
@@ -78,12 +81,17 @@ function placeOf(change: FileChange): Place | undefined {
   return { change, folder: dirname(file), name: basename(file), namedIn };
 }
 
+function assertWindowsTakes(path: string): void {
+  const reason = path.slice(parse(path).root.length).split(sep).map(whyWindowsRefuses).find(Boolean);
+  if (reason) throw new InputError(`${path}: cannot be written, since ${reason}. Use another name, or work in WSL.`);
+}
+
 /** Through a link, or where capitals do not count, one change would undo the other. */
 function refuseTwoNames(places: Place[]): void {
   const names = new Map<string, string>();
   for (const { change, folder, name } of places) {
     const path = folder + sep + name;
-    const key = path.normalize().toLowerCase();
+    const key = folded(path);
     const other = names.get(key);
     if (other && statsOf(other)?.ino === statsOf(path)?.ino)
       throw new InputError(`${change.path}: may be the same file as ${other}. Rename one.`);

@@ -3,6 +3,7 @@ import type { PairText } from "../compile/pair.ts";
 import { InputError } from "../platform/errors.ts";
 import type { FileContent } from "../platform/files.ts";
 import { assertFits } from "../platform/limits.ts";
+import { folded, IGNORES_CASE } from "../platform/paths.ts";
 import type { FileChange } from "../platform/transaction.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { assertWhole, parseDocument } from "../playbook/parse.ts";
@@ -22,8 +23,12 @@ export function holdsOther(path: string, content: string | Uint8Array, workspace
   return workspace.exists(path) && !holds(path, content, workspace);
 }
 
+/** The CRLF that git gives text on Windows makes no difference. */
 function holds(path: string, content: string | Uint8Array, workspace: Workspace): boolean {
-  return workspace.exists(path) && workspace.read(path).equals(Buffer.from(content));
+  if (!workspace.exists(path)) return false;
+  const bytes = workspace.read(path);
+  const isCheckedOut = () => typeof content === "string" && bytes.equals(Buffer.from(content.replaceAll("\n", "\r\n")));
+  return bytes.equals(Buffer.from(content)) || (bytes.includes("\r\n") && isCheckedOut());
 }
 
 export type WriteOptions = { paths: string[]; out: string; force?: boolean };
@@ -92,8 +97,9 @@ export type OutputClaims = (path: string, claimant: string) => string | undefine
 export function outputClaims(): OutputClaims {
   const claimants = new Map<string, string>();
   return (path, claimant) => {
-    const earlier = claimants.get(path);
-    claimants.set(path, earlier ?? claimant);
+    const file = IGNORES_CASE ? folded(path) : path;
+    const earlier = claimants.get(file);
+    claimants.set(file, earlier ?? claimant);
     if (earlier === claimant) return undefined;
     return earlier && `${earlier} is also written to ${path}; write them to separate folders`;
   };

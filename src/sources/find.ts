@@ -38,7 +38,8 @@ async function pairsAt(reference: string, context: SourceContext): Promise<Pair[
     const { pairsOnInstance } = await import("./instance.ts");
     return pairsOnInstance(reference, context as InstanceContext);
   }
-  const [, revision, path] = /^([^:]*):(.*)$/s.exec(reference) ?? [];
+  // `C:\x` and `C:/x` are on a drive. Git would know no such path in a revision.
+  const [, revision, path] = /^(?![a-z]:[\\/])([^:]*):(.*)$/is.exec(reference) ?? [];
   if (revision === undefined || path === undefined)
     throw new InputError(`${reference}: no such file or folder. Check the path.`);
   const { searchRevision } = await import("./revision.ts");

@@ -1,8 +1,8 @@
 // Which tests a command means: by path, by what changed, by name and by shard.
 import { existsSync } from "node:fs";
-import { basename, dirname, relative, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../platform/errors.ts";
-import type { Workspace } from "../platform/workspace.ts";
+import { isInside, type Workspace } from "../platform/workspace.ts";
 import type { Failure } from "../project/batch.ts";
 import { folderAbove, isFolder } from "../sources/disk.ts";
 import { ARCHIVE, isHalf, withoutExtension } from "../sources/pair.ts";
@@ -27,7 +27,7 @@ export function pairKey(path: string, workspace: Workspace): string {
 /** The git repository that holds a path or, outside one, the current folder if that holds it, or else its own. */
 export function homeOf(path: string, workspace: Workspace): string {
   const folder = isFolder(workspace.locate(path)) ? path : dirname(path);
-  const isBelow = !relative(workspace.root, workspace.locate(folder)).startsWith("..");
+  const isBelow = isInside(workspace.root, workspace.locate(folder));
   return folderAbove(folder, ".git", workspace) ?? (isBelow ? "." : folder);
 }
 

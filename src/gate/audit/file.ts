@@ -5,14 +5,14 @@ import {
   existsSync,
   fdatasyncSync,
   fstatSync,
-  ftruncateSync,
   openSync,
   readdirSync,
   readSync,
-  renameSync,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { moveFile } from "../../platform/files.ts";
 import { FileLock, type Turn } from "../../platform/lock.ts";
 import { OWNER_ONLY, sha256 } from "../store.ts";
 
@@ -77,7 +77,7 @@ export class AuditFile {
       let last = linkOfNote(turn.note);
       if (!turn.isOwn) {
         // A writer that was killed may have written more than it noted.
-        const written = repairTail(file);
+        const written = repairTail(file, this.path);
         if (written && written.seq > last.seq) last = written;
         this.size = fstatSync(file).size;
       }
@@ -99,7 +99,7 @@ export class AuditFile {
 
   private rotate(turn: Turn): void {
     if (!turn.isOwn) return;
-    renameSync(this.path, `${this.path}.${String(linkOfNote(turn.note).seq).padStart(12, "0")}`);
+    moveFile(this.path, `${this.path}.${String(linkOfNote(turn.note).seq).padStart(12, "0")}`);
     this.size = 0;
   }
 }
@@ -110,7 +110,7 @@ function linkOfNote(note: string): ChainLink {
 }
 
 /** Drops a last line that a full disk or a crash left unfinished, and gives the last whole record. */
-function repairTail(file: number): ChainLink | undefined {
+function repairTail(file: number, path: string): ChainLink | undefined {
   const { size } = fstatSync(file);
   for (let length = Math.min(size, TAIL_BYTES); ; length = Math.min(size, length * 8)) {
     const tail = Buffer.alloc(length);
@@ -120,7 +120,8 @@ function repairTail(file: number): ChainLink | undefined {
     if (start === 0 && length < size) continue;
     const unended = linkOf(tail.toString("utf8", end));
     if (unended) writeFileSync(file, "\n");
-    else if (end < length) ftruncateSync(file, size - length + end);
+    // Windows cannot shorten a file through a handle that appends.
+    else if (end < length) truncateSync(path, size - length + end);
     return unended ?? linkOf(tail.toString("utf8", start, end));
   }
 }

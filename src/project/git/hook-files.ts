@@ -1,14 +1,15 @@
 // Adds soarctl's lines to files that may hold other people's, and takes them out again.
-import { existsSync, lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../platform/errors.ts";
-import { writeFiles } from "../../platform/files.ts";
+import { moveFile, writeFiles } from "../../platform/files.ts";
 import { askGit } from "../../platform/git.ts";
+import { IS_WINDOWS } from "../../platform/windows.ts";
 import { Workspace } from "../../platform/workspace.ts";
 
 const [BEGIN, END] = ["# soarctl begin (format 1): `soarctl git-setup --undo` removes this", "# soarctl end"];
 const SECTION = /^# soarctl begin.*\r?\n[\s\S]*?^# soarctl end\r?\n/m;
-const SHELL = /^#!.*[/ ](ba|da|z|k)?sh\b.*\n/;
+const SHELL = /^#!.*[/ ](ba|da|z|k)?sh\b.*\r?\n/;
 const CHAIN = 'test ! -x "$0.before-soarctl" || exec "$0.before-soarctl" "$@"';
 const OWN_HOOK = "#!/bin/sh\n# Written by soarctl.\n";
 
@@ -39,14 +40,14 @@ export function setHook(folder: string, name: string, lines: string[]): void {
 
   if (withSection(text, []) === OWN_HOOK) {
     rmSync(path);
-    if (lstatSync(aside, { throwIfNoEntry: false })) renameSync(aside, path);
+    if (lstatSync(aside, { throwIfNoEntry: false })) moveFile(aside, path);
     if (lines.length > 0) setHook(folder, name, lines);
-  } else if (SHELL.test(text) && (process.platform === "win32" || (found?.mode ?? 0) & 0o100)) {
+  } else if (SHELL.test(text) && (IS_WINDOWS || (found?.mode ?? 0) & 0o100)) {
     write(withSection(text, ours));
   } else if (lines.length > 0) {
     if (found && existsSync(aside))
       throw new InputError(`${aside}: is in the way. Remove it, or move it back to ${name}.`);
-    if (found) renameSync(path, aside);
+    if (found) moveFile(path, aside);
     write(withSection(OWN_HOOK, found ? [...ours, CHAIN] : ours), 0o755);
   }
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { relative } from "node:path";
 import { writeFiles } from "../../platform/files.ts";
 import { askGit, git, gitPath, namesFrom, repositoryRoot } from "../../platform/git.ts";
+import { slashed } from "../../platform/workspace.ts";
 import type { SourceContext } from "../../sources/context.ts";
 import { canHoldHooks, setHook, withSection } from "./hook-files.ts";
 
@@ -53,7 +54,7 @@ export function setUpGit(
 /** Shell words for this very soarctl, since git's hooks may not have it on their PATH. Git runs sh on Windows too. */
 function launcher(): { program: string; isInstalled: string } {
   const [node, script] = [process.execPath, realpathSync(process.argv[1] as string)].map(
-    (path) => `'${path.replaceAll("'", "'\\''")}'`,
+    (path) => `'${slashed(path).replaceAll("'", "'\\''")}'`,
   );
   return {
     program: `"$(command -v ${node} || echo node)" ${script}`,

@@ -6,6 +6,8 @@ import { type Extracted, extractBlocks } from "../../author/extract/extract.ts";
 import { Mistakes } from "../../author/mistakes.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { InputError } from "../../platform/errors.ts";
+import { folded } from "../../platform/paths.ts";
+import { whyWindowsRefuses } from "../../platform/windows.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { ownRepositoryOf } from "../../project/own-repository.ts";
@@ -126,12 +128,11 @@ async function extracted(
 
 /** Names that differ only in case are one file on Windows and macOS. */
 function freePaths(name: string, { jsonPath }: LoadedPlaybook, namesake: Program | undefined, workspace: Workspace) {
-  if (!/^[^.\s]/.test(name) || /[\\/:*?"<>|\p{C}]|[.\s]$|\.(json|py)$|^.{201}/iu.test(name))
+  if (!/^[^.\s]/.test(name) || whyWindowsRefuses(name) || /\p{C}|\s$|\.(json|py)$|^.{201}/iu.test(name))
     throw new InputError(
       `${JSON.stringify(name)} cannot name the child. Give a short name that suits a file, with no folder or extension, such as Block_Links.`,
     );
   const target = pathsOf(join(dirname(jsonPath), name));
-  const folded = (text: string) => text.normalize().toLowerCase();
   const halves = Object.values(pathsOf(name)).map(folded);
   const twin = workspace.list(dirname(jsonPath)).find((entry) => halves.includes(folded(entry.name)));
   const taken = twin ? join(dirname(jsonPath), twin.name) : namesake?.file;
