@@ -7,6 +7,7 @@ import { Gate } from "../gate/gate.ts";
 import type { Governance } from "../gate/governance.ts";
 import { loadOperations } from "../operations/index.ts";
 import { readStream } from "../platform/files.ts";
+import { whenAskedToStop } from "../platform/signals.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { remark, showProgress } from "./output.ts";
 import { quotesChanges } from "./secrets.ts";
@@ -22,7 +23,6 @@ export interface ShellOptions {
 
 /** Time for a call that was interrupted to tidy up outside and write its audit record. */
 const GRACE_MS = 5000;
-const INTERRUPTED = 130;
 
 /** `hidden` keeps them out of the help of a command that seldom reaches outside. */
 export function addConnectionOptions(command: Command, hidden = false): Command {
@@ -44,9 +44,9 @@ export function shellOf({ instance, config, verbose, yes, showSecrets }: ShellOp
   async function govern(): Promise<Governance> {
     const [{ governanceOf }, { accountName }] = await Promise.all([import("./host.ts"), import("../gate/caller.ts")]);
     caller.person = accountName();
-    process.once("SIGINT", () => {
+    whenAskedToStop((exitCode) => {
       interruption.abort();
-      process.once("exit", () => process.exit(INTERRUPTED));
+      process.once("exit", () => process.exit(exitCode));
       setTimeout(process.exit, GRACE_MS).unref();
     });
     return governanceOf({ instance, file: config });

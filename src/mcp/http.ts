@@ -8,6 +8,7 @@ import type { Governance } from "../gate/governance.ts";
 import { SlidingWindow } from "../gate/rate-limit.ts";
 import { describeError, errorCode, InputError } from "../platform/errors.ts";
 import { readBytes, readStream, TooLargeError } from "../platform/files.ts";
+import { whenAskedToStop } from "../platform/signals.ts";
 import { type Authenticator, HttpRefusal } from "./authenticator.ts";
 import { Exchanges, type Message, type ServerFactory } from "./exchanges.ts";
 import { checkHostAndOrigin, isThisMachine } from "./origin.ts";
@@ -27,7 +28,7 @@ const MINUTE_MS = 60_000;
 const AUDITED_REFUSALS = 10;
 const SHUTDOWN_MS = 30_000;
 
-/** Resolves with the endpoint's URL once it listens. On SIGINT or SIGTERM the calls under way finish, and `closed` resolves. */
+/** Resolves with the endpoint's URL once it listens. On a signal to stop, the calls under way finish, and `closed` resolves. */
 export async function serveHttp(options: HttpOptions): Promise<{ url: string; closed: Promise<unknown> }> {
   const { host, port, tls, governance } = options;
   const listener = listenerOf(options);
@@ -49,7 +50,7 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; cl
     setInterval(() => server.closeIdleConnections(), 50).unref();
     setTimeout(() => server.closeAllConnections(), SHUTDOWN_MS).unref();
   };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
+  whenAskedToStop(stop);
   const address = `${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   return { url: `${tls ? "https" : "http"}://${address}/mcp`, closed: once(server, "close") };
 }

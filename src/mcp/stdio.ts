@@ -1,5 +1,6 @@
 import type { ProtocolEra, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio as serveEitherEra } from "@modelcontextprotocol/server/stdio";
+import { whenAskedToStop } from "../platform/signals.ts";
 
 /** The SDK drops the calls under way when its input ends. A script that pipes requests in still wants their answers. */
 class PatientTransport extends StdioServerTransport {
@@ -15,6 +16,6 @@ class PatientTransport extends StdioServerTransport {
 export function serveStdio(createServer: (era: ProtocolEra) => Server): { close(): Promise<void> } {
   const serving = serveEitherEra(({ era }) => createServer(era), { transport: new PatientTransport() });
   // Closing cancels the calls under way, which then tidy up outside and write their audit records.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void serving.close());
+  whenAskedToStop(() => void serving.close());
   return serving;
 }

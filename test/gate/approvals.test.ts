@@ -172,24 +172,24 @@ test("at the shell a destructive command asks, and the policy holds a person onl
   expect(team.runs()).toBe(1);
 });
 
-test.skipIf(process.platform === "win32")(
-  "a write that is interrupted at the shell still has its outcome on record",
-  async () => {
-    const team = await startTeam();
-    team.fail(/POST/, { response: "hang" });
-    const child = spawn(process.execPath, [BIN, "soar", "comment", "add", "1", "hello"], {
-      env: { ...process.env, ...team.env },
-    });
-    await vi.waitFor(() => expect(team.writes()).toHaveLength(1), 20_000);
-    child.kill("SIGINT");
-    expect(await once(child, "exit")).toEqual([130, null]);
-    expect(team.audit().at(-1)).toMatchObject({
-      event: "outcome",
-      outcome: "failed",
-      reason: expect.stringContaining("cancelled"),
-    });
-  },
-);
+test.skipIf(process.platform === "win32").each([
+  ["SIGINT", 130],
+  ["SIGHUP", 129],
+] as const)("a write that gets %s at the shell still has its outcome on record", async (signal, exitCode) => {
+  const team = await startTeam();
+  team.fail(/POST/, { response: "hang" });
+  const child = spawn(process.execPath, [BIN, "soar", "comment", "add", "1", "hello"], {
+    env: { ...process.env, ...team.env },
+  });
+  await vi.waitFor(() => expect(team.writes()).toHaveLength(1), 20_000);
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual([exitCode, null]);
+  expect(team.audit().at(-1)).toMatchObject({
+    event: "outcome",
+    outcome: "failed",
+    reason: expect.stringContaining("cancelled"),
+  });
+});
 
 test("policy explain reads the graph, and changes nothing", async () => {
   const team = await startTeam();
