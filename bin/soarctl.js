@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 // Loads the built chunks with their bytecode, which halves what start-up adds to Node's own.
-// Bytecode suits only the Node that built it; any other compiles the source.
+// Bytecode suits only the Node and the system that built it; any other compiles the source.
 const { existsSync, readFileSync } = require("node:fs");
 const { wrap } = require("node:module");
 const { join } = require("node:path");
 const { Script } = require("node:vm");
 
 const dist = join(__dirname, "..", "dist");
-const bytecode = join(dist, `bytecode-${process.version}-${process.arch}`);
+const bytecode = join(dist, `bytecode-${process.version}-${process.platform}-${process.arch}`);
 const hasBytecode = existsSync(bytecode);
 const chunks = new Map();
 

@@ -42,7 +42,7 @@ const chunks = await Promise.all(
 );
 
 rmSync(outdir, { recursive: true, force: true });
-const bytecode = join(outdir, `bytecode-${process.version}-${process.arch}`);
+const bytecode = join(outdir, `bytecode-${process.version}-${process.platform}-${process.arch}`);
 mkdirSync(bytecode, { recursive: true });
 writeFileSync(join(outdir, "package.json"), JSON.stringify({ type: "commonjs" }));
 for (const { path, code, map } of chunks) {

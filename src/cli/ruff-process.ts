@@ -1,5 +1,5 @@
 // The entry point of ruff's process, and of the thread that talks to it; see ruff-apart.ts.
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { isMainThread, workerData } from "node:worker_threads";
 import { type PythonFault, pythonFaults } from "../languages/python/ruff.ts";
 import type { Link } from "./ruff-apart.ts";
@@ -11,8 +11,13 @@ function relay({ port, isAnswered }: Link): void {
     Atomics.store(isAnswered, 0, 1);
     Atomics.notify(isAnswered, 0);
   };
+  // Under a desktop client on Windows, the process would otherwise open a console window.
   const start = () =>
-    fork(import.meta.url, { execArgv: WASM_FLAGS, env: {}, stdio: ["ignore", "ignore", "inherit", "ipc"] })
+    spawn(process.execPath, [...WASM_FLAGS, import.meta.url], {
+      env: {},
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      windowsHide: true,
+    })
       .on("message", answer)
       .on("error", () => answer())
       .on("disconnect", () => answer());

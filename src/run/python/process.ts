@@ -23,7 +23,7 @@ async function serve(): Promise<never> {
   const pyodide = new Pyodide(pyodideFolder);
   let interpreter = await Interpreter.start(pyodide);
   const build = crc32(pyodide.library, crc32(readFileSync(ownFile)));
-  const cached = snapshotFile === undefined ? undefined : unpackSnapshot(readFileSync(snapshotFile), build);
+  const cached = readSnapshot(build);
   const snapshot = cached ?? interpreter.boot();
   pipe.send({ ready: { snapshot: cached ? undefined : packSnapshot(snapshot, build).toString("base64") } });
 
@@ -36,6 +36,15 @@ async function serve(): Promise<never> {
     // What cannot be compiled here is compiled again by its run, which reports why not.
     if (source) withTimeLimit(seconds, () => precompile(source, interpreter, snapshot));
     else runJobs(seconds, interpreter, snapshot);
+  }
+}
+
+/** The cache only saves time. Another program may hold the file, or it may be on a share that Node's permissions do not cover. */
+function readSnapshot(build: number): Snapshot | undefined {
+  try {
+    return snapshotFile === undefined ? undefined : unpackSnapshot(readFileSync(snapshotFile), build);
+  } catch {
+    return undefined;
   }
 }
 
