@@ -2,9 +2,16 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-// For `npm install --global git+URL`, npm hands --global on to the clone's own install, which so gets no build tools.
+const { npm_config_global: isGlobal, npm_config_install_links: copies, npm_execpath: npm } = process.env;
+
+// npm hands --global on to the install in its clone, which therefore gets no build tools.
 if (!existsSync("node_modules/esbuild")) {
+  // npm would link to the clone, and then delete it.
+  if (isGlobal === "true" && copies !== "true") {
+    console.error("soarctl: add --install-links, as in: npm install --global --install-links git+URL");
+    process.exit(1);
+  }
   const install = ["ci", "--global=false", "--prefix", ".", "--include=dev", "--ignore-scripts", "--no-audit"];
-  execFileSync(process.execPath, [process.env.npm_execpath, ...install], { stdio: ["ignore", "ignore", "inherit"] });
+  execFileSync(process.execPath, [npm, ...install], { stdio: ["ignore", "ignore", "inherit"] });
 }
 await import("./build.mjs");
