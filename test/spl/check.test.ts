@@ -181,6 +181,8 @@ describe("for any search", () => {
     "[a]",
     "`m` ",
     "earliest=",
+    '"earliest"IN(a)',
+    "from a=b ",
     "daysago=1\n",
     "<<",
     "a=",

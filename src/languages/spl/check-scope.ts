@@ -54,9 +54,9 @@ export function* indexProblems(
 /** The data sets that a stage names, by any of the spellings that commands have for them. */
 export function datasetsOf(stage: Stage, reads: CommandFacts["reads"]): Dataset[] {
   const plain = () => argumentsOf(stage.tokens).filter(({ option }) => option === undefined);
+  const [subsearch] = reads ? tokensOfKind(stage.tokens, "brackets") : [];
   const named = (kind: string, argument: Argument | undefined): Dataset => {
     // A subsearch could put another name first.
-    const [subsearch] = tokensOfKind(stage.tokens, "brackets");
     const isCertain = argument && !(subsearch && subsearch.start <= argument.end);
     return { kind, name: isCertain ? argument.text : undefined, ...spanOf([argument ?? stage.head]) };
   };

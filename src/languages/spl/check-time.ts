@@ -55,7 +55,8 @@ export function* modifierProblems(stage: Stage, rules: SearchRules, now: number)
       // In a later search, `earliest>5` compares a field that some stage has made.
       if (stage.command === "search" && !stage.opens && !(next?.kind === "operator" && /^==?$/.test(next.text)))
         continue;
-      const value = runAt(tokens, at + 2, ({ kind }) => kind === "comma" || kind === "operator" || kind === "brackets");
+      // No operator need end a run of lists, so each would be read to the end of the search.
+      const value = runAt(tokens, at + 2, ({ kind }) => isList || ["comma", "operator", "brackets"].includes(kind));
       const isPlain = next?.kind === "operator" && next.text === "=";
       const violation = objectionToModifier(name, isPlain ? timeIn(value) : undefined, rules, now);
       if (violation) yield { ...spanOf([token, ...value]), ...violation };
