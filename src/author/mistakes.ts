@@ -1,5 +1,6 @@
 // What is wrong with something that a person typed, each fault with its place, so that a reader can turn it into a line.
 import * as z from "zod";
+import { NO_VALUE, parseAsMeant } from "../platform/as-meant.ts";
 import { InputError } from "../platform/errors.ts";
 import { didYouMean, shorten } from "../platform/text.ts";
 import type { JsonPath } from "../playbook/json.ts";
@@ -69,7 +70,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(value, { reportInput: true });
+  const { data, error } = parseAsMeant(schema, value);
   if (error) throw new Mistakes(error.issues.flatMap(mistakesIn).slice(0, MAX_MISTAKES));
   return data;
 }
@@ -90,6 +91,7 @@ function mistakesIn(issue: z.core.$ZodIssue): Mistake[] {
     return issue.message.split("\n").map((message, at) => ({ path: [...path, issue.keys[at] ?? ""], message }));
   if (issue.code === "custom") return [{ path, message: issue.message }];
   if (issue.input === undefined) return [{ path, message: "This field is required." }];
+  if (issue.input === null) return [{ path, message: `This field ${NO_VALUE}.` }];
   if (issue.code === "invalid_value")
     return [{ path, message: unknownName("choice", issue.input, issue.values.map(String)) }];
   if (issue.code === "invalid_type") return [{ path, message: wrongType([issue], issue.input) }];
@@ -106,7 +108,6 @@ function wrongType(issues: z.core.$ZodIssue[], input: unknown): string {
   const wanted = issues.flatMap((issue) =>
     issue.code === "invalid_type" ? (TYPE_WORDS[issue.expected] ?? issue.expected) : [],
   );
-  if (input === null) return "This field has no value. Give it one, or leave it out.";
   const hint = wanted.includes("text") && !Array.isArray(input) ? " To mean text, put it in quotes." : "";
   return `Expected ${[...new Set(wanted)].join(" or ")}, not ${shorten(JSON.stringify(input), 60)}.${hint}`;
 }

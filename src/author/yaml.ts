@@ -14,6 +14,7 @@ import {
 } from "yaml";
 import { InputError } from "../platform/errors.ts";
 import { LIMITS } from "../platform/limits.ts";
+import { keepSpelling, likelyCure, plainYaml } from "../platform/yaml-text.ts";
 import type { JsonPath } from "../playbook/json.ts";
 import { assertWhole } from "../playbook/parse.ts";
 import { Mistakes, mistakeText } from "./mistakes.ts";
@@ -30,8 +31,7 @@ export interface Typed {
 export function readTyped(text: string, file: string, stillNumbers?: RegExp): Typed {
   assertWhole(text, file);
   const lineCounter = new LineCounter();
-  // An assistant may leave its code fence round the text. Blanking it keeps the line numbers.
-  const plain = text.replace(/\r\n?/g, "\n").replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
+  const plain = plainYaml(text);
   // The library's own check for repeated keys is quadratic.
   const document = parseDocument(plain, {
     lineCounter,
@@ -69,10 +69,8 @@ export function readTyped(text: string, file: string, stillNumbers?: RegExp): Ty
       }
     },
     Seq: (_key, _node, path) => assertShallow(path),
-    // As numbers, 007, 3.10 and long ids would change.
     Scalar(_key, node) {
-      const isRespelt = typeof node.value === "number" && String(node.value) !== node.source;
-      if (isRespelt && !stillNumbers?.test(node.source ?? "")) node.value = node.source;
+      if (!stillNumbers?.test(node.source ?? "")) keepSpelling(node);
     },
   });
 
@@ -108,12 +106,6 @@ export function readTyped(text: string, file: string, stillNumbers?: RegExp): Ty
       `its aliases cannot be followed (${(error as Error).message.split("\n")[0]}). Put text that starts with * in quotes.`,
     );
   }
-}
-
-function likelyCure(code: string, text: string): string {
-  if (code === "TAB_AS_INDENT" || /^\t/m.test(text)) return "Indent with spaces.";
-  if (/(^ *|:)\u00a0/m.test(text)) return "It holds no-break spaces, as text from a web page does; replace them.";
-  return 'Put text that holds ": " or starts with a symbol in quotes.';
 }
 
 const LINE_WIDTH = 80;

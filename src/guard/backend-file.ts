@@ -1,15 +1,16 @@
 // The backend file: an ordinary `mcpServers` object with one server in it.
 import * as z from "zod";
+import { anyText } from "../platform/as-meant.ts";
 import { readYaml, type Variables } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 
-const texts = z.record(z.string(), z.coerce.string());
+const texts = z.record(z.string(), anyText);
 const transport = z.enum(["stdio", "http", "streamable-http", "sse"]).optional();
 
 export const serverSchema = z
   .strictObject({
     command: z.string().min(1).optional(),
-    args: z.array(z.coerce.string()).optional(),
+    args: z.array(anyText).optional(),
     env: texts.optional(),
     cwd: z.string().optional(),
     url: z.string().optional(),

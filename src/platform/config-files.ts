@@ -4,9 +4,11 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import * as z from "zod";
+import { NO_VALUE, parseAsMeant } from "./as-meant.ts";
 import { InputError } from "./errors.ts";
 import { readBytes } from "./files.ts";
 import { decodeText } from "./text.ts";
+import { keepSpelling, likelyCure, plainYaml } from "./yaml-text.ts";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -88,17 +90,27 @@ export function readText(path: string): string {
 
 export async function readYaml<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
   const { default: yaml } = await import("yaml");
-  // The parser knows no lone CR, and would take a whole file for its first comment.
-  const text = readText(path).replace(/\r\n?/g, "\n");
+  const text = plainYaml(readText(path));
+  const document = yaml.parseDocument(text, { logLevel: "error", merge: true });
+  // The lines after the first quote the file, which may hold a secret.
+  const invalid = ({ message }: Error, code = "") =>
+    new InputError(`${path}: is not valid YAML: ${message.split(/:?\n/)[0]}. ${likelyCure(code, text)}`);
+  const [fault] = document.errors;
+  if (fault) throw invalid(fault, fault.code);
   let content: unknown;
   try {
-    content = yaml.parse(text, { logLevel: "error", merge: true });
+    yaml.visit(document, { Scalar: (_key, node) => keepSpelling(node) });
+    content = document.toJS();
   } catch (error) {
-    // The lines after the first quote the file, which may hold a secret.
-    throw new InputError(`${path}: is not valid YAML: ${(error as Error).message.split(/:?\n/)[0]}.`);
+    throw invalid(error as Error);
   }
-  const { data, error } = schema.safeParse(content ?? {});
+  const { data, error } = parseAsMeant(schema, content ?? {});
   if (!error) return data;
-  const problems = error.issues.map((issue) => [issue.path.join("."), issue.message].filter(Boolean).join(": "));
+  const problems = error.issues.map((issue) => [issue.path.join("."), causeOf(issue)].filter(Boolean).join(": "));
   throw new InputError(`${path}: ${problems.join("; ")}.`);
+}
+
+function causeOf({ code, input, message }: z.core.$ZodIssue): string {
+  if (code === "custom") return message;
+  return input === null ? NO_VALUE : input === undefined ? "is required" : message;
 }

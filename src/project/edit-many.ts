@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { Mistakes } from "../author/mistakes.ts";
 import type { Typed } from "../author/yaml.ts";
 import { compileQuery } from "../lint/query.ts";
+import { wordAsMeant } from "../platform/as-meant.ts";
 import { describeError, InputError, UserError } from "../platform/errors.ts";
 import { isObject } from "../platform/json.ts";
 import { isInterference } from "../platform/redo.ts";
@@ -68,7 +69,7 @@ export async function editMatching(
 function forBlocks(edits: Typed, names: string[]): Typed {
   const isList = Array.isArray(edits.value);
   const made = [edits.value].flat().flatMap((edit, origin) => {
-    const field = isObject(edit) ? SUBJECT_FIELDS.get(edit.op) : undefined;
+    const field = isObject(edit) ? SUBJECT_FIELDS.get(wordAsMeant(edit.op, [...SUBJECT_FIELDS.keys()])) : undefined;
     if (!isObject(edit) || !field || field in edit) return { edit, origin };
     return names.map((name) => ({ edit: { ...edit, [field]: name }, origin }));
   });

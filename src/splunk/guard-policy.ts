@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { SearchRules } from "../languages/spl/rules.ts";
 import { ageOf } from "../languages/spl/time.ts";
+import { needsValue } from "../platform/as-meant.ts";
 import { readYaml } from "../platform/config-files.ts";
 import { InputError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/text.ts";
@@ -10,7 +11,6 @@ import { didYouMean } from "../platform/text.ts";
 const TOOL_CLASSES = ["deny", "approve", "inspect", "allow"] as const;
 export type ToolClass = (typeof TOOL_CLASSES)[number];
 
-/** A key with nothing after it counts as absent. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
   const fields = z.strictObject(shape, {
@@ -22,11 +22,7 @@ function section<Shape extends z.ZodRawShape>(shape: Shape) {
             .replace(/\.$/, "")
         : undefined,
   });
-  const filled = (value: unknown) =>
-    value?.constructor === Object
-      ? Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !known.includes(key)))
-      : (value ?? {});
-  return z.preprocess(filled, fields).prefault({});
+  return fields.prefault({} as z.input<typeof fields>);
 }
 
 /** splunk-mcp-guard reads YAML 1.1, in which `yes` and `off` are booleans. */
@@ -49,9 +45,10 @@ const amount = number.pipe(z.int().positive());
 const access = z.enum(["allow", "deny"]).default("deny");
 
 const role = section({
-  indexes: lowerCaseNames.optional(),
-  lookups: names.optional(),
-  datamodels: names.optional(),
+  // An empty list allows none, and an absent one can allow all.
+  indexes: needsValue(lowerCaseNames.optional()),
+  lookups: needsValue(names.optional()),
+  datamodels: needsValue(names.optional()),
   alert_actions: names.default([]),
   tools: section({
     allow: names.default([]),

@@ -1,6 +1,7 @@
 // What a test file holds.
 import * as z from "zod";
 import { fields } from "../author/mistakes.ts";
+import { needsValue } from "../platform/as-meant.ts";
 import { scenario } from "../run/scenario.ts";
 
 export const TEST_FILE_VERSION = 1;
@@ -78,7 +79,7 @@ export const expectation = fields({
 export const testCase = fields({
   name: z.string().min(1),
   given: scenario.optional().describe("Laid over what the file gives."),
-  expect: expectation,
+  expect: needsValue(expectation),
 });
 
 export const testFile = fields({

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import * as z from "zod";
-import { checked, type Mistake, mistakeText } from "../author/mistakes.ts";
+import { checked, type Mistake, mistake, mistakeText } from "../author/mistakes.ts";
 import type { Typed } from "../author/yaml.ts";
 import { InputError } from "../platform/errors.ts";
 import { valueAt } from "../platform/json.ts";
@@ -82,6 +82,9 @@ function writtenTest(test: unknown, at: number, shared: Scenario | undefined, fi
     file,
     read() {
       const { given, ...rest } = checked(testCase, test);
+      const empty = Object.keys(shared ?? {}).find((key) => Object(test).given?.[key] === null);
+      if (empty)
+        throw mistake("This field has no value, but the file gives one. Give it one, or leave it out.", "given", empty);
       return { ...rest, given: laidOver(given, shared) };
     },
     lineOf,

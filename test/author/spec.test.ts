@@ -149,7 +149,7 @@ test.each([
   ["soar: 6.1\nblocks:\n  a: {type: action, action: x, loop: {}}", ":3: blocks.a.loop: This needs SOAR 6.2 or later."],
   ["soar: 6.2\nschema: 5.0.23", ":2: schema: This is not a schema of SOAR 6.2"],
   ["blocks:\n  a: {type: action, action: x, parameters: {body: Hello, world}}", ':2: "world" has no value'],
-  ["```yaml\ntags: a\ndescription:\n```", ":3: description: This field has no value"],
+  ["```yaml\ntags:\n  -\n```", ":3: tags.0: This field has no value"],
   ["spec: 2", ":1: spec: This spec is from a newer soarctl"],
   ["blocks: &a\n  x: *a", "aliases cannot be followed"],
 ])("a mistake is reported by line: %j", (text, message) => {

@@ -1,4 +1,5 @@
-import { isObject } from "../../platform/json.ts";
+import { wordAsMeant } from "../../platform/as-meant.ts";
+import { isObject, type JsonObject } from "../../platform/json.ts";
 import { BLOCK_TYPES, type BlockType, isKnownType } from "../../playbook/block-types/index.ts";
 import { callsCustomFunction } from "../../playbook/blocks.ts";
 import type { Block } from "../../playbook/schema.ts";
@@ -35,6 +36,12 @@ export const KINDS = [...Object.values(KINDS_BY_TYPE).flat(), other];
 /** The kinds that a person adds to a canvas. */
 export const WORKING_KINDS = KINDS.filter((kind) => ![start, end, other].includes(kind));
 
+/** A block, or a patch for one, with its type in the capitals that we use. */
+export function withTypeAsMeant(given: JsonObject): JsonObject {
+  const names = KINDS.map(({ name }) => name);
+  return typeof given.type === "string" ? { ...given, type: wordAsMeant(given.type, names) } : given;
+}
+
 export function kindNamed(name: unknown): Kind {
   const kind = KINDS.find((candidate) => candidate.name === name);
   if (kind) return kind;
@@ -51,7 +58,7 @@ export function kindOf(block: Block): Kind {
 
 export function checkedBlock(given: unknown): ShortBlock {
   if (!isObject(given)) throw mistake("A block is a mapping of fields, one of them its type.");
-  return checked(kindNamed(given.type).schema, given) as ShortBlock;
+  return checked(kindNamed(withTypeAsMeant(given).type).schema, given) as ShortBlock;
 }
 
 /** Refuses what would be stored and have no effect, and what an older SOAR does not have. */

@@ -1,11 +1,13 @@
 // The operations of `edit`, as data.
 import * as z from "zod";
+import { needsValue, wordAsMeant } from "../../platform/as-meant.ts";
 import { isObject } from "../../platform/json.ts";
 import { text } from "../blocks/kind.ts";
 import { checked, fields, mistake, unknownName } from "../mistakes.ts";
 
 const mapping = z.record(text, z.unknown());
-const branch = z.union([z.number(), text]).optional();
+// Without it, `disconnect` takes every branch.
+const branch = needsValue(z.union([z.number(), text])).optional();
 const edge = { from: text, to: text, branch };
 const anchor = { after: text.optional(), branch };
 
@@ -57,7 +59,7 @@ export type EditOf<Op extends Edit["op"]> = Extract<Edit, { op: Op }>;
 export function checkedEdit(given: unknown): Edit {
   const ops = EDITS.map(({ shape }) => shape.op.value);
   if (!isObject(given) || given.op === undefined) throw mistake(`An edit is a mapping with an op: ${ops.join(", ")}.`);
-  const schema = EDITS.find(({ shape }) => shape.op.value === given.op);
+  const schema = EDITS.find(({ shape }) => shape.op.value === wordAsMeant(given.op, ops));
   if (!schema) throw mistake(unknownName("op", given.op, ops), "op");
   return checked(schema, given);
 }

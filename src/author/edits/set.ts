@@ -15,7 +15,7 @@ import {
 import { expandBlock, shrinkBlock } from "../blocks/block.ts";
 import type { Branch } from "../blocks/branching.ts";
 import type { ShortBlock } from "../blocks/kind.ts";
-import { assertAvailable, checkedBlock } from "../blocks/kinds.ts";
+import { assertAvailable, checkedBlock, withTypeAsMeant } from "../blocks/kinds.ts";
 import type { Draft } from "../draft.ts";
 import { checked, mistake } from "../mistakes.ts";
 import { patched, reapplied } from "../patch.ts";
@@ -23,7 +23,8 @@ import { expandSettings, releaseOf, settingsSchema, shrinkSettings } from "../se
 import { changesChoice, withListsKept, withoutOldForm } from "./choice.ts";
 
 /** Gives the shift that the block's readers must make, if its questions, branches or outputs changed. */
-export function setFields(draft: Draft, stored: Block, patch: JsonObject): Shift | undefined {
+export function setFields(draft: Draft, stored: Block, given: JsonObject): Shift | undefined {
+  const patch = withTypeAsMeant(given);
   const before = shrinkBlock(stored, draft.editor, draft.keyOrder.get(stored.id));
   const isNewType = patch.type !== undefined && patch.type !== before.type;
   const { label, description, note } = before;

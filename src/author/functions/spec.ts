@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { functionForm } from "../../analysis/forms.ts";
 import { isPythonName } from "../../languages/python/names.ts";
+import { wordAsMeant } from "../../platform/as-meant.ts";
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { NEWEST_RELEASE, type Release, schemaLevel } from "../../playbook/versions/releases.ts";
 import { COMMON, listOf, names, oneOrList, text } from "../blocks/kind.ts";
@@ -48,7 +49,8 @@ export interface BuiltFunction {
   python: string;
 }
 
-export const isFunctionSpec = (value: unknown) => isObject(value) && value.type === "function";
+export const isFunctionSpec = (value: unknown) =>
+  isObject(value) && wordAsMeant(value.type, ["function"]) === "function";
 
 /** `target` replaces the version that the spec records. */
 export function buildFunction(name: string, given: unknown, target?: Release): BuiltFunction {

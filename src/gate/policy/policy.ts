@@ -1,6 +1,7 @@
 // The policy file. Every key is optional, and a table adds to the default one.
 import { join } from "node:path";
 import * as z from "zod";
+import { needsValue, wordAsMeant } from "../../platform/as-meant.ts";
 import { homeFolder, readYaml } from "../../platform/config-files.ts";
 import { describeError, InputError, RefusedError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/text.ts";
@@ -82,8 +83,12 @@ function gated(gate: GateName, names: string[]): Record<string, GateName> {
   return Object.fromEntries(names.map((name) => [name, gate]));
 }
 
-const gate = z.enum(GATES);
-const share = z.number().min(0).max(1);
+// A default can be milder than what was about to be typed, so only a table or a list may be left empty.
+const gate = needsValue(z.enum(GATES));
+const share = needsValue(z.number().min(0).max(1));
+const score = needsValue(z.number());
+const flag = needsValue(z.boolean());
+const kind = z.string().overwrite((typed) => String(wordAsMeant(typed, Object.keys(KINDS))));
 
 function table<Value>(defaults: Record<string, Value>, value: z.ZodType<Value>, key: z.ZodType<string> = z.string()) {
   return z
@@ -97,12 +102,12 @@ const schema = z.strictObject({
   default_gate: gate.default("APPROVE_2PERSON"),
   acts: table(ACT_GATES, gate, z.enum(ACTS)),
   categories: table(CATEGORIES, gate),
-  kinds: table(KINDS, gate),
+  kinds: table(KINDS, gate, kind),
   tools: table({}, gate),
   irreversible: z
     .strictObject({
       categories: z.array(z.string()).default(IRREVERSIBLE),
-      kinds: z.array(z.string()).default(["contain"]),
+      kinds: z.array(kind).default(["contain"]),
     })
     .prefault({}),
   risk: z
@@ -110,8 +115,8 @@ const schema = z.strictObject({
       criticality: share.default(0.5),
       irreversible: share.default(0.3),
       doubt: share.default(0.2),
-      one_approval: z.number().default(0.34),
-      two_approvals: z.number().default(0.67),
+      one_approval: score.default(0.34),
+      two_approvals: score.default(0.67),
     })
     .prefault({}),
   targets: z
@@ -121,9 +126,9 @@ const schema = z.strictObject({
       identities: table(IDENTITIES, z.array(z.string().min(1))),
     })
     .prefault({}),
-  confirm_writes: z.boolean().default(false),
-  hold_shell: z.boolean().default(false),
-  approval_minutes: z.number().positive().max(1440).default(10),
+  confirm_writes: flag.default(false),
+  hold_shell: flag.default(false),
+  approval_minutes: needsValue(z.number().positive().max(1440)).default(10),
 });
 
 /** `file` is absent for the defaults. */
