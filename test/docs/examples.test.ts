@@ -46,7 +46,9 @@ test("every spec in the docs, the tools' descriptions and the server's texts is 
       return name;
     }),
   );
-  expect(names).toEqual(expect.arrayContaining(["playbook_new_0", "docs_tutorial_md_0", "docs_specs_md_0"]));
+  expect(names).toEqual(
+    expect.arrayContaining(["playbook_new_0", "docs_write_tutorial_md_0", "docs_write_specs_md_0"]),
+  );
   expect(scratch.run(["new", "specs", "--out", "."])).toMatchObject({ code: 0 });
 
   // The tutorial starts with a wrong input on purpose, and an example may leave out its apps and children.
