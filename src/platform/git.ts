@@ -1,19 +1,28 @@
 import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { errorCode, InputError } from "./errors.ts";
 import { TooLargeError } from "./files.ts";
 import { LIMITS } from "./limits.ts";
+import { realPath } from "./paths.ts";
+import { IS_WINDOWS, programOnPath } from "./windows.ts";
+import { slashed } from "./workspace.ts";
 
 const MAX_OUTPUT = 2 ** 31 - 1;
+const NO_GIT = "git is not installed, or is not on the PATH.";
+/** Windows takes a command line of 32,767 characters. */
+const MAX_PATHS_LENGTH = 24_000;
 
 /** Runs git without a shell. Paths in the arguments are taken literally, never as patterns. */
 export function git(folder: string, gitArguments: string[], input?: string): Buffer {
-  const { error, status, stdout, stderr } = spawnSync("git", ["--literal-pathspecs", ...gitArguments], {
+  const program = IS_WINDOWS ? programOnPath("git.exe") : "git";
+  if (!program) throw new InputError(NO_GIT);
+  const { error, status, stdout, stderr } = spawnSync(program, ["--literal-pathspecs", ...gitArguments], {
     cwd: folder,
     input,
     maxBuffer: MAX_OUTPUT,
+    windowsHide: true,
   });
-  if (errorCode(error) === "ENOENT") throw new InputError("git is not installed, or is not on the PATH.");
+  if (errorCode(error) === "ENOENT") throw new InputError(NO_GIT);
   if (status !== 0)
     throw new InputError(
       `git: ${
@@ -26,7 +35,12 @@ export function git(folder: string, gitArguments: string[], input?: string): Buf
 }
 
 export function repositoryRoot(folder: string): string {
-  return git(folder, ["rev-parse", "--show-toplevel"]).toString().replace(/\n$/, "");
+  return resolve(git(folder, ["rev-parse", "--show-toplevel"]).toString().replace(/\n$/, ""));
+}
+
+/** A path on disk as git spells it. Links above the file, such as macOS's /tmp, are resolved, as they are in `root`. */
+export function pathInGit(root: string, absolute: string): string {
+  return slashed(relative(root, join(realPath(dirname(absolute)), basename(absolute))));
 }
 
 export interface GitFile {
@@ -106,8 +120,12 @@ export function blobIds(root: string, names: string[]): string[] {
   return names.map((_, at) => /^(\w+) blob \d+$/.exec(lines[at] ?? "")?.[1] ?? "");
 }
 
-/** The commits of a history that change something under some paths, each before its parents, with the files that it changes. */
-export function changesIn(root: string, commit: string, paths: string[]): Map<string, string[]> {
+/**
+ * The commits of a history that change something under some paths, each before its parents, with the files that it changes.
+ * With very many paths, it gives the other commits too.
+ */
+export function changesIn(root: string, commit: string, wanted: string[]): Map<string, string[]> {
+  const paths = wanted.join(" ").length > MAX_PATHS_LENGTH ? [] : wanted;
   const commits = git(root, ["rev-list", "--topo-order", "--full-history", commit, "--", ...paths]).toString();
   const changes = new Map(commits.split("\n").map((id): [string, string[]] => [id, []]));
   const options = ["--stdin", "-r", "-c", "--root", "--name-only", "-z", "--no-renames"];

@@ -1,8 +1,9 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Dirent, existsSync, readdirSync, type Stats, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { RefusedError } from "./errors.ts";
 import { DRAFT_FOLDER, readWithStats } from "./files.ts";
 import { assertFits } from "./limits.ts";
+import { folded, realPath } from "./paths.ts";
 import { BusyError, blockingWhileBusy, ChangedError } from "./redo.ts";
 import { commit, type FileChange, recover } from "./transaction.ts";
 
@@ -31,7 +32,7 @@ export class Workspace {
   /** `except` names files and folders that stay out of reach even inside the root. */
   static confinedTo(root: string, { writable, except = [] }: { writable: boolean; except?: string[] }): Workspace {
     const real = (path: string) => realPath(resolve(path));
-    return new Workspace(real(root), true, writable, except.map(real));
+    return new Workspace(real(root), true, writable, except.map(real).map(folded));
   }
 
   /** The same place, with nothing seen yet. */
@@ -42,7 +43,8 @@ export class Workspace {
   allows(path: string): boolean {
     if (!this.confined) return true;
     const real = realPath(resolve(this.root, path));
-    return isInside(this.root, real) && !this.except.some((excepted) => isInside(excepted, real));
+    // An excepted file that is not there yet could be made under other capitals.
+    return isInside(this.root, real) && !this.except.some((excepted) => isInside(excepted, folded(real)));
   }
 
   /** The absolute form of a caller's path. What a killed writer left beside it is put right first. */
@@ -176,10 +178,4 @@ export function slashed(path: string): string {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
-
-/** Resolves the links in the part of a path that exists. */
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

@@ -1,6 +1,5 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
-import { changedSince, forkPoint, repositoryRoot } from "../platform/git.ts";
+import { posix, resolve } from "node:path";
+import { changedSince, forkPoint, pathInGit, repositoryRoot } from "../platform/git.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { isFolder } from "../sources/disk.ts";
 import { isHalf, type Pair, withoutExtension } from "../sources/pair.ts";
@@ -36,15 +35,7 @@ export function changesSince(revision: string, within: string, workspace: Worksp
 export function changesOf(files: string[], root: string, workspace: Workspace): Changes {
   const changed = new Set(files.map((path) => path.normalize()));
   const names = new Set([...changed].filter(isHalf).map((path) => posix.basename(withoutExtension(path))));
-  const hasChanged = (path: string | undefined) => {
-    if (path === undefined) return false;
-    const absolute = resolve(workspace.root, path);
-    const folder = isFolder(dirname(absolute)) ? realpathSync.native(dirname(absolute)) : dirname(absolute);
-    return changed.has(
-      relative(root, join(folder, basename(absolute)))
-        .replaceAll(sep, "/")
-        .normalize(),
-    );
-  };
+  const hasChanged = (path: string | undefined) =>
+    path !== undefined && changed.has(pathInGit(root, resolve(workspace.root, path)).normalize());
   return { names, hasChanged };
 }

@@ -1,6 +1,6 @@
 // Where a working copy stands in git.
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { commitOf, git, type HeadMove, headMoves } from "../platform/git.ts";
 import type { Workspace } from "../platform/workspace.ts";
@@ -35,12 +35,6 @@ export function checkoutOf({ folder, isOnDisk, locals }: WorkingCopy, workspace:
     if (error instanceof InputError) return undefined;
     throw error;
   }
-}
-
-/** A path on disk as git spells it. */
-export function pathInGit({ root }: Checkout, absolute: string): string {
-  const known = existingPart(dirname(absolute));
-  return relative(root, join(realpathSync.native(known), relative(known, absolute))).replaceAll(sep, "/");
 }
 
 function existingPart(path: string): string {

@@ -1,13 +1,13 @@
 // The versions that some playbooks have had in git, as an instance would hold them. Git is asked about all of them at once.
 import { join, posix } from "node:path";
-import { blobIds, changesIn, readBlobs } from "../platform/git.ts";
+import { blobIds, changesIn, pathInGit, readBlobs } from "../platform/git.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import { type Mapping, toInstance } from "../refactor/instance-names.ts";
 import { folderAbove } from "../sources/disk.ts";
 import { instanceNameOf } from "../sources/instance.ts";
 import { loadPair } from "../sources/load.ts";
 import { fingerprintOf, type PlaybookOrFunction, withBothHalves } from "../sources/playbook-or-function.ts";
-import { type Checkout, pathInGit } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
 import { MAP_FILE, mapped } from "./mapping.ts";
 import type { Sync } from "./sync.ts";
 
@@ -38,7 +38,7 @@ export class History {
       mapFolder === undefined
         ? undefined
         : {
-            path: pathInGit(sync.checkout, workspace.locate(join(mapFolder, MAP_FILE))),
+            path: pathInGit(sync.checkout.root, workspace.locate(join(mapFolder, MAP_FILE))),
             yaml: (await import("yaml")).default,
           };
     return new History(sync.checkout, sync, items, workspace, mapFile);
@@ -52,7 +52,7 @@ export class History {
     private readonly mapFile?: { path: string; yaml: Pick<typeof import("yaml"), "parse"> },
   ) {
     const inGit = (path: string) =>
-      sync.copy.isOnDisk ? pathInGit(checkout, workspace.locate(path)) : path.slice(path.indexOf(":") + 1);
+      sync.copy.isOnDisk ? pathInGit(checkout.root, workspace.locate(path)) : path.slice(path.indexOf(":") + 1);
     const shared = mapFile ? [mapFile.path] : [];
     this.paths = new Map(items.map((item) => [item, [inGit(item.jsonPath), inGit(item.pythonPath), ...shared]]));
   }

@@ -1,6 +1,6 @@
 // The pairs that a branch or the next commit touches, as they were and as they are.
 import { existsSync, realpathSync } from "node:fs";
-import { join, posix, relative, sep } from "node:path";
+import { join, posix, relative } from "node:path";
 import { TooLargeError } from "../platform/files.ts";
 import {
   blobReaders,
@@ -8,11 +8,13 @@ import {
   commitOf,
   forkPoint,
   listFiles,
+  pathInGit,
   repositoryRoot,
   stagedFiles,
 } from "../platform/git.ts";
+import { realPath } from "../platform/paths.ts";
 import type { Workspace } from "../platform/workspace.ts";
-import { diskFile } from "./disk.ts";
+import { diskFile, isFolder } from "./disk.ts";
 import { ARCHIVE, isHalf, type Pair, pairUp, type SourceFile, unreadablePair, withoutExtension } from "./pair.ts";
 
 /** By their paths from the repository's root. */
@@ -35,10 +37,8 @@ export class GitRepository {
 
   /** A caller's path, as git would name it. */
   fromRoot(path: string): string {
-    return relative(this.root, join(this.here, relative(this.workspace.root, this.workspace.locate(path)))).replaceAll(
-      sep,
-      "/",
-    );
+    const absolute = this.workspace.locate(path);
+    return pathInGit(this.root, isFolder(absolute) ? realPath(absolute) : absolute);
   }
 
   /** Both halves of each pair that some files belong to, and the archives among them. */

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { blobReaders, listFiles, repositoryRoot } from "../platform/git.ts";
-import type { Workspace } from "../platform/workspace.ts";
+import { slashed, type Workspace } from "../platform/workspace.ts";
 import { ARCHIVE, isHalf, isIgnored, type Pair, pairUp, type SourceFile, withoutExtension } from "./pair.ts";
 
 /** As in git, `path` starts at the repository's root unless it starts with a dot. If nothing is there, the current folder is tried. */
@@ -13,10 +13,10 @@ export function searchRevision(
   workspace: Workspace,
 ): { pairs: Pair[]; archives: [string, SourceFile][] } {
   const root = repositoryRoot(workspace.root);
-  const here = relative(root, realpathSync.native(workspace.root)).replaceAll(sep, "/");
-  const slashed = path.replaceAll(sep, "/");
-  for (const base of new Set(/^\.\.?(\/|$)/.test(slashed) ? [here] : ["", here])) {
-    const target = posix.join(base, slashed).replace(/^\.$|\/$/, "");
+  const here = slashed(relative(root, realpathSync.native(workspace.root)));
+  const inGit = path.replaceAll(sep, "/");
+  for (const base of new Set(/^\.\.?(\/|$)/.test(inGit) ? [here] : ["", here])) {
+    const target = posix.join(base, inGit).replace(/^\.$|\/$/, "");
     if (!workspace.allows(join(root, target))) continue;
     const found = filesAt(root, revision, target);
     if (found) return found;
