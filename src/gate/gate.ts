@@ -9,7 +9,7 @@ import type { Frontend } from "./frontend.ts";
 import type { Governance } from "./governance.ts";
 import type { GovernedCall } from "./governed-call.ts";
 import type { Context, GateHandle, Operation, Outcome } from "./operation.ts";
-import { isLocal, isSet, type OperationInfo } from "./operation-info.ts";
+import { isLocal, type OperationInfo } from "./operation-info.ts";
 import type { Redactor } from "./redact.ts";
 import { type Arguments, validate } from "./validate.ts";
 
@@ -86,7 +86,11 @@ export class Gate implements GateHandle {
     const refusal = this.whyNotWritable(operation, toolName);
     if (refusal) throw new RefusedError(refusal);
     for (const [field, why] of hiddenFields(operation, this.permissions, this.caller)) {
-      if (isSet(given[field])) throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
+      // A flag that is on by default is used by turning it off.
+      const isUsed =
+        given[field] !== undefined &&
+        given[field] !== (operation.input.shape[field]?.safeParse(undefined).data ?? false);
+      if (isUsed) throw new RefusedError(`${nameField?.(field) ?? field} ${why}`);
     }
   }
 }

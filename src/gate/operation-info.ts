@@ -88,7 +88,7 @@ export function runsCode({ effect, runningFields = [] }: OperationInfo, given: R
 }
 
 /** A flag that is off asks for nothing. */
-export function isSet(value: unknown): boolean {
+function isSet(value: unknown): boolean {
   return value !== undefined && value !== false;
 }
 

@@ -84,7 +84,11 @@ function actReasons(policy: Policy, { acts = [] }: Facts): Reason[] {
       policy.targets.gate,
       ...tables.flatMap((table) => [...table.values()]),
     ]);
-    return { rule: "act", gate, why: "a raw request can do what any tool can, so it gets the policy's strictest gate" };
+    return {
+      rule: "act",
+      gate,
+      why: "a raw request can do what any tool can, so it gets the policy's strictest approval level",
+    };
   });
 }
 
@@ -126,11 +130,12 @@ function wholeWord(word: string): string {
   return start + word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") + end;
 }
 
-/** The reasons that account for the gate. */
+/** The reasons that account for the approval level, each once. */
 export function decidingReasons({ gate, reasons }: Decision): string[] {
-  return reasons
+  const deciding = reasons
     .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
     .map(({ why }) => why);
+  return [...new Set(deciding)];
 }
 
 export function refuseIfDenied(decision: Decision): void {
