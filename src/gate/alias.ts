@@ -8,6 +8,8 @@ export interface Alias {
   operation: string;
   /** Each of its arguments, with the field of ours that takes the value. Two may share a field. */
   arguments: Record<string, string>;
+  /** Its arguments that must be given, although our operation can do without their fields. */
+  required?: string[];
   /** Values for our fields where the caller gives none. */
   defaults?: Record<string, unknown>;
 }

@@ -4,7 +4,8 @@ import { type Alias, fromAlias } from "../gate/alias.ts";
 import type { Gate } from "../gate/gate.ts";
 import { isGateArgument } from "../gate/gate-arguments.ts";
 import type { Operation } from "../gate/operation.ts";
-import { type Arguments, refuseUnknown } from "../gate/validate.ts";
+import { type Arguments, REQUIRED, refuseUnknown } from "../gate/validate.ts";
+import { InputError } from "../platform/errors.ts";
 
 export interface ServedTool {
   name: string;
@@ -48,6 +49,8 @@ export function argumentsOf(
     Object.fromEntries(entries.filter(([field]) => !isGateArgument(field, operation, gate.caller))),
     Object.keys(alias.arguments),
   );
+  const missing = alias.required?.find((name) => !entries.some(([given]) => given === name));
+  if (missing) throw new InputError(`${missing}: ${REQUIRED}`);
   return { given: fromAlias(alias, Object.fromEntries(entries)), asJson };
 }
 

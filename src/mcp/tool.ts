@@ -40,7 +40,7 @@ export function toolFor(tool: ServedTool, gate: Gate, hasPolicyManager: boolean,
   const format = alias
     ? { output_format: { type: "string", enum: ["text", "json"] } }
     : { as_json: { type: "boolean" } };
-  const names = [...needed.map(([argument]) => argument), ...(extra.required ?? [])];
+  const names = [...needed.map(([argument]) => argument), ...(alias?.required ?? []), ...(extra.required ?? [])];
   const readOnlyHint = isReadOnly(operation, gate.permissions, gate.caller);
   return {
     name,

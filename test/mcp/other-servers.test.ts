@@ -16,6 +16,9 @@ test("under soar_mcp_server's names, lists page, refusals use those names, and t
   const [first, second] = [await call("list_apps", { limit: 3 }), await call("list_apps", { limit: 3, page: 1 })];
   expect(first.text).toContain("3 of 5 shown. The next page is 1.");
   expect(second.text).toMatch(/2 of 5 shown\.$/);
+  expect((await call("export_playbook")).text).toBe("playbook_id: is required");
+  expect((await call("list_cases", { status: 1 })).text).toBe("status: Invalid input: expected string or array");
+  expect((await call("list_cases", { status: [1] })).text).toMatch(/^status: 0: .*expected string/);
   expect((await call("run_playbook", ISOLATE)).text).toMatch(/^run_playbook needs --mode full.*operator/);
   expect((await call("generate_mcp_client_config")).text).toMatch(/"--names",\s+"soar_mcp_server"/);
 });
@@ -25,6 +28,8 @@ test("approve_action shows and rejects, and approval_token redeems an approval b
   const tokens = await Promise.all(["ana", "ben", "cho"].map((name) => team.token(name)));
   const server = await team.http(["--mode", "full", ...NAMES]);
   const [ana, ben, cho] = await Promise.all(tokens.map((token) => server.connect(token)));
+  expect((await ana.call("update_case_status", { case_id: 1 })).text).toBe("status: is required");
+  expect((await ana.call("update_case_owner", { case_id: 1, owner: "" })).text).toContain("Updated container 1");
   const held = (await ana.call("run_playbook", ISOLATE)).text;
   expect(held).toContain("can also call approve_action");
   const id = approvalIn(held);

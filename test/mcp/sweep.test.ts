@@ -18,9 +18,9 @@ const TOOL_NAMES = new RegExp(
   "g",
 );
 const SUBCOMMANDS = operations.flatMap(({ command }) => (command?.words.includes(" ") ? command.words : []));
-/** An option, or a command. */
+/** An option, one whose name is inserted, or a command. */
 const SHELL_WORDS = new RegExp(
-  `(?<![\\w(-])--[a-z][a-z-]+|\`soarctl [a-z]|\\bsoarctl (s1|approval)\\b|\`(${SUBCOMMANDS.join("|")})\\b`,
+  `(?<![\\w(-])--[a-z][a-z-]+|--(…|\\$\\{[^}]*\\}) [a-z]|\`soarctl [a-z]|\\bsoarctl (s1|approval)\\b|\`(${SUBCOMMANDS.join("|")})\\b`,
 );
 const SAYS_WHOSE = /at a shell|operator/i;
 
@@ -38,7 +38,7 @@ describe("in the source", () => {
   /** Single messages of that kind, by how they start. */
   const NEVER_SAID = ["Nothing was done: there is no terminal", "No active token has", "cef list"];
   /** The server rewords these as it serves them, and the sweeps below read them all. */
-  const SERVED = { within: ["describe", "description", "steps"], files: /^author\/(blocks|reference)\// };
+  const SERVED = { within: ["describe", "description", "steps", "reworded"], files: /^author\/(blocks|reference)\// };
 
   function needsHint({ file, parts, isHint, isConstant, within, isListItem }: Literal): boolean {
     const text = parts.join("…");
@@ -114,6 +114,7 @@ const CALLS: [string, object][] = [
   ["playbook_compile", { paths: ["edited"] }],
   ["playbook_diff", {}],
   ["playbook_merge", {}],
+  ["playbook_test", { generate: true, name: "a" }],
   ["block_types", { names: ["code", "action", "spec", "edits", "datapaths"] }],
   ["soar_decode_vpe_block", { payload: "{}" }],
   ["soar_pull", { names: ["Nothing_Like_It"] }],
@@ -190,7 +191,6 @@ async function startWithFaults() {
 
 test.each([
   "",
-  "--mode readonly",
   "--mode standard",
   "--mode full --toolsets all --workspace .",
   "--mode full --toolsets default --disable block_types,soar_explain_run,reference_datapaths",

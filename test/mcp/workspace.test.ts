@@ -18,9 +18,10 @@ test("without --workspace nothing that writes is listed or can be called", async
   const refusal = { isError: true, text: expect.stringContaining("--workspace") };
   expect(await call("playbook_compile", { paths: ["drift.json"], force: true })).toEqual(refusal);
   expect(await call("playbook_drift", { paths: ["drift.json"], adopt: true })).toEqual(refusal);
+  const atShell = scratch.run(["check", "drift.json"]).stdout.trimEnd();
   expect(await call("playbook_check", { paths: ["drift.json"] })).toEqual({
     isError: false,
-    text: scratch.run(["check", "drift.json"]).stdout.trimEnd(),
+    text: atShell.replace(/`soarctl [^`]+`/g, "$& (for a person at a shell)"),
   });
 });
 

@@ -71,7 +71,7 @@ function importing(type: RestType) {
   const { noun, word, example } = KINDS[type];
   return defineOperation({
     name: `soar_import_${type}`,
-    description: `Import a ${noun}'s export archive as it is, and read it back. Files are better sent with soar_push, which checks them.`,
+    description: `Import a ${noun}'s export archive as it is, and read it back. Files are better sent with \`soarctl push\`, which checks them.`,
     toolset: "ship",
     effect: "act",
     input: z.object({

@@ -3,6 +3,7 @@ import type { Alias } from "../../gate/alias.ts";
 
 /**
  * Their name, ours, and their arguments: `theirs:ours`, or one word where both are the same.
+ * A star marks one that only their tool requires.
  * A few are ours alone, such as `page`, since our results ask for them.
  */
 const TABLE: [theirs: string, ours: string, fields: string, defaults?: Alias["defaults"]][] = [
@@ -29,14 +30,14 @@ const TABLE: [theirs: string, ours: string, fields: string, defaults?: Alias["de
   ],
   ["add_case_note", "add_note", "case_id:container_id note:content title", { title: "Note" }],
   ["create_artifact", "add_artifact", "case_id:container_id name artifact_type cef_data:cef label"],
-  ["update_case_status", "update_container", "case_id:container_id status"],
-  ["update_case_severity", "update_container", "case_id:container_id severity"],
-  ["update_case_owner", "update_container", "case_id:container_id owner"],
+  ["update_case_status", "update_container", "case_id:container_id status*"],
+  ["update_case_severity", "update_container", "case_id:container_id severity*"],
+  ["update_case_owner", "update_container", "case_id:container_id owner*"],
   ["run_playbook", "run_playbook", "case_id:container_id playbook_id:playbook_ref playbook_name:playbook_ref scope"],
   ["create_container", "create_container", "name label severity", { label: "test", severity: "low" }],
   ["delete_container", "delete_test_container", "container_id confirm"],
   ["export_playbook", "export_playbook", "playbook_id"],
-  ["import_playbook", "import_playbook", "archive_b64 scm force"],
+  ["import_playbook", "import_playbook", "archive_b64* scm force"],
   ["resolve_playbook_current_id", "resolve_playbook_current_id", "playbook_id"],
   ["get_playbook_identity_map", "list_playbook_versions", "playbook playbook_id"],
   ["get_playbook_coa_summary", "get_playbook_graph_summary", "playbook_id"],
@@ -71,11 +72,12 @@ const TABLE: [theirs: string, ours: string, fields: string, defaults?: Alias["de
 ];
 
 export default TABLE.map(([name, ours, fields, defaults]): Alias => {
-  const pairs = (fields.match(/\S+/g) ?? []).map((field) => field.split(":"));
+  const pairs = (fields.match(/[\w:]+/g) ?? []).map((field) => field.split(":"));
   return {
     name,
     operation: `soar_${ours}`,
     arguments: Object.fromEntries(pairs.map(([theirs, own = theirs]) => [theirs, own])),
+    required: fields.match(/\w+(?=\*)/g) ?? [],
     defaults,
   };
 });

@@ -30,7 +30,7 @@ function blocksOf({ python }: Row) {
 const list = lister({
   name: "soar_list_playbooks",
   example: "playbook list --label email",
-  description: "List the playbooks on SOAR. playbook_show reads one as soar:ID.",
+  description: "List the playbooks on SOAR. As a path, soar:ID means one.",
   byDefault: true,
   input: {
     query,

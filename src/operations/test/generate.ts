@@ -1,7 +1,7 @@
 // The options of `test` that write tests in place of running them.
 import * as z from "zod";
 import { InputError } from "../../platform/errors.ts";
-import { hint } from "../../platform/hint.ts";
+import { hint, reworded } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count, shorten } from "../../platform/text.ts";
 import type { Batch } from "../../project/batch.ts";
@@ -36,7 +36,9 @@ export async function writeTests(options: Options, runner: Runner, context: Inst
   const others = { ...rest, update: generate && update, format: format !== "text" };
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined && value !== false) ?? [];
   if (stray)
-    throw new InputError(`--${stray.replace("_", "-")} does not go with --${generate ? "generate" : "update"}.`);
+    throw new InputError(
+      reworded(`--${stray.replace("_", "-")} does not go with --${generate ? "generate" : "update"}.`),
+    );
   const { TestWriter } = await import("../../testing/generate/write-tests.ts");
   const instance =
     catalogue === undefined
