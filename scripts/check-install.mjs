@@ -105,7 +105,7 @@ function bash(lines, folder, env, fails = false) {
 
 const WAYS = {
   async tarball() {
-    run(`npm pack "git+${url}"`, scratch);
+    run(`npm pack --ignore-scripts --pack-destination "${scratch}"`, ".");
     await installAndUse("tarball", `./soarctl-${version}.tgz`);
   },
 
@@ -157,12 +157,15 @@ const WAYS = {
   },
 };
 
+// The pipelines that `init` writes run on Linux.
+const usual = process.platform === "linux" ? Object.keys(WAYS) : ["tarball", "git", "pre-commit"];
+
 try {
   writeFileSync(environment.GIT_CONFIG_GLOBAL, "[user]\nname = test\nemail = test@example.com\n");
   mkdirSync(source);
   for (const file of run("git ls-files -z", ".").split("\0").filter(existsSync)) cpSync(file, join(source, file));
   commitAll(source);
-  for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS)) {
+  for (const way of process.argv.length > 2 ? process.argv.slice(2) : usual) {
     assert.ok(way in WAYS, `Choose among ${Object.keys(WAYS).join(", ")}.`);
     await WAYS[way]();
     console.log(`${way}: works on Node ${process.versions.node}`);

@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 
 const { npm_config_global: isGlobal, npm_config_install_links: copies, npm_execpath: npm } = process.env;
 
-// npm hands --global on to the install in its clone, which therefore gets no build tools.
+// npm hands --global on to the install in its clone, which therefore gets no build tools. That install also writes to the
+// folder that the outer one is filling. `bundleDependencies` in package.json makes the outer one wait for it.
 if (!existsSync("node_modules/esbuild")) {
   // npm would link to the clone, and then delete it.
   if (isGlobal === "true" && copies !== "true") {
