@@ -8,7 +8,7 @@ playbooks:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   before_script:
-    - npm install --prefix /tmp/soarctl "git+${SOARCTL_GIT_URL:?is not set}"
+    - npm install --allow-git=all --prefix /tmp/soarctl "git+${SOARCTL_GIT_URL:?is not set}"
     - export PATH="/tmp/soarctl/node_modules/.bin:$PATH"
   script:
     - soarctl diff --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}" --run --out playbook-diff.html || true
