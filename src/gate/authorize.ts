@@ -37,11 +37,11 @@ export async function authorize(call: PendingCall, addToAudit: AddToAudit): Prom
   if (call.operation.forApprovers) return;
   const policy = await policyFor(call);
   const decision = localDecision(call, policy);
-  addToAudit({ gate: decision.gate, risk: decision.risk, grounds: decidingReasons(decision) });
+  addToAudit({ gate: decision.level, risk: decision.risk, grounds: decidingReasons(decision) });
   refuseIfDenied(decision);
   if (call.caller.channel === "shell") await confirmAtShell(call);
   const wasApproved = isDelegated(call, policy) && (await askPolicyManager(call, decision, addToAudit));
-  if (!wasApproved && decision.gate !== "ALLOW") await obtainApproval(call, policy, decision, addToAudit);
+  if (!wasApproved && decision.level !== "ALLOW") await obtainApproval(call, policy, decision, addToAudit);
 }
 
 export async function explainAuthorization(call: PendingCall): Promise<Decision & { notes: string[] }> {
@@ -74,7 +74,7 @@ function localDecision(call: PendingCall, policy: Policy): Decision {
   const asked: Reason[] =
     facts.confirm === undefined || caller.channel === "shell"
       ? []
-      : [{ rule: "confirm", gate: "APPROVE_1CLICK", why: facts.confirm }];
+      : [{ rule: "confirm", level: "APPROVE_1CLICK", why: facts.confirm }];
   if (!isSubjectToPolicy(call, policy)) return decisionOf(asked);
   if (isDelegated(call, policy)) {
     // Its wire format has no place for what a playbook holds, so that is still judged here.
@@ -88,7 +88,7 @@ function localDecision(call: PendingCall, policy: Policy): Decision {
   const { reasons, risk } = decide(policy, operation, facts, confidence);
   const decision = decisionOf([...asked, ...reasons], risk);
   const worksAlone = caller.channel === "stdio" && policy.file === undefined;
-  return worksAlone && decision.gate === "APPROVE_2PERSON" ? { ...decision, gate: "APPROVE_1CLICK" } : decision;
+  return worksAlone && decision.level === "APPROVE_2PERSON" ? { ...decision, level: "APPROVE_1CLICK" } : decision;
 }
 
 async function confirmAtShell({ operation, facts, frontend, redactor }: PendingCall): Promise<void> {
@@ -108,7 +108,7 @@ async function obtainApproval(
   addToAudit: AddToAudit,
 ): Promise<void> {
   const { approvals, settings } = call.governance;
-  const people = decision.gate === "APPROVE_2PERSON" ? 2 : 1;
+  const people = decision.level === "APPROVE_2PERSON" ? 2 : 1;
   const { needed, reasons } = withRequesterAside(call.caller, people, call.redactor.data(decidingReasons(decision)));
   const waitMs = settings.approval_wait_seconds * 1000;
   const draft = await draftHold(call, needed);

@@ -7,7 +7,7 @@ export type Act = (typeof ACTS)[number];
 export interface Facts {
   /** All that will happen, line by line, for the person who confirms or approves. */
   preview?: string[];
-  /** What the call does. The strictest gate among them holds; an acting call with none gets the default gate. */
+  /** What the call does. The strictest approval level among them holds; an acting call with none gets the default one. */
   acts?: Act[];
   /** The playbooks that it runs, imports or activates. */
   playbooks?: { name: string; category?: string }[];

@@ -1,4 +1,4 @@
-// The arguments that are meant for the gate and not for the tool. None of them can lower a gate.
+// The arguments that are meant for the gate and not for the tool. None of them can lower an approval level.
 import * as z from "zod";
 import { RefusedError } from "../platform/errors.ts";
 import type { Caller } from "./caller.ts";

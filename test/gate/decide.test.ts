@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decide } from "../../src/gate/policy/decide.ts";
-import { GATES, policyOf } from "../../src/gate/policy/policy.ts";
+import { APPROVAL_LEVELS, policyOf } from "../../src/gate/policy/policy.ts";
 
 const ACT: any = { name: "act", effect: "act" };
 const run = (category?: string, more: object = {}): any => ({
@@ -37,8 +37,8 @@ test.each([
   ["a delete", { acts: ["delete"] }, "APPROVE_1CLICK", 0.1],
   ["a change of roles", { acts: ["role"] }, "APPROVE_2PERSON", 0.1],
   ["an act that says nothing", {}, "APPROVE_2PERSON", 0.1],
-])("by default, %s", (_name, facts, gate, risk) => {
-  expect(decide(policyOf(), ACT, facts)).toMatchObject({ gate, risk });
+])("by default, %s", (_name, facts, level, risk) => {
+  expect(decide(policyOf(), ACT, facts)).toMatchObject({ level, risk });
 });
 
 test.each([
@@ -55,22 +55,23 @@ test.each([
   ["DC=corp,DC=example", false],
   ["invite.ics", false],
 ])("%s is a critical target: %s", (target, isCritical) => {
-  expect(decide(policyOf(), ACT, run("Enrichment", { targets: [target] })).gate).toBe(
+  expect(decide(policyOf(), ACT, run("Enrichment", { targets: [target] })).level).toBe(
     isCritical ? "APPROVE_2PERSON" : "ALLOW",
   );
 });
 
 test("a raw write is no way round a denial", () => {
   expect(
-    decide(policyOf({ acts: { raw: "ALLOW" }, categories: { Isolation: "DENY" } }), ACT, { acts: ["raw"] }).gate,
+    decide(policyOf({ acts: { raw: "ALLOW" }, categories: { Isolation: "DENY" } }), ACT, { acts: ["raw"] }).level,
   ).toBe("DENY");
 });
 
-test("no confidence, kind or target that is added lowers a gate", () => {
+test("no confidence, kind or target that is added lowers an approval level", () => {
   const policy = policyOf({ risk: { one_approval: 0.05 } });
   const kinds = fc.subarray(["investigate", "generic", "correct", "contain", "odd"]);
   const targets = fc.subarray(["pc", "dc01", "ceo"]);
-  const rank = (facts: any, confidence?: number) => GATES.indexOf(decide(policy, ACT, facts, confidence).gate);
+  const rank = (facts: any, confidence?: number) =>
+    APPROVAL_LEVELS.indexOf(decide(policy, ACT, facts, confidence).level);
   fc.assert(
     fc.property(
       fc.constantFrom("Enrichment", "File Collection", "Isolation"),

@@ -37,7 +37,7 @@ export async function askPolicyManager(call: PendingCall, local: Decision, addTo
   const request = decisionRequestOf(theirs, facts, caller, context, governance.evidence);
   const decision = await service.decide(request);
   addToAudit({
-    gate: strictest([decision.gate, local.gate]),
+    gate: strictest([decision.level, local.level]),
     risk: decision.risk,
     grounds: decidingReasons(decision),
     ...decision.details,
@@ -46,7 +46,7 @@ export async function askPolicyManager(call: PendingCall, local: Decision, addTo
   if (!decision.hold) return false;
 
   const grounds = call.redactor.data([...decidingReasons(decision), ...decidingReasons(local)]);
-  const people = Math.max(decision.hold.needed, local.gate === "APPROVE_2PERSON" ? 2 : 1);
+  const people = Math.max(decision.hold.needed, local.level === "APPROVE_2PERSON" ? 2 : 1);
   const { needed, reasons } = withRequesterAside(caller, people, grounds);
   const signatures = needed > decision.hold.needed ? needed : 0;
   const remote = { question: request, call: given, signatures };

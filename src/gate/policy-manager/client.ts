@@ -4,7 +4,7 @@ import { describeError, RefusedError } from "../../platform/errors.ts";
 import { HttpClient } from "../../platform/http.ts";
 import type { HoldStatus } from "../approval/approvals.ts";
 import type { Decision } from "../policy/decide.ts";
-import { GATES } from "../policy/policy.ts";
+import { APPROVAL_LEVELS } from "../policy/policy.ts";
 import type { GateSettings } from "../settings.ts";
 
 const text = z.string().nullish();
@@ -13,7 +13,7 @@ const USUAL_LIFETIME_MS = 10 * 60_000;
 
 const decisionSchema = z
   .object({
-    gate: z.enum(GATES),
+    gate: z.enum(APPROVAL_LEVELS),
     entscheidung_id: text,
     freigabe_id: text,
     freigaben_noetig: z.int().nonnegative().nullish(),
@@ -22,7 +22,7 @@ const decisionSchema = z
     risiko_score: z.number().nullish(),
     policy_version: z.unknown().optional(),
     begruendung: z
-      .array(z.object({ regel: text, gate: z.enum(GATES).optional().catch(undefined), grund: text }))
+      .array(z.object({ regel: text, gate: z.enum(APPROVAL_LEVELS).optional().catch(undefined), grund: text }))
       .nullish(),
   })
   .refine(({ gate, entscheidung_id }) => gate === "DENY" || entscheidung_id)
@@ -52,20 +52,23 @@ export class PolicyManager {
 
   async decide(question: object): Promise<RemoteDecision> {
     const answer = await this.ask("v1/decide", decisionSchema, question);
-    const { gate, freigabe_id: id, code } = answer;
+    const { gate: level, freigabe_id: id, code } = answer;
     const reasons = (answer.begruendung ?? []).map((item) => ({
       rule: item.regel ?? "",
-      gate: item.gate ?? gate,
+      level: item.gate ?? level,
       why: item.grund ?? "",
     }));
     const expires = new Date(Date.parse(String(answer.ablauf)) || Date.now() + USUAL_LIFETIME_MS).toISOString();
-    const needed = answer.freigaben_noetig || (gate === "APPROVE_2PERSON" ? 2 : 1);
+    const needed = answer.freigaben_noetig || (level === "APPROVE_2PERSON" ? 2 : 1);
     return {
-      gate,
-      reasons: [...reasons, { rule: "service", gate, why: `the Policy Manager decided so${code ? ` (${code})` : ""}` }],
+      level,
+      reasons: [
+        ...reasons,
+        { rule: "service", level, why: `the Policy Manager decided so${code ? ` (${code})` : ""}` },
+      ],
       risk: answer.risiko_score ?? undefined,
       details: { decision_id: answer.entscheidung_id, code, policy_version: answer.policy_version },
-      hold: id && gate.startsWith("APPROVE") ? { id, needed, expires } : undefined,
+      hold: id && level.startsWith("APPROVE") ? { id, needed, expires } : undefined,
     };
   }
 

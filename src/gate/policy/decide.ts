@@ -1,17 +1,17 @@
-// From the facts of a call to its gate. Each rule gives a gate, and the strictest holds, so no fact can lower another.
+// From the facts of a call to its approval level. The strictest rule holds, so no fact can lower another.
 import { RefusedError } from "../../platform/errors.ts";
 import type { Facts } from "../facts.ts";
 import type { OperationInfo } from "../operation-info.ts";
-import { GATES, type GateName, type Policy } from "./policy.ts";
+import { APPROVAL_LEVELS, type ApprovalLevel, type Policy } from "./policy.ts";
 
 export interface Reason {
   rule: string;
-  gate: GateName;
+  level: ApprovalLevel;
   why: string;
 }
 
 export interface Decision {
-  gate: GateName;
+  level: ApprovalLevel;
   reasons: Reason[];
   risk?: number;
 }
@@ -19,12 +19,12 @@ export interface Decision {
 /** A caller may admit to more doubt than this, but never claim less. */
 const USUAL_CONFIDENCE = 0.5;
 
-export function strictest(gates: GateName[]): GateName {
-  return GATES.findLast((gate) => gates.includes(gate)) ?? "ALLOW";
+export function strictest(levels: ApprovalLevel[]): ApprovalLevel {
+  return APPROVAL_LEVELS.findLast((level) => levels.includes(level)) ?? "ALLOW";
 }
 
 export function decisionOf(reasons: Reason[], risk?: number): Decision {
-  return { gate: strictest(reasons.map(({ gate }) => gate)), reasons, risk };
+  return { level: strictest(reasons.map(({ level }) => level)), reasons, risk };
 }
 
 export function decide(
@@ -47,7 +47,7 @@ export function decide(
     weights.irreversible * Number(isIrreversible) +
     weights.doubt * (1 - Math.min(confidence, USUAL_CONFIDENCE));
   const risk = Number(exact.toFixed(4));
-  const riskGate =
+  const riskLevel =
     risk >= weights.two_approvals ? "APPROVE_2PERSON" : risk >= weights.one_approval ? "APPROVE_1CLICK" : "ALLOW";
 
   const targets =
@@ -58,8 +58,8 @@ export function decide(
     ...actReasons(policy, facts),
     ...categoryReasons(policy, facts),
     ...kindReasons(policy, kindsIn(facts)),
-    ...targets.map((why) => ({ rule: "target", gate: policy.targets.gate, why })),
-    { rule: "risk", gate: riskGate, why: `the risk is ${risk.toFixed(2)}` },
+    ...targets.map((why) => ({ rule: "target", level: policy.targets.gate, why })),
+    { rule: "risk", level: riskLevel, why: `the risk is ${risk.toFixed(2)}` },
   );
   return decisionOf(reasons, risk);
 }
@@ -67,26 +67,27 @@ export function decide(
 /** The rules that hold whatever the facts. */
 export function unconditionalReasons(policy: Policy, { name }: OperationInfo): Reason[] {
   const reasons: Reason[] = [];
-  const gate = policy.tools.get(name);
-  if (gate) reasons.push({ rule: "tool", gate, why: `the policy names ${name}` });
-  if (policy.confirm_writes) reasons.push({ rule: "confirm", gate: "APPROVE_1CLICK", why: "every write is confirmed" });
+  const level = policy.tools.get(name);
+  if (level) reasons.push({ rule: "tool", level, why: `the policy names ${name}` });
+  if (policy.confirm_writes)
+    reasons.push({ rule: "confirm", level: "APPROVE_1CLICK", why: "every write is confirmed" });
   return reasons;
 }
 
 function actReasons(policy: Policy, { acts = [] }: Facts): Reason[] {
-  if (acts.length === 0) return [{ rule: "act", gate: policy.default_gate, why: "it does not say what it does" }];
+  if (acts.length === 0) return [{ rule: "act", level: policy.default_gate, why: "it does not say what it does" }];
   return acts.map((act) => {
     if (act !== "raw")
-      return { rule: "act", gate: policy.acts.get(act) ?? policy.default_gate, why: `it is a case of ${act}` };
+      return { rule: "act", level: policy.acts.get(act) ?? policy.default_gate, why: `it is a case of ${act}` };
     const tables = [policy.acts, policy.categories, policy.kinds, policy.tools];
-    const gate = strictest([
+    const level = strictest([
       policy.default_gate,
       policy.targets.gate,
       ...tables.flatMap((table) => [...table.values()]),
     ]);
     return {
       rule: "act",
-      gate,
+      level,
       why: "a raw request can do what any tool can, so it gets the policy's strictest approval level",
     };
   });
@@ -94,11 +95,11 @@ function actReasons(policy: Policy, { acts = [] }: Facts): Reason[] {
 
 function categoryReasons({ categories, default_gate }: Policy, { playbooks = [] }: Facts): Reason[] {
   return playbooks.map(({ name, category }) => {
-    const gate = categories.get(category ?? "");
+    const level = categories.get(category ?? "");
     const why = category
-      ? `${name} is in the category ${category}${gate ? "" : ", which the policy does not list"}`
+      ? `${name} is in the category ${category}${level ? "" : ", which the policy does not list"}`
       : `${name} has no category`;
-    return { rule: "category", gate: gate ?? default_gate, why };
+    return { rule: "category", level: level ?? default_gate, why };
   });
 }
 
@@ -109,7 +110,7 @@ export function kindsIn({ kinds = [] }: Facts): string[] {
 export function kindReasons({ kinds, default_gate }: Policy, found: string[]): Reason[] {
   return found.map((kind) => ({
     rule: "kind",
-    gate: kinds.get(kind) ?? default_gate,
+    level: kinds.get(kind) ?? default_gate,
     why: kind === "unreadable" ? "not all that it does can be read" : `it holds an action of type ${kind}`,
   }));
 }
@@ -131,15 +132,15 @@ function wholeWord(word: string): string {
 }
 
 /** The reasons that account for the approval level, each once. */
-export function decidingReasons({ gate, reasons }: Decision): string[] {
+export function decidingReasons({ level, reasons }: Decision): string[] {
   const deciding = reasons
-    .filter((reason) => reason.gate !== "ALLOW" && (gate !== "DENY" || reason.gate === gate))
+    .filter((reason) => reason.level !== "ALLOW" && (level !== "DENY" || reason.level === level))
     .map(({ why }) => why);
   return [...new Set(deciding)];
 }
 
 export function refuseIfDenied(decision: Decision): void {
-  if (decision.gate === "DENY")
+  if (decision.level === "DENY")
     throw new RefusedError(
       `The policy denies this call, because ${decidingReasons(decision).join("; ")}. Do not retry.`,
     );

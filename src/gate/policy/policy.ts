@@ -11,8 +11,8 @@ import { changesOutside } from "../operation-info.ts";
 import { fileStamp } from "../store.ts";
 
 /** Mildest first. */
-export const GATES = ["ALLOW", "APPROVE_1CLICK", "APPROVE_2PERSON", "DENY"] as const;
-export type GateName = (typeof GATES)[number];
+export const APPROVAL_LEVELS = ["ALLOW", "APPROVE_1CLICK", "APPROVE_2PERSON", "DENY"] as const;
+export type ApprovalLevel = (typeof APPROVAL_LEVELS)[number];
 
 const IRREVERSIBLE = [
   "Containment",
@@ -26,7 +26,7 @@ const IRREVERSIBLE = [
 ];
 
 const CATEGORIES = {
-  ...gated("ALLOW", [
+  ...atLevel("ALLOW", [
     "Enrichment",
     "Identifier Reputation Analysis",
     "Identifier Activity Analysis",
@@ -37,7 +37,7 @@ const CATEGORIES = {
     "Search and Restore",
     "File Restore",
   ]),
-  ...gated("APPROVE_1CLICK", [
+  ...atLevel("APPROVE_1CLICK", [
     "Message Eviction",
     "Search and Purge",
     "Account Unlocking",
@@ -45,19 +45,19 @@ const CATEGORIES = {
     "File Collection",
     "Network Restore",
   ]),
-  ...gated("APPROVE_2PERSON", [...IRREVERSIBLE, "Response"]),
+  ...atLevel("APPROVE_2PERSON", [...IRREVERSIBLE, "Response"]),
 };
 
 const KINDS = {
-  ...gated("ALLOW", ["investigate", "test"]),
-  ...gated("APPROVE_1CLICK", ["generic", "correct", "ingest"]),
-  ...gated("APPROVE_2PERSON", ["contain"]),
+  ...atLevel("ALLOW", ["investigate", "test"]),
+  ...atLevel("APPROVE_1CLICK", ["generic", "correct", "ingest"]),
+  ...atLevel("APPROVE_2PERSON", ["contain"]),
 };
 
-const ACT_GATES = {
-  ...gated("ALLOW", ["run-playbook", "run-action"]),
-  ...gated("APPROVE_1CLICK", ["import", "activate", "delete"]),
-  ...gated("APPROVE_2PERSON", ["role", "raw"]),
+const ACT_LEVELS = {
+  ...atLevel("ALLOW", ["run-playbook", "run-action"]),
+  ...atLevel("APPROVE_1CLICK", ["import", "activate", "delete"]),
+  ...atLevel("APPROVE_2PERSON", ["role", "raw"]),
 };
 
 const ASSETS = {
@@ -79,12 +79,12 @@ const IDENTITIES = {
   service_account: ["svc_", "svc-", "service_account", "sa_", "-svc"],
 };
 
-function gated(gate: GateName, names: string[]): Record<string, GateName> {
-  return Object.fromEntries(names.map((name) => [name, gate]));
+function atLevel(level: ApprovalLevel, names: string[]): Record<string, ApprovalLevel> {
+  return Object.fromEntries(names.map((name) => [name, level]));
 }
 
 // A default can be milder than what was about to be typed, so only a table or a list may be left empty.
-const gate = needsValue(z.enum(GATES));
+const level = needsValue(z.enum(APPROVAL_LEVELS));
 const share = needsValue(z.number().min(0).max(1));
 const score = needsValue(z.number());
 const flag = needsValue(z.boolean());
@@ -99,11 +99,11 @@ function table<Value>(defaults: Record<string, Value>, value: z.ZodType<Value>, 
 
 const schema = z.strictObject({
   version: z.literal(1),
-  default_gate: gate.default("APPROVE_2PERSON"),
-  acts: table(ACT_GATES, gate, z.enum(ACTS)),
-  categories: table(CATEGORIES, gate),
-  kinds: table(KINDS, gate, kind),
-  tools: table({}, gate),
+  default_gate: level.default("APPROVE_2PERSON"),
+  acts: table(ACT_LEVELS, level, z.enum(ACTS)),
+  categories: table(CATEGORIES, level),
+  kinds: table(KINDS, level, kind),
+  tools: table({}, level),
   irreversible: z
     .strictObject({
       categories: z.array(z.string()).default(IRREVERSIBLE),
@@ -121,7 +121,7 @@ const schema = z.strictObject({
     .prefault({}),
   targets: z
     .strictObject({
-      gate: gate.default("APPROVE_2PERSON"),
+      gate: level.default("APPROVE_2PERSON"),
       assets: table(ASSETS, z.array(z.string().min(1))),
       identities: table(IDENTITIES, z.array(z.string().min(1))),
     })
@@ -169,7 +169,7 @@ export class PolicyFile {
     }
   }
 
-  /** A gate under a name that no writing tool has would protect nothing, and nobody would notice. */
+  /** An approval level under a name that no writing tool has would protect nothing, and nobody would notice. */
   private async parse(): Promise<Policy> {
     const policy = await readYaml(this.path, schema);
     if (policy.tools.size > 0 && this.host) {

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { stdioCaller } from "../../gate/caller.ts";
 import { Gate } from "../../gate/gate.ts";
 import { defineOperation, MODES } from "../../gate/operation.ts";
-import type { GateName } from "../../gate/policy/policy.ts";
+import type { ApprovalLevel } from "../../gate/policy/policy.ts";
 import { ExitCode, InputError, RefusedError } from "../../platform/errors.ts";
 import { table } from "../../platform/terminal.ts";
 import { didYouMean } from "../../platform/text.ts";
 
-const MEANINGS: Record<GateName, string> = {
+const MEANINGS: Record<ApprovalLevel, string> = {
   ALLOW: "it would run at once",
   APPROVE_1CLICK: "it would be held for one person's approval",
   APPROVE_2PERSON: "it would be held for two people's approval",
@@ -48,7 +48,9 @@ export default defineOperation({
         context.gate.governance,
         context.gate.operations,
       );
-      return await gate.explain(operation, given, context);
+      const { level, reasons, ...rest } = await gate.explain(operation, given, context);
+      // In JSON, as in the audit log, an approval level is called `gate`.
+      return { gate: level, reasons: reasons.map(({ rule, level, why }) => ({ rule, gate: level, why })), ...rest };
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;
       return {
@@ -59,12 +61,12 @@ export default defineOperation({
       };
     }
   },
-  text: ({ gate, reasons, preview, notes }, style) =>
+  text: ({ gate: level, reasons, preview, notes }, style) =>
     [
       ...preview,
       ...table(reasons.map((reason) => [`  ${reason.rule}`, reason.gate, reason.why])),
-      `${style.bold(gate)}: ${MEANINGS[gate]}.`,
+      `${style.bold(level)}: ${MEANINGS[level]}.`,
       ...notes,
     ].join("\n"),
-  exitCode: ({ gate }) => (gate === "DENY" ? ExitCode.no : ExitCode.ok),
+  exitCode: ({ gate: level }) => (level === "DENY" ? ExitCode.no : ExitCode.ok),
 });
