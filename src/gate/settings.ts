@@ -1,6 +1,7 @@
 // The `gate` section of the config.
 import { join } from "node:path";
 import * as z from "zod";
+import { anyText } from "../platform/as-meant.ts";
 import { type Config, configFlag, configList, defineSection } from "../platform/config.ts";
 import { homeFolder } from "../platform/config-files.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
@@ -36,7 +37,7 @@ const schema = z.object({
   approvals_dir: inHome("approvals"),
   approval_channel: z.enum(["auto", "elicit", "file"]).default("auto"),
   approval_wait_seconds: amountOrOff.default(0),
-  approval_playbook: z.coerce.string().optional(),
+  approval_playbook: anyText.optional(),
 
   // Any text is taken, so that a mistyped mode refuses the writes and leaves the reads working.
   policy_mode: z.string().default(""),

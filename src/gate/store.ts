@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import type * as z from "zod";
+import * as z from "zod";
 import { readText } from "../platform/config-files.ts";
 import { errorCode, RefusedError } from "../platform/errors.ts";
 import { writeFiles } from "../platform/files.ts";
@@ -29,17 +29,20 @@ export function writeStored(path: string, content: object): void {
 /** Undefined if there is no such file. One that cannot be read refuses whatever depends on it. */
 export function readStored<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> | undefined {
   let isNewer = false;
+  let place = "";
   try {
     const content = JSON.parse(readText(path));
     isNewer = content.version > 1;
     if (content.version === 1) return schema.parse(content);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
+    if (error instanceof z.ZodError) place = ` (at ${error.issues[0]?.path.join(".")})`;
+    if (error instanceof SyntaxError) place = " (it is not valid JSON)";
   }
   throw new RefusedError(
     isNewer
       ? `${path}: was written by a later soarctl. Upgrade this one.`
-      : `${path}: is damaged or unreadable, so the gate refuses what depends on it. Restore it from a backup, or remove it.`,
+      : `${path}: is damaged or unreadable${place}, so the gate refuses what depends on it. Restore it from a backup, or remove it.`,
   );
 }
 

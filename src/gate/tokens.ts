@@ -8,6 +8,7 @@ import { FileLock } from "../platform/lock.ts";
 import { type Caller, PRINCIPALS } from "./caller.ts";
 import { fileStamp, readStored, sha256, writeStored } from "./store.ts";
 
+const time = z.iso.datetime({ offset: true });
 const tokenSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -17,9 +18,9 @@ const tokenSchema = z.object({
   tools: z.array(z.string()).optional(),
   labels: z.array(z.string()).optional(),
   rate_limit: z.number().nonnegative().optional(),
-  created: z.iso.datetime(),
-  expires: z.iso.datetime(),
-  revoked: z.iso.datetime().optional(),
+  created: time,
+  expires: time,
+  revoked: time.optional(),
   hash: z.string().regex(/^[0-9a-f]{64}$/),
   credential: z.string().optional(),
 });

@@ -3,7 +3,6 @@ import picomatch from "picomatch";
 import * as z from "zod";
 import { UserError } from "../platform/errors.ts";
 import { hint } from "../platform/hint.ts";
-import { isObject } from "../platform/json.ts";
 import { nearest } from "../platform/text.ts";
 import { BUILT_IN, PRESET_NAMES, PRESETS, type PresetName, RULES } from "./presets.ts";
 import { compileQuery, TARGETS } from "./query.ts";
@@ -16,18 +15,12 @@ function adviceFor(word: unknown, valid: readonly string[]): string {
 }
 
 function strict<Shape extends z.ZodRawShape>(shape: Shape, noun = "key") {
-  const table = z.strictObject(shape, {
+  return z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
         ? `there is no ${noun} "${issue.keys[0]}"; ${adviceFor(issue.keys[0], Object.keys(shape))}`
         : undefined,
   });
-  // A key whose entries were all commented out is null.
-  const isSet = ([key, value]: [string, unknown]) => value !== null || !(key in shape);
-  return z.preprocess(
-    (value) => (isObject(value) ? Object.fromEntries(Object.entries(value).filter(isSet)) : value),
-    table,
-  );
 }
 
 function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod";
+import { anyText, parseAsMeant } from "./as-meant.ts";
 import { readSources, type SectionName, type Source, type Sources, settingPath } from "./config-files.ts";
 import { InputError } from "./errors.ts";
 import { hint } from "./hint.ts";
@@ -34,7 +35,7 @@ export const configFlag = z.union([z.boolean(), z.stringbool()], "expected true 
 
 export const configList = z.union(
   [
-    z.array(z.coerce.string()),
+    z.array(anyText),
     z.string().transform((text) =>
       text
         .split(",")
@@ -211,7 +212,7 @@ function parse<Schema extends z.ZodObject>(section: Section<Schema, string>, lay
       merged[key] ??= section.paths?.includes(key) && typeof value === "string" ? settingPath(folder, value) : value;
     }
   }
-  const { data, error } = section.schema.safeParse(merged);
+  const { data, error } = parseAsMeant(section.schema, merged);
   if (!error) return data;
   const problems = error.issues.map(({ path, message }) => {
     const key = String(path[0]);

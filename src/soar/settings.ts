@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { anyText } from "../platform/as-meant.ts";
 import { configFlag, configList, defineSection } from "../platform/config.ts";
 import { HTTP_DEFAULTS } from "../platform/http.ts";
 
-const text = z.coerce.string().optional();
+const text = anyText.optional();
 const amount = (fallback: number) => z.coerce.number().int().positive().default(fallback);
 
 export const SOAR_SETTINGS = defineSection({

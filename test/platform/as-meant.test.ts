@@ -1,8 +1,13 @@
 // Files as people type them: what is plain is read, and what could allow more or check less is refused.
 import { describe, expect, test } from "vitest";
+import * as z from "zod";
 import { PolicyFile } from "../../src/gate/policy/policy.ts";
+import { readStored } from "../../src/gate/store.ts";
 import { readBackend } from "../../src/guard/backend-file.ts";
+import { loadConfig } from "../../src/platform/config.ts";
 import { Workspace } from "../../src/platform/workspace.ts";
+import { readConfig } from "../../src/project/read-config.ts";
+import { SOAR_SETTINGS } from "../../src/soar/settings.ts";
 import { readPolicy } from "../../src/splunk/guard-policy.ts";
 import { readTestFile } from "../../src/testing/test-file.ts";
 import { Scratch } from "../support/cli.ts";
@@ -92,6 +97,12 @@ describe("in a policy", () => {
   );
 });
 
+test("a stored file that was edited wrongly says where", () => {
+  const read = (text: string) => () => readStored(saved(text), z.object({ tokens: z.array(z.string()) }));
+  expect(read('{"version": 1, "tokens": ["a", null]}')).toThrow("(at tokens.1)");
+  expect(read('{"version": 1,}')).toThrow("not valid JSON");
+});
+
 describe("in a config", () => {
   const read = (text: string) => readBackend(saved(text), {});
   const withEnv = (env: string) => `mcpServers:\n  a:\n    command: run\n    env: {${env}}\n`;
@@ -100,6 +111,24 @@ describe("in a config", () => {
     const values = ["007", "1e5", "0x1F", "3.10", "12345678901234567890", "8"];
     const text = withEnv(values.map((value, at) => `K${at}: ${value}`).join(", "));
     expect(Object.values((await read(`\`\`\`yaml\n${text}\`\`\`\n`)).env ?? {})).toEqual(values);
+  });
+
+  test("a section takes other capitals, and no mapping for a password", async () => {
+    const soar = async (text: string) => (await loadConfig({ file: saved(`soar: {${text}}`) })).read(SOAR_SETTINGS);
+    expect(await soar("container_harness: NONE, password: 0123, timeout: 2.50")).toMatchObject({
+      container_harness: "none",
+      password: "0123",
+      timeout: 2.5,
+    });
+    await expect(soar("password: {a: b}")).rejects.toThrow("expected text");
+  });
+
+  test("the settings of check may be left empty, or have other capitals", async () => {
+    const config = await readConfig(
+      saved("preset:\nignore:\nrules:\n  cycle: Warning\n  drift:\n  secret: {severity: }"),
+    );
+    const severities = new Map(config.rulesFor("A.json", undefined, []).map(([{ name }, level]) => [name, level]));
+    expect(["cycle", "drift"].map((name) => severities.get(name))).toEqual(["warning", "error"]);
   });
 
   test.each([
