@@ -1,7 +1,7 @@
 // What a playbook sets going. The Python is what runs, so it is read as well as the graph.
 import { type Import, type Name, type PythonFacts, readPython } from "../languages/python/read.ts";
 import { stringValue } from "../languages/python/strings.ts";
-import { ERROR } from "../languages/python/tree.ts";
+import { ERROR, type Node } from "../languages/python/tree.ts";
 import { calleeOf, isAction } from "../playbook/blocks.ts";
 import { phantomCallsIn } from "../playbook/phantom/calls.ts";
 import type { Playbook } from "../playbook/schema.ts";
@@ -60,22 +60,31 @@ export function calleesOf(playbook: Playbook | undefined, python: string): Pick<
   return /phantom\s*\.\s*(playbook|custom_function)\b/.test(rest) ? callsOf(playbook, python) : drawn;
 }
 
+const RUN_TEXT = ["exec", "eval", "__import__"];
+
 /** Ways to start work without calling `phantom.act` or its like by that name. Code that does not parse may hide any. */
 function startsWorkIndirectly({ calls, imports, names, strings, nodes }: PythonFacts): boolean {
   const callees = new Set(calls.map(({ callee }) => callee.from));
   const isHandedOn = ({ name, dotted, node }: Name) =>
     name === "phantom" && (dotted === name || (STARTERS.has(dotted.slice(name.length + 1)) && !callees.has(node.from)));
+  // The grammar takes a decorator for neither a call nor a dotted name, though it runs as both.
+  const isIndirect = (one: Name) =>
+    one.node.parent?.type === "Decorator"
+      ? RUN_TEXT.includes(one.name) || (one.name === "phantom" && STARTERS.has(one.node.next?.next?.text ?? ""))
+      : isHandedOn(one);
   const isRenamed = ({ module, member, alias }: Import) =>
-    member === undefined ? module === "phantom.rules" && alias !== "phantom" : /^phantom(\.rules)?$/.test(module);
+    /^phantom(\.rules)?$/.test(module) && (member !== undefined || (alias ?? module) !== "phantom");
+  // Python reads a name in full-width letters as the plain one.
+  const isRespelt = ({ type, text }: Node) => type.endsWith("Name") && text !== text.normalize("NFKC");
   const postsARun =
     strings.some(({ text }) => /(^|\/)(action|playbook)_run($|\/)/.test(text)) &&
     calls.some(({ callee }) => callee.child("PropertyName")?.text === "post");
   return (
-    names.some((name) => isHandedOn(name) && name.node.parent?.type !== "Decorator") ||
+    names.some(isIndirect) ||
     imports.some(isRenamed) ||
-    calls.some(({ name }) => ["exec", "eval", "__import__"].includes(name)) ||
+    calls.some(({ name }) => RUN_TEXT.includes(name)) ||
     postsARun ||
-    nodes.some((node) => node.type === ERROR && node.text.includes("phantom"))
+    nodes.some((node) => isRespelt(node) || (node.type === ERROR && node.text.includes("phantom")))
   );
 }
 

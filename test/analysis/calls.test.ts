@@ -23,6 +23,11 @@ test.each([
   'phantom.requests.post(phantom.build_phantom_rest_url("action_run"), json=body)',
   "from phantom.rules import act",
   "import phantom.rules as rules",
+  "import phantom as api",
+  '@phantom.act("block ip")\ndef a(): pass',
+  "@exec(code)\ndef a(): pass",
+  'phantom.\uff41ct("block ip")',
+  String.raw`phantom.act("block\N{SPACE}ip")`,
   'getattr(phantom, "act")("block ip")',
 ])("what `%s` starts cannot be known", (python) => {
   expect(callsOf(undefined, python).computed).toBe(true);

@@ -55,6 +55,10 @@ test.each([
   [`"""a"b""" 'c'`, 'a"bc'],
   ['f"{{a}}"', "{a}"],
   ['f"{a}"', undefined],
+  [String.raw`f"\x7b\x7b"`, "{{"],
+  ['"""a\r\nb\\\r\nc"""', "a\nbc"],
+  [String.raw`"\N{BULLET}"`, undefined],
+  [String.raw`"\\N{BULLET}"`, "\\N{BULLET}"],
 ])("the value of %s", (literal, value) => {
   expect(stringValue(readPython(`x = ${literal}`).names[0].value)).toBe(value);
 });

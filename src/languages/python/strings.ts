@@ -38,7 +38,7 @@ export function unescaped(text: string): string {
   });
 }
 
-/** The value of an expression that is a fixed string. */
+/** The value of an expression that is a fixed string. We have no table for a character that is given by its name. */
 export function stringValue(node: Node | undefined): string | undefined {
   if (node?.type === "ContinuedString") {
     const parts = node.children.map(stringValue);
@@ -46,6 +46,9 @@ export function stringValue(node: Node | undefined): string | undefined {
   }
   if (!node || !isStringNode(node) || node.child("FormatReplacement")) return undefined;
   const { text, isRaw, isFormat } = literalOf(node);
-  const value = isRaw ? text : unescaped(text);
-  return isFormat ? value.replace(/([{}])\1/g, "$1") : value;
+  // Python reads every line ending as a line feed, and doubled braces before escapes.
+  const lines = text.replace(/\r\n?/g, "\n");
+  const written = isFormat ? lines.replace(/([{}])\1/g, "$1") : lines;
+  if (isRaw) return written;
+  return written.replaceAll("\\\\", "").includes("\\N{") ? undefined : unescaped(written);
 }

@@ -34,6 +34,18 @@ export const ERROR = "⚠";
 
 /** Every node in the order of the text, the root first. Code may start indented, as a block's custom code does. */
 export function parsePython(code: string): [root: Node, ...descendants: Node[]] {
+  try {
+    return nodesOf(code);
+  } catch (error) {
+    // The library builds a broken tree from some chains of thousands of calls, which Python cannot compile either.
+    if (!(error instanceof TypeError)) throw error;
+    const root = new Node("Script", 0, code.length, undefined, code);
+    root.children.push(new Node(ERROR, 0, code.length, root, code));
+    return [root, ...root.children];
+  }
+}
+
+function nodesOf(code: string): [root: Node, ...descendants: Node[]] {
   const nodes: Node[] = [];
   let open: Node | undefined;
   parser.parse(code).iterate({
