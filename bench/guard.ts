@@ -88,19 +88,20 @@ await splunk.close();
 
 const strict = profilePolicy("strict");
 const rules = searchRulesOf(strict, strict.roles.analyst as Role);
+/** Each sample judges as much text. A short search alone mostly ends before the garbage that it made is collected. */
 function judging(piece: string, length: number): number {
   const text = `index=main ${piece.repeat(length / piece.length)} z`;
-  const once = () => {
-    const start = process.cpuUsage();
-    checkSpl(parseSpl(text), rules, { earliest: "-24h", now: Date.now() / 1000 });
-    return process.cpuUsage(start).user / 1000;
-  };
-  return median(Array.from({ length: 15 }, once));
+  const times = 190_000 / length;
+  const start = process.cpuUsage();
+  for (let at = 0; at < times; at += 1) checkSpl(parseSpl(text), rules, { earliest: "-24h", now: Date.now() / 1000 });
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / times;
 }
 printTable(
   ["Repeated text", "190,000 / 19,000 characters (CPU ms)", "Ratio"],
   ["a OR ", "(a=1) ", "| eval a=1 ", "[search index=main | fields a] ", '"a" ```b``` '].map((piece) => {
-    const [large, small] = [judging(piece, 190_000), judging(piece, 19_000)];
+    const samples = Array.from({ length: 15 }, () => [judging(piece, 190_000), judging(piece, 19_000)]);
+    const [large = 0, small = 0] = [0, 1].map((size) => median(samples.map((sample) => sample[size] as number)));
     return [JSON.stringify(piece), `${large.toFixed(1)} / ${small.toFixed(1)}`, (large / small).toFixed(1)];
   }),
 );
