@@ -82,7 +82,7 @@ export class Flow {
       const owner = this.graph.ownerOf(name ?? "");
       return owner && (owner.role === "block" || owner.role === "join") && !drawn.has(owner.block) ? owner.block : [];
     };
-    const canMatter = (text.match(/(?<!\w)\w+(?= *\()|(?<=callback *= *)\w+/g) ?? []).flatMap(undrawn).length > 0;
+    const canMatter = (text.match(/(?<!\w)\w+(?= *\()|\b(?<=callback *= *)\w+/g) ?? []).flatMap(undrawn).length > 0;
     const callees = readPython(text, canMatter).calls.flatMap(({ name, keywords }) =>
       [name, dottedName(keywords.get("callback"))].flatMap(undrawn),
     );

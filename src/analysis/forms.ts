@@ -160,7 +160,7 @@ export function whatIsMissing(block: Block, form: Form | undefined): string | un
     return `the block does not record ${what}`;
   }
   // Such code decides for itself what is passed.
-  if (block.customCode || /^\s*(parameters|inputs) *=/m.test(block.userCode ?? "")) return undefined;
+  if (block.customCode || /^[ \t]*(parameters|inputs) *=/m.test(block.userCode ?? "")) return undefined;
   if (form?.kind === "function" && block.type === "utility" && callsCustomFunction(block)) {
     const [list] = isUndescribed(functionFormIn(block)) ? listsTakenAsItems(block, form) : [];
     return list && `the function takes "${list}" as a list, but the block passes one item at a time`;

@@ -67,7 +67,7 @@ function linesMissing(drawn: string, text: string): string[] {
     .filter((line) => line !== "" && !lines.has(line) && !/^(#|@|def )/.test(line));
 }
 
-const MENTION = /^[^#\n]*?(?<![\w."'])(\w+) *\(|(?<=callback *= *)(\w+)/gm;
+const MENTION = /^[^#\n]*?(?<![\w."'])(\w+) *\(|\b(?<=callback *= *)(\w+)/gm;
 
 /** False is sure: the code has each generated line that hands over, in order and at its margin, and no other. */
 function mayLeadElsewhere(drawn: string, text: string, missing: string[], graph: Graph): boolean {

@@ -83,7 +83,7 @@ function withoutRoutes(text: string): string {
 
 function withoutWaits(join: string): string {
   const waits =
-    /^ +(?:#.*|if phantom\.completed\([^()]*\)[\w ]*:|required_code_blocks_completed = .*|.*key="join_\w+_called".*|return)$/gm;
+    /^ +(?! )(?:#.*|if phantom\.completed\([^()]*\)[\w ]*:|required_code_blocks_completed = .*|.*key="join_\w+_called".*|return)$/gm;
   return join.replace(waits, "").replace(/\s+/g, " ").trim();
 }
 

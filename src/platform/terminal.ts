@@ -1,4 +1,5 @@
 // Text on its way to a terminal.
+import { onOneLine } from "./text.ts";
 
 /** Colours by meaning. Each is the identity where colour is off. */
 export type Style = Record<"good" | "bad" | "warn" | "dim" | "bold" | "name", (text: string) => string>;
@@ -33,7 +34,7 @@ function isPrintable(data: unknown): boolean {
 
 /** Rows with their columns aligned. */
 export function table(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s*\n\s*/g, " ")));
+  const cells = rows.map((row) => row.map(onOneLine));
   const widths: number[] = [];
   for (const row of cells) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
   return cells.map((row) =>

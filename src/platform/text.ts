@@ -26,6 +26,11 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }
 
+/** The lookbehind keeps a long run of spaces from being searched again at each of them. */
+export function onOneLine(text: string): string {
+  return text.replace(/(?<!\s)\s*\n\s*/g, " ");
+}
+
 /** The candidate that a mistyped word most likely means, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

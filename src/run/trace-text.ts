@@ -2,7 +2,7 @@
 import { hint } from "../platform/hint.ts";
 import { isObject, type JsonObject } from "../platform/json.ts";
 import type { Style } from "../platform/terminal.ts";
-import { count, shorten } from "../platform/text.ts";
+import { count, onOneLine, shorten } from "../platform/text.ts";
 import type { Compared, Event, Operand, Origin, Reading, Step, Tested } from "./result.ts";
 
 const LINES_SHOWN = 12;
@@ -149,7 +149,7 @@ function firstLines(lines: string[]): string[] {
   return more > 1 ? [...lines.slice(0, LINES_SHOWN), `… and ${count(more, "more line")}`] : lines;
 }
 
-const oneLine = (text: string) => shorten(text.replace(/\s*\n\s*/g, " "), 300);
+const oneLine = (text: string) => shorten(onOneLine(text), 300);
 const isBlank = (value: unknown) => value === undefined || (isObject(value) && Object.keys(value).length === 0);
 
 /** A value much as Python's authors write it, cut to a length. */

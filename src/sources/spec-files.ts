@@ -36,5 +36,7 @@ export function findSpecFiles(references: string[], workspace: Workspace): SpecF
 
 /** Folders hold other YAML too. */
 export function looksLikeSpec(text: string): boolean {
-  return /^\s*\{?\s*["']?(spec["']?: *\d|blocks["']?:|start["']?:|type["']?: *["']?function\b)/m.test(text);
+  return /^[ \t]*(\{\s*)?["']?(spec["']?: *\d|blocks["']?:|start["']?:|type["']?: *["']?([fF]unction|FUNCTION)\b)/m.test(
+    text,
+  );
 }

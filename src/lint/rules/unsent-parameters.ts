@@ -7,7 +7,7 @@ import { quoted } from "../wording.ts";
 const REQUEST = /\brequests\.(get|post|put|patch|delete)$/;
 /** The arguments of a request, each with the names that people give to its variable. */
 const ARGUMENTS = { params: /params$/, headers: /headers$/, json: /(payload|body)$/ };
-const ASSIGNED = /(\w*(?:params|headers|payload|body)) = \{/g;
+const ASSIGNED = /\b(\w*(?:params|headers|payload|body)) = \{/g;
 
 export const unsentParameters: Rule = {
   name: "unsent-parameters",

@@ -4,7 +4,7 @@ import { CannotRun } from "./stops.ts";
 import { isDict, isNone, listOf, str } from "./values.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;" };
-const TAG = /^\{%\s*(.*?)\s*%\}$/;
+const tagIn = (token: string) => /^\{%(.*)%\}$/.exec(token)?.[1]?.trim();
 
 export function renderTemplate(template: string, context: JsonObject): string {
   return render(template.split(/(\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\})/), context);
@@ -14,7 +14,7 @@ function render(tokens: string[], context: JsonObject): string {
   let text = "";
   for (let at = 0; at < tokens.length; at += 1) {
     const token = tokens[at] as string;
-    const tag = TAG.exec(token)?.[1];
+    const tag = tagIn(token);
     if (tag === undefined) {
       text += /^\{\{.*\}\}$/.test(token)
         ? variable(token.slice(2, -2).trim(), context)
@@ -31,7 +31,7 @@ function render(tokens: string[], context: JsonObject): string {
 function blockAt(tokens: string[], start: number) {
   let [depth, middle] = [0, 0];
   for (let end = start; end < tokens.length; end += 1) {
-    const tag = TAG.exec(tokens[end] as string)?.[1] ?? "";
+    const tag = tagIn(tokens[end] as string) ?? "";
     depth += /^(for|if) /.test(tag) ? 1 : /^end(for|if)$/.test(tag) ? -1 : 0;
     if (depth === 1 && (tag === "else" || tag === "empty")) middle = end;
     if (depth === 0)

@@ -70,7 +70,7 @@ export async function* unapprovedContainment(survey: Survey): AsyncGenerator<Fau
 
 /** Its question, and not the report before it. */
 function proposesContainment(text: string): boolean {
-  return (text.match(/[^.?!\n]*\?/g) ?? []).some(namesContainment);
+  return (text.match(/(?<![^.?!\n])[^.?!\n]*\?/g) ?? []).some(namesContainment);
 }
 
 /** A branch that is taken because the prompt failed was drawn for that case. */

@@ -53,7 +53,7 @@ export function expectationOf(parts: Replayed, replay: RunResult, isRedacted: Is
 /** Code that somebody took over need not log its name, and then the log says nothing of it. */
 export function blocksThatLog({ functions, python }: Code): string[] {
   const logged = new Set(
-    [...python.matchAll(/^\s*phantom\.debug\(["'](\w+)\(\) called["']\)/gm)].map(([, name]) => name),
+    [...python.matchAll(/^[ \t]*phantom\.debug\(["'](\w+)\(\) called["']\)/gm)].map(([, name]) => name),
   );
   return Object.keys(functions).filter(
     (name) => functions[name]?.role === "block" && logged.has(name) && !ENDS.includes(name),
