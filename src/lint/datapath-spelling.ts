@@ -44,7 +44,10 @@ const TAKES_COLON = /^(custom_function|playbook_output)$/;
 export function misspellingOf(datapath: Datapath): Misspelling | undefined {
   const { kind, path, text } = datapath;
   if (kind === "custom_list") return undefined;
-  return (PLAIN_STEPS.test(path) && !text.endsWith(".") ? undefined : inPunctuation(datapath)) ?? inKeys(datapath);
+  const found =
+    (PLAIN_STEPS.test(path) && !text.endsWith(".") ? undefined : inPunctuation(datapath)) ?? inKeys(datapath);
+  // Tidying an artifact's label can leave text that is no datapath at all.
+  return found?.meant && !parseDatapath(found.meant) ? { problem: found.problem, uncertain: found.uncertain } : found;
 }
 
 function inPunctuation(datapath: Datapath): Misspelling | undefined {

@@ -7,36 +7,13 @@ import { specSchema } from "../../src/author/spec/schema.ts";
 import { compile } from "../../src/compile/compile.ts";
 import { diffVersions } from "../../src/diff/diff.ts";
 import { mergePairs } from "../../src/diff/merge/merge.ts";
-import { setAt } from "../../src/diff/values.ts";
-import { UserError } from "../../src/platform/errors.ts";
 import { parseDocument } from "../../src/playbook/parse.ts";
 import { pictureOf } from "../../src/render/picture.ts";
 import { svgOf } from "../../src/render/svg.ts";
+import { damaged, unlessRefused } from "../support/odd.ts";
 import { edited, firewall, named, RUNS, saved } from "./versions.ts";
 
-const ODD = [null, undefined, "", 0, true, [], {}, [null], "a:b", "2", "constructor", "é\n\"'\\", -1.5];
 const base = saved(firewall());
-
-const pathsIn = (value: any): string[][] =>
-  Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([key, part]) => [
-    [key],
-    ...pathsIn(part).map((path) => [key, ...path]),
-  ]);
-
-/** A copy with one value replaced by an odd one. */
-const damaged = (original: any) =>
-  fc
-    .tuple(fc.constantFrom(...pathsIn(original)), fc.constantFrom(...ODD))
-    .map(([path, value]) => edited((copy) => setAt(copy, path, value), original));
-
-/** Undefined if it is refused with a message. Any other error is a crash. */
-function unlessRefused(work: () => any) {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-  }
-}
 
 const load = (json: string) => (parseDocument(json, "odd.json") as any).playbook;
 

@@ -4,7 +4,8 @@ import { PLAIN } from "../../src/platform/terminal.ts";
 import { sentinelOneStandIn } from "../../src/sandbox/sentinelone/index.ts";
 import { Scratch } from "../support/cli.ts";
 import { attended } from "../support/gate.ts";
-import { FUZZING, startSpoiler } from "../support/spoil.ts";
+import { FUZZING } from "../support/odd.ts";
+import { startSpoiler } from "../support/spoil.ts";
 import { TOOLS } from "./calls.ts";
 
 test("whatever SentinelOne answers, a tool gives a result or a clear error", FUZZING, async () => {

@@ -4,7 +4,8 @@ import { prober } from "../../src/soar/contract/probe.ts";
 import { probeReads } from "../../src/soar/contract/reads.ts";
 import { Scratch } from "../support/cli.ts";
 import { attended } from "../support/gate.ts";
-import { FUZZING, startSpoiler } from "../support/spoil.ts";
+import { FUZZING } from "../support/odd.ts";
+import { startSpoiler } from "../support/spoil.ts";
 import { EVERYTHING } from "./session.ts";
 
 const MORE: [string, object][] = [

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import type { SandboxResponse, StandIn } from "../../src/sandbox/server.ts";
+import { ROUNDS } from "./odd.ts";
 import { startServer } from "./server.ts";
 
 const DEEP = "<deep>";
@@ -45,10 +46,6 @@ function spoilt(response: any, { place, value }: Fault): SandboxResponse {
 
 /** What only a bug says: our own words for one, or JavaScript's for a value that is not what the code took it for. */
 const BUG = /unexpected failure|is not a function|is not iterable|Cannot read prop|call stack/;
-
-/** `FUZZ=20` tries twenty times as much. */
-const ROUNDS = Number(process.env.FUZZ ?? 1);
-export const FUZZING = { timeout: 60_000 * ROUNDS };
 
 type Call = (tool: string, input: object) => Promise<{ text: string; isError?: boolean }>;
 
