@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { editPair } from "../../src/author/edit-pair.ts";
 import { extractBlocks } from "../../src/author/extract/extract.ts";
 import { findDrift } from "../../src/compile/drift.ts";
 import { Graph } from "../../src/playbook/graph.ts";
@@ -32,7 +33,10 @@ const KEPT = "filtered-data:keep:condition_1:";
 const SCORE = "scan:action_result.data.*.score";
 
 function extracted(blocks: object, moved: string, rest = {}) {
-  const saved = built(JSON.stringify({ start: Object.keys(blocks)[0], blocks, ...rest }));
+  return extractedFrom(built(JSON.stringify({ start: Object.keys(blocks)[0], blocks, ...rest })), moved);
+}
+
+function extractedFrom(saved: ReturnType<typeof built>, moved: string) {
   const child = { name: "Child", repository: "local", createTime: "2027-01-01T00:00:00.000000+00:00" };
   return { saved, ...extractBlocks({ ...saved, name: "Parent" }, moved.split(" "), child) };
 }
@@ -176,6 +180,27 @@ test.each<[string, object, string, { inputs: string[]; outputs: string[] }]>([
   }
 });
 
+test("a filter's branches go on in their own order, whichever edge was drawn first", async () => {
+  const keep = { type: "filter", branches: ["tell", "fail"].map((next) => ({ if: `${URL} != ""`, next })) };
+  const drawn = built(JSON.stringify({ start: "keep", blocks: { keep, tell: say("done"), fail: code("1 / 0") } }));
+  const redrawn = editPair(drawn, ({ edges }) => void edges.reverse());
+  const { saved, parent, child } = extractedFrom({ ...drawn, ...redrawn }, "keep");
+  for (const program of [programOf("Parent", saved), programOf("Parent", parent, programOf("Child", child))]) {
+    const { comments, exception } = await runner.run(program, { artifacts });
+    expect([comments.length, exception?.type]).toEqual([1, "ZeroDivisionError"]);
+  }
+});
+
+test("a whole value may have a name that starts as the datapath of an input does", async () => {
+  const blocks = {
+    pick: code('pick__playbook_name = "Other"', { outputs: ["playbook_name"], next: "tell" }),
+    tell: say("pick:custom_function:playbook_name"),
+  };
+  const { parent, child } = extracted(blocks, "tell");
+  const { comments } = await runner.run(programOf("Parent", parent, programOf("Child", child)), {});
+  expect(JSON.stringify(comments)).toContain("Other");
+});
+
 const fork = (...next: string[]) => ({ ...say("first"), next });
 const severity = (level: string, next?: string) => api({ set_severity: { severity: level } }, next);
 
@@ -217,6 +242,23 @@ test.each<[string, object, string, RegExp]>([
     /reads the earlier value/,
   ],
   ["exception", { a: fork("b", "c"), b: code("int(container['name'])"), c: say("c") }, "b", /`c` does not run/],
+  [
+    "exception",
+    {
+      a: fork("tidy", "c"),
+      tidy: { type: "custom_function", function: "local/tidy", next: "b" },
+      b: code("1 / 0"),
+      c: say("c"),
+    },
+    "a tidy",
+    /`c` still runs, and after the move it would not/,
+  ],
+  [
+    "exception",
+    { a: fork("b", "c", "e"), b: say("b"), c: say("c", "d"), d: code("1 / 0"), e: say("e") },
+    "a c",
+    /`e` does not run, and after the move it would/,
+  ],
   [
     "repeats",
     { a: fork("b", "c"), b: say("b", "d"), c: say("c", "d"), d: say("d") },

@@ -46,6 +46,24 @@ test("a name in use, a hand edit and a difference that only a run shows are refu
   expect(scratch.run(["extract", "Odd.json", "second", "--name", "../Child"], shared).code).toBe(2);
 });
 
+test("a warning about the rows that a moved block reads stays at the call, and none is made up there", () => {
+  const scratch = new Scratch();
+  const url = "scan:action_result.parameter.url";
+  const action = (from: string) => ({ type: "action", action: "look up", asset: "intel", parameters: { url: from } });
+  const rulesAfter = (name: string, last: object) => {
+    const judge = { type: "decision", branches: [{ if: "scan:action_result.data.*.score > 5", next: "last" }] };
+    const blocks = { scan: { ...action("artifact:*.cef.url"), next: "judge" }, judge, last };
+    scratch.write(`${name}.yaml`, JSON.stringify({ start: "scan", blocks }));
+    scratch.run(["new", `${name}.yaml`]);
+    expect(scratch.json(["extract", `${name}.json`, "last", "--name", `${name}_Child`], shared).code).toBe(0);
+    return scratch.json(["check", `${name}.json`]).first.findings.map(({ rule, block }: any) => `${rule} ${block}`);
+  };
+  expect(rulesAfter("Acts", action(url))).toContain("decision-as-filter playbook_acts_child_1");
+  const shows = { type: "format", template: "{0}", parameters: [url] };
+  expect(String(rulesAfter("Shows", shows))).not.toContain("decision-as-filter");
+  expect(scratch.read("Shows.json")).toContain("soarctl-ignore decision-as-filter: this call only hands over");
+});
+
 test("an assistant gets it with the toolset, and a dry run writes nothing", async () => {
   const scratch = new Scratch("playbooks");
   const { call } = await connect(scratch.root, ["--workspace", ".", "--toolsets", "repository"]);

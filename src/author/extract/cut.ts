@@ -46,6 +46,8 @@ export class Cut {
   readonly blocks: Block[];
   readonly edgesIn: Edge[];
   readonly entries: [Block, ...Block[]];
+  /** The blocks of the parent that the cut calls, in the order of those calls. */
+  readonly followers: Block[];
   readonly exits: Exit[];
   /** The moved blocks that finish whenever the cut is entered. */
   readonly sure: Set<Block>;
@@ -66,6 +68,8 @@ export class Cut {
     const started = this.entries.filter((entry) => !this.graph.predecessors(entry).some((block) => this.has(block)));
     // An exception stops the blocks that were still to be called, whichever they are.
     this.sure = this.blocks.some(hasCode) ? new Set() : this.timing.sureToFinish([], started);
+    const { finished } = depthFirst(this.entries, (block) => (this.has(block) ? this.timing.calledBy(block) : []));
+    this.followers = finished.filter((block) => !this.has(block) && block.type !== "end");
     this.exits = this.findExits();
     for (const exit of this.exits) this.refuseDelay(exit);
   }
@@ -124,9 +128,7 @@ export class Cut {
   private findExits(): Exit[] {
     const { graph, timing } = this;
     const exits = new Map<string, Exit>();
-    // In the order in which they are called.
-    const after = depthFirst(this.entries, (block) => (this.has(block) ? graph.successors(block) : [])).finished;
-    for (const target of after.filter((block) => !this.has(block) && block.type !== "end")) {
+    for (const target of this.followers) {
       const all = graph.edgesInto(target);
       const edges = all.filter(({ sourceNode }) => this.ids.has(sourceNode));
       const repeater = edges

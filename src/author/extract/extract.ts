@@ -18,7 +18,7 @@ import { followMove, globalCodeFor, refuseBoundToRun } from "./code.ts";
 import { Cut, CutRefused, type Exit, namesOf } from "./cut.ts";
 import { keepChildJoins, keepParentJoins } from "./joins.ts";
 import { refuseNewLink, restoreLink, routeLinks } from "./links.ts";
-import { refuseRaces, refuseRepeats, refuseSplitStacks, refuseUnsettledReads } from "./order.ts";
+import { refuseJoinedStacks, refuseRaces, refuseRepeats, refuseSplitStacks, refuseUnsettledReads } from "./order.ts";
 import { placeCall } from "./place.ts";
 import { describePort, type Port, Ports, uniqueName } from "./ports.ts";
 import { MAX_PORTS, route } from "./route.ts";
@@ -31,6 +31,8 @@ export interface Child {
   /** Null where it is not known. */
   repositoryId?: number | string | null;
   createTime: string;
+  /** The rules to waive at the block that calls it. */
+  waived?: string[];
 }
 
 export interface Extracted {
@@ -38,6 +40,8 @@ export interface Extracted {
   child: PairText & { playbook: Playbook };
   /** The names of the moved blocks. */
   moved: string[];
+  /** The name of the block that calls the child. */
+  call: string;
 }
 
 type Saved = Parameters<typeof editPair>[0] & { name: string };
@@ -45,19 +49,22 @@ type Saved = Parameters<typeof editPair>[0] & { name: string };
 /** What a marker says, once the flow has come to the end of the child at its place. */
 const REACHED = "yes";
 
+const ONLY_HANDS_OVER = "this call only hands over what the child's blocks read before they were moved there.";
+
 /** Writes nothing. It throws `EditRefused`. */
 export function extractBlocks(saved: Saved, names: string[], child: Child): Extracted {
   let made: Omit<Extracted, "parent"> | undefined;
   const parent = editPair(saved, (draft) => {
     const ids = new Set(mapAll(names, (name) => draft.named(name).id));
     const cut = new Cut(structuredClone(draft.playbook), { ...draft.state, keyOrder: new Map(draft.keyOrder) }, ids);
-    const { playbook, state } = new Move(cut, draft, child, saved.name).make();
+    const move = new Move(cut, draft, child, saved.name);
+    const { playbook, state } = move.make();
     // A function in a style that we do not know moves as it was saved.
     const kept = new Map([...(keptIn(saved) ?? [])].filter(([, { blockId }]) => ids.has(blockId ?? "")));
     const compiled = compile(playbook, { ...state, kept });
     const refusal = whyNotWritable(compiled);
     if (refusal) throw new CutRefused("compile", `The child cannot be compiled: ${refusal}.`);
-    made = { child: { ...sealedPair(compiled), playbook }, moved: cut.blocks.map(functionName) };
+    made = { child: { ...sealedPair(compiled), playbook }, moved: cut.blocks.map(functionName), call: move.callName };
   });
   return { ...(made as Omit<Extracted, "parent">), parent };
 }
@@ -67,7 +74,7 @@ function keptIn({ playbook, python }: Saved) {
 }
 
 class Move {
-  private readonly callName: string;
+  readonly callName: string;
   private readonly inputs: Ports;
   private readonly outputs: Ports;
   /** For each exit that is not always taken: a format block that runs in its place, and so tells the parent. */
@@ -90,6 +97,7 @@ class Move {
     const globalCode = globalCodeFor(cut);
     refuseBoundToRun(cut, globalCode !== undefined);
     refuseSplitStacks(cut);
+    refuseJoinedStacks(cut);
     refuseRaces(cut);
 
     const [routedIn, routedOut] = [route(cut, parent, inputs), route(cut, parent, outputs)];
@@ -194,7 +202,7 @@ class Move {
   /** Gives the new blocks in rows: the call, the block that unpacks its outputs, and the decisions. */
   private replaceInParent(): Block[][] {
     const { cut, parent, inputs, outputs, markers } = this;
-    const { name, repository, repositoryId } = this.child;
+    const { name, repository, repositoryId, waived = [] } = this.child;
     const { nodes } = parent.playbook.coa.data;
     const sent = inputs.sending();
     const call = parent.add(this.callName, {
@@ -203,6 +211,7 @@ class Move {
       playbook_type: "data",
       inputs: Object.fromEntries([...sent.datapaths].map(([port, datapaths]) => [port.name, datapaths])),
       code: sent.code,
+      note: waived.map((rule) => `soarctl-ignore ${rule}: ${ONLY_HANDS_OVER}`).join("\n") || undefined,
     });
     if (repositoryId !== undefined) Object.assign(call.data, { playbookRepo: repositoryId ?? undefined });
     const optional = cut.entries.length === 1 && cut.entries[0].data.advanced?.notRequiredJoins;
@@ -255,7 +264,9 @@ function readsNewArtifacts({ id }: Block, playbook: Playbook): boolean {
 /** The code block that takes whole values out of their lists of one. */
 function unpacking(ports: Ports): ShortBlock {
   const { values, unpacker } = ports;
-  const columns = values.map((port) => `${identifier(ports.datapathOf(port).replace(":playbook_", ":"))}_values`);
+  const columns = values.map(
+    (port) => `${identifier(ports.datapathOf(port).replace(":playbook_output:", ":output:"))}_values`,
+  );
   return {
     type: "code",
     note: `Each of these ${ports.direction}s is a list of one, so that it arrives whole.`,

@@ -1,3 +1,4 @@
+import { NO_BLOCKS } from "../../analysis/block-sets.ts";
 import { conditionsOf, isAsynchronous } from "../../playbook/blocks.ts";
 import { blocksNamedBy } from "../../playbook/datapath.ts";
 import { hasJoin } from "../../playbook/joins.ts";
@@ -86,7 +87,7 @@ export function refuseSplitStacks(cut: Cut): void {
   const { graph, timing } = cut;
   for (const fork of timing.flow.order) {
     const lanes = [...conditionsOf(fork).keys()].map((branch) => graph.successors(fork, branch));
-    const stacks = fork.type === "decision" ? lanes : [fork.type === "filter" ? lanes.flat() : graph.successors(fork)];
+    const stacks = fork.type === "decision" ? lanes : [timing.calledBy(fork)];
     for (const calls of stacks.map((stack) => stack.filter(({ type }) => type !== "end")))
       for (const [at, earlier] of calls.slice(0, -1).entries()) {
         const behindCut = timing.stackOf(timing.stackOf([earlier]).filter((block) => cut.has(block) || cut.has(fork)));
@@ -101,5 +102,27 @@ export function refuseSplitStacks(cut: Cut): void {
             );
         }
       }
+  }
+}
+
+/** One callback of the parent calls all that follows the child, so an exception there must stop the same blocks as before. */
+export function refuseJoinedStacks({ timing, exits, followers }: Cut): void {
+  const origins = timing.flow.origins();
+  const calls = exits.flatMap(({ targets, edges }) => {
+    const origin = edges.reduce((all, edge) => all | (origins.get(timing.sourceOf(edge)) ?? NO_BLOCKS), NO_BLOCKS);
+    return targets.map((target) => ({ target, edges, origin }));
+  });
+  for (const [at, { target, edges, origin }] of calls.entries()) {
+    const code = timing.stackOf([target]).find((block) => block.type !== "end" && hasCode(block));
+    if (!code) continue;
+    for (const [otherAt, other] of calls.entries()) {
+      const wasStopped = other.origin === origin && followers.indexOf(other.target) > followers.indexOf(target);
+      const isExclusive = edges.every((one) => other.edges.every((edge) => timing.areExclusiveEdges(one, edge)));
+      if (wasStopped === otherAt > at || isExclusive) continue;
+      throw new CutRefused(
+        "exception",
+        `If the code of ${namesOf(code)} raises an exception, ${namesOf(other.target)} ${wasStopped ? "does not run, and after the move it would" : "still runs, and after the move it would not"}. Move ${namesOf(target, code, other.target)} too, or end the cut sooner.`,
+      );
+    }
   }
 }

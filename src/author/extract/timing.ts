@@ -9,7 +9,7 @@ import { firstCodeOffset } from "../../languages/python/outline.ts";
 import type { StoredTemplate } from "../../playbook/block-types/descriptor.ts";
 import { descriptorOf } from "../../playbook/block-types/index.ts";
 import { approverName } from "../../playbook/block-types/prompt.ts";
-import { callsCustomFunction, isAction, isAsynchronous, isBranching } from "../../playbook/blocks.ts";
+import { callsCustomFunction, conditionsOf, isAction, isAsynchronous, isBranching } from "../../playbook/blocks.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { hasJoin, type Join, Joins } from "../../playbook/joins.ts";
 import { referencesOf } from "../../playbook/references.ts";
@@ -136,6 +136,13 @@ export class Timing {
       if (starts && this.handsOver(block)) sure.add(block);
     }
     return sure;
+  }
+
+  /** The blocks after one, in the order of its calls. That of a filter or decision is of its branches, not of its edges. */
+  calledBy(block: Block): Block[] {
+    const { graph } = this;
+    if (!isBranching(block)) return graph.successors(block);
+    return [...conditionsOf(block).keys()].flatMap((branch) => graph.successors(block, branch));
   }
 
   /** These blocks and all that they call before any callback. */

@@ -21,7 +21,7 @@ import type { LoadedPlaybook } from "../../sources/load.ts";
 import { compareRuns } from "../compare/compare-runs.ts";
 import { testsOf } from "../compare/versions.ts";
 import { findSuites } from "../select.ts";
-import { checkResult } from "./findings.ts";
+import { checkedResult } from "./findings.ts";
 import { variantMaker } from "./variants.ts";
 
 export interface Request {
@@ -83,12 +83,18 @@ async function extracted(
   const calls = `${own.repository}/${name}`;
   const target = freePaths(name, loaded, program.callee("playbook", calls), workspace);
   const createTime = new Date().toISOString().replace("Z", "000+00:00");
-  const result = extractBlocks(loaded, blocks, { name, ...own, createTime });
-  const parent = { ...loaded, ...result.parent };
-  const child = { name, ...target, ...result.child };
+  const make = (waived: string[]) => {
+    const made = extractBlocks(loaded, blocks, { name, ...own, createTime, waived });
+    const [parent, child] = [
+      { ...loaded, ...made.parent },
+      { name, ...target, ...made.child },
+    ] as const;
+    return { ...made, parent, child, files: [parent, child] };
+  };
+  const result = await checkedResult(loaded, make, calls, project);
+  const { parent, child, findings } = result;
   const files = [...filesOf(target, child), ...filesOf(loaded, parent)];
 
-  const findings = await checkResult(loaded, [parent, child], calls, project);
   const unreached = new Set(result.moved);
   const variantsOf = variantMaker();
   const { runs, reason, differences, scenarios } = await compareRuns(
