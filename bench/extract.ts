@@ -8,22 +8,24 @@ import { Workspace } from "../src/platform/workspace.ts";
 import { functionName } from "../src/playbook/blocks.ts";
 import { Graph } from "../src/playbook/graph.ts";
 import type { Block } from "../src/playbook/schema.ts";
+import { reachedFrom } from "../src/playbook/walks.ts";
 import { findingsFor } from "../src/project/findings.ts";
 import { Programs } from "../src/project/programs.ts";
 import { Project } from "../src/project/project.ts";
 import { Runner } from "../src/run/runner.ts";
+import type { Scenario } from "../src/run/scenario.ts";
 import { seededRandom } from "../src/run/soar/queue.ts";
 import type { SourceContext } from "../src/sources/context.ts";
 import { searchFolder } from "../src/sources/disk.ts";
 import { type LoadedPlaybook, loadOnePlaybook, loadPair } from "../src/sources/load.ts";
 import { extractPlaybook } from "../src/testing/extract/extract.ts";
 import { percent, printTable } from "./corpus-files.ts";
-import { outcomeOf, randomScenario } from "./random-scenarios.ts";
+import { outcomeOf, scenariosFor } from "./random-scenarios.ts";
 import { scratch } from "./timing.ts";
 
 const [folder = ".", size = "300", seed = "1", option] = process.argv.slice(2);
 const details = (text: string) => option === "--details" && console.log(text);
-const SCENARIOS = 30;
+const CALL = "playbook_child_1";
 const LARGEST_CUT = 6;
 
 const random = seededRandom(Number(seed));
@@ -81,31 +83,34 @@ while (cuts.length < Number(size)) {
   const verdict = result.status === "refused" ? { cause: result.cause, reached: 0 } : await judged(original, blocks);
   cuts.push({ isSingleEntry, ...verdict });
   const fault = "fault" in verdict ? `WRONG ${verdict.fault}` : undefined;
-  if (fault || result.status === "refused")
-    details(
-      `${result.status === "refused" ? `${result.cause}: ${result.reason}` : fault} <${original.jsonPath}> ${blocks.join(" ")}`,
-    );
+  const outcome =
+    result.status === "refused" ? `${result.cause}: ${result.reason}` : (fault ?? `entered ${verdict.reached} times`);
+  details(`${isSingleEntry ? "one entry" : "several entries"}, ${outcome} <${original.jsonPath}> ${blocks.join(" ")}`);
 }
 runner.close();
 
 async function judged({ playbook }: LoadedPlaybook, moved: string[]): Promise<{ fault?: string; reached: number }> {
   const known = await findingsIn(before, "Parent.json");
-  const fresh = (await findingsIn(after, "Parent.json", "Child.json")).find(
-    (finding) => !known.includes(finding) || !known.splice(known.indexOf(finding), 1),
+  // A finding about what a moved block read is now at the call, which reads that for it.
+  const inherited = known.flatMap((one) => moved.map((block) => one.replace(RegExp(` at ${block}$`), ` at ${CALL}`)));
+  const fresh = (await findingsIn(after, "Parent.json", "Child.json")).find((finding) =>
+    known.includes(finding)
+      ? !known.splice(known.indexOf(finding), 1)
+      : !(finding.endsWith(CALL) && inherited.includes(finding)),
   );
   if (fresh) return { fault: fresh, reached: 0 };
   const [old, now] = [
     await new Programs(contextAt(before)).at("Parent.py"),
     await new Programs(contextAt(after)).at("Parent.py"),
   ];
-  const own = seededRandom(cuts.length);
+  const graph = new Graph(playbook);
+  const cut = graph.blocks.filter((block) => moved.includes(functionName(block)));
+  const onTheWay = reachedFrom(cut, (block) => graph.predecessors(block)).map(functionName);
+  const run = (scenario: Scenario) => runner.run(old, scenario);
   let reached = 0;
-  for (let at = 0; at < SCENARIOS; at += 1) {
-    const scenario = randomScenario(playbook, own);
-    const [a, b] = await Promise.all([runner.run(old, scenario), runner.run(now, scenario)]);
-    if (a.status === "error") continue;
+  for await (const [scenario, a] of scenariosFor(playbook, { moved, onTheWay }, run, seededRandom(cuts.length))) {
     if (a.blocks.some((block) => moved.includes(block))) reached += 1;
-    const [was, is] = [outcomeOf(a), outcomeOf(b, /^playbook_child_1$/)];
+    const [was, is] = [outcomeOf(a), outcomeOf(await runner.run(now, scenario), RegExp(`^${CALL}$`))];
     const part = Object.keys(was).find((key) => !isDeepStrictEqual(was[key], is[key]));
     if (!part) continue;
     const [one = "", other = ""] = [was[part], is[part]].map((value) => JSON.stringify(value));

@@ -6,8 +6,46 @@ import type { Playbook } from "../src/playbook/schema.ts";
 import type { RunResult } from "../src/run/result.ts";
 import type { Answer, Scenario } from "../src/run/scenario.ts";
 
+const SCENARIOS = 30;
+/** So many scenarios should come to the cut, and so many more are tried to find them. */
+const ENTERING = 10;
+const SEARCHES = 200;
+
+/**
+ * Random scenarios with their runs. Few get past a row of conditions, so if too few came to the `moved` blocks, the one that ran
+ * most of those `onTheWay` to them is changed a little at a time, and the changes that come there are given too.
+ */
+export async function* scenariosFor(
+  playbook: Playbook,
+  { moved, onTheWay }: { moved: string[]; onTheWay: string[] },
+  run: (scenario: Scenario) => Promise<RunResult>,
+  random: () => number,
+): AsyncIterable<[Scenario, RunResult]> {
+  let best = { scenario: {} as Scenario, score: -1 };
+  for (let at = 0, entering = 0; at < SCENARIOS || (entering < ENTERING && at < SCENARIOS + SEARCHES); at += 1) {
+    const fresh = randomScenario(playbook, random);
+    const scenario = at < SCENARIOS ? fresh : (mixed(best.scenario, fresh, random) as Scenario);
+    const result = await run(scenario);
+    if (result.status === "error") continue;
+    const enters = result.blocks.some((block) => moved.includes(block));
+    const score = enters ? Infinity : onTheWay.filter((block) => result.blocks.includes(block)).length;
+    if (score >= best.score) best = { scenario, score };
+    if (enters) entering += 1;
+    if (enters || at < SCENARIOS) yield [scenario, result];
+  }
+}
+
+/** Mostly `kept`, with parts of `other`. A mock's answers go whole, since their fields must agree. */
+function mixed(kept: object, other: object, random: () => number): object {
+  const part = (key: string, own: object, value: object) =>
+    key === "mocks" || key === "inputs" ? mixed(own, value, random) : random() < 0.3 ? value : own;
+  return Object.fromEntries(
+    Object.entries(other).map(([key, value]) => [key, part(key, Object(kept)[key] ?? value, value)]),
+  );
+}
+
 /** It has up to three artifacts and rows, or none; values that repeat or are missing; failures, and prompts that time out. */
-export function randomScenario(playbook: Playbook, random: () => number): Scenario {
+function randomScenario(playbook: Playbook, random: () => number): Scenario {
   const pick = <Item>(items: Item[]) => items[Math.floor(random() * items.length)] as Item;
   const some = <Item>(make: () => Item) => Array.from({ length: pick([0, 1, 1, 2, 2, 3]) }, make);
   const blocks = Object.values(playbook.coa.data.nodes);
