@@ -26,7 +26,11 @@ export class Programs {
   private readonly byPath = new Map<string, Program | undefined>();
   private readonly shelves = new Map<string, Shelf>();
 
-  constructor(private readonly context: SourceContext & Partial<Concealer>) {
+  /** `instead` may give other contents to run for a pair, also where it is called. */
+  constructor(
+    private readonly context: SourceContext & Partial<Concealer>,
+    private readonly instead?: (pair: Pair) => Pair | undefined,
+  ) {
     this.project = new Project(context.workspace);
   }
 
@@ -60,7 +64,7 @@ export class Programs {
   private load(pair: Pair, settings: FolderSettings, own: Shelf): Program | undefined {
     const key = `${resolve(this.context.workspace.root, pathOf(pair))} ${pair.origin === "disk" ? "" : pair.stem}`;
     if (!this.byPath.has(key)) {
-      const code = codeOf(pair);
+      const code = codeOf(this.instead?.(pair) ?? pair);
       // A run can show a value apart from the name that marks it as a secret.
       this.context.conceal?.(code?.python);
       const callee: Program["callee"] = (kind, reference) => this.find(kind, reference, pair, settings, own);

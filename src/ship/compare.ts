@@ -10,7 +10,8 @@ import { problemOf } from "./problem.ts";
 import { type Comparison, lastSyncOf, type State, type Sync } from "./sync.ts";
 import { type Differing, whoChanged } from "./who-changed.ts";
 
-export async function compareAll(
+/** The files as they are. `compareAll` also allows for the blocks that a push fills. */
+export async function compareAsSaved(
   sync: Sync,
   repoPaths: string[],
   remotes: Map<string, Remote>,
@@ -19,7 +20,15 @@ export async function compareAll(
   const comparisons = await withProgress([...new Set(repoPaths)].sort(), context, (repoPath) =>
     compare(sync, repoPath, remotes.get(repoPath)),
   );
-  const differing = comparisons.filter((one): one is Differing => one.state === "differs" && !one.problem);
+  await findWhoChanged(
+    comparisons.filter((one): one is Differing => one.state === "differs" && !one.problem),
+    sync,
+    context,
+  );
+  return comparisons;
+}
+
+export async function findWhoChanged(differing: Differing[], sync: Sync, context: InstanceContext): Promise<void> {
   const history = await History.open(
     sync,
     differing.map(({ local }) => local),
@@ -30,7 +39,6 @@ export async function compareAll(
     const unknown = (error: unknown) => ({ cause: `its history could not be read: ${problemOf(error).message}` });
     Object.assign(comparison, await whoChanged(comparison, sync, history).catch(unknown));
   });
-  return comparisons;
 }
 
 async function compare(sync: Sync, repoPath: string, remote: Remote | undefined): Promise<Comparison> {

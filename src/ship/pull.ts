@@ -13,7 +13,7 @@ import { diskFile } from "../sources/disk.ts";
 import { FUNCTIONS_FOLDER, repoPathOf } from "../sources/instance.ts";
 import { isIgnored } from "../sources/pair.ts";
 import { fingerprintOf, type InstanceCopy } from "../sources/playbook-or-function.ts";
-import { compareAll } from "./compare.ts";
+import { compareAll } from "./compare-filled.ts";
 import { idsUsedBy, mapped, toSource, withIds } from "./mapping.ts";
 import { problemOf } from "./problem.ts";
 import { mergeAdvice, stateText } from "./state-text.ts";
@@ -70,16 +70,17 @@ function pullOne(
   { names, force }: PullOptions,
   { workspace }: InstanceContext,
 ): SyncEntry {
-  const { state, problem, local } = comparison;
+  const { state, problem, local, filled } = comparison;
   if (problem && !(force && comparison.onInstance)) return errorEntry(comparison, problem);
   // Only what the instance lists is pulled.
   const onInstance = comparison.onInstance as InstanceCopy;
-  if (state === "same") {
+  if (state === "same" && !filled) {
     recordAgreement(sync, comparison);
     return syncEntry(comparison, "unchanged");
   }
   const isRestored = state === "deleted" && names.length > 0;
-  const isWanted = state === "behind" || state === "remote-only" || isRestored;
+  // What is the same here only once it is filled takes the filled blocks.
+  const isWanted = state === "same" || state === "behind" || state === "remote-only" || isRestored;
   if (!isWanted && !force) {
     if (state === "ahead" || state === "deleted")
       return syncEntry(comparison, "kept", { message: stateText(comparison) });

@@ -4,7 +4,6 @@ import { posix } from "node:path";
 import { calleesFirst } from "../analysis/calls.ts";
 import { diffVersions } from "../diff/diff.ts";
 import { reportedChanges } from "../diff/text.ts";
-import type { Instance } from "../lint/live/instance.ts";
 import type { Finding } from "../lint/rule.ts";
 import { incompleteBlock } from "../lint/rules/incomplete-block.ts";
 import { ExitCode, InputError } from "../platform/errors.ts";
@@ -14,11 +13,10 @@ import { toInstance } from "../refactor/instance-names.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
 import { type Remote, repoPathOf } from "../sources/instance.ts";
-import { fingerprintOf, type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
-import { compareAll, differingSides } from "./compare.ts";
-import { mapped, withIds } from "./mapping.ts";
+import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
+import { compareAsSaved, differingSides } from "./compare.ts";
+import { allowForFills } from "./compare-filled.ts";
 import { checkBeforePush, instanceAfter } from "./push-check.ts";
-import { type Filled, filledFrom } from "./push-fill.ts";
 import { mergeAdvice, stateText } from "./state-text.ts";
 import {
   type Comparison,
@@ -52,7 +50,7 @@ export async function planPush(
     throw new InputError("No playbook found. Name a playbook's .json, or a folder that holds some.");
   const remotes = await remotesOf(sync);
   if (copy.isOnDisk) addMissingCallees(sync, remotes, context);
-  const comparisons = await compareAll(sync, [...copy.locals.keys()], remotes, context);
+  const comparisons = await compareAsSaved(sync, [...copy.locals.keys()], remotes, context);
   const differing = comparisons.filter(({ state, problem }) => state !== "same" && !problem);
   const instance = await instanceAfter(
     differing.flatMap(({ local }) => local ?? []),
@@ -60,7 +58,7 @@ export async function planPush(
     live,
     context.remark,
   );
-  const fills = instance && (await fillAll(differing, instance, sync, remotes, context));
+  if (instance) await allowForFills(differing, instance, sync, context);
   concealSecretsIn(differingSides(comparisons), await context.outside());
   const namesakes = new Map(
     [...remotes.keys()]
@@ -83,7 +81,7 @@ export async function planPush(
   });
 
   for (const step of steps) {
-    const filled = step.entry.exitCode ? undefined : fills?.get(step.comparison);
+    const filled = step.entry.exitCode ? undefined : step.comparison.filled;
     if (!filled) continue;
     step.filled = filled.item;
     step.entry.filled = filled.blocks;
@@ -102,39 +100,6 @@ export async function planPush(
   return calleesFirst(steps, ({ comparison }) =>
     calleesOf(comparison.local, sync).flatMap((repoPath) => byRepoPath.get(repoPath) ?? []),
   );
-}
-
-/** Makes each comparison that of the playbook as it will be sent, with its blocks filled. */
-async function fillAll(
-  differing: Comparison[],
-  instance: Instance,
-  sync: Sync,
-  remotes: Map<string, Remote>,
-  context: InstanceContext,
-): Promise<Map<Comparison, Filled>> {
-  // The instance may hold a version from git's history that an earlier push filled.
-  const unclear = differing.filter(
-    ({ state, local }) => (state === "differs" || state === "diverged") && local?.kind === "playbook",
-  );
-  const withFills = { ...sync, filled: (item: PlaybookOrFunction) => filledFrom(instance, item)?.item };
-  for (const again of await compareAll(
-    withFills,
-    unclear.map(({ repoPath }) => repoPath),
-    remotes,
-    context,
-  ))
-    Object.assign(unclear.find(({ repoPath }) => repoPath === again.repoPath) ?? {}, again);
-
-  const fills = new Map<Comparison, Filled>();
-  for (const comparison of differing) {
-    const { local, onInstance } = comparison;
-    const filled = local && filledFrom(instance, local);
-    if (!filled) continue;
-    fills.set(comparison, filled);
-    comparison.outgoing = withIds(mapped(filled.item, instance.rename), sync.ids);
-    if (onInstance && fingerprintOf(onInstance) === fingerprintOf(comparison.outgoing)) comparison.state = "same";
-  }
-  return fills;
 }
 
 function faultAmong(findings: Finding[]): string | undefined {

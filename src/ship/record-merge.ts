@@ -5,7 +5,7 @@ import type { InstanceContext } from "../sources/context.ts";
 import { folderAbove } from "../sources/disk.ts";
 import { loadOnePlaybook } from "../sources/load.ts";
 import { fingerprintOf, withBothHalves } from "../sources/playbook-or-function.ts";
-import { compareAll } from "./compare.ts";
+import { compareAll } from "./compare-filled.ts";
 import { openSync, recordAgreement, remotesOf } from "./sync.ts";
 import { SYNC_FILE } from "./sync-record.ts";
 import { chosenPaths } from "./working-copy.ts";

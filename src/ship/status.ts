@@ -3,7 +3,8 @@ import { reportedChanges } from "../diff/text.ts";
 import { ExitCode } from "../platform/errors.ts";
 import { concealSecretsIn } from "../sources/conceal.ts";
 import type { InstanceContext } from "../sources/context.ts";
-import { compareAll, differingSides } from "./compare.ts";
+import { differingSides } from "./compare.ts";
+import { compareAll } from "./compare-filled.ts";
 import { stateText } from "./state-text.ts";
 import { errorEntry, remotesOf, type Sync, syncEntry } from "./sync.ts";
 
@@ -17,9 +18,9 @@ export async function status(
   const comparisons = await compareAll(sync, repoPaths, remotes, context);
   if (diff) concealSecretsIn(differingSides(comparisons), await context.outside());
   return comparisons.map((comparison) => {
-    const { state, onInstance, outgoing, problem } = comparison;
+    const { state, onInstance, outgoing, filled, problem } = comparison;
     if (problem) return errorEntry(comparison, problem);
-    if (state === "same") return syncEntry(comparison, state);
+    if (state === "same") return syncEntry(comparison, state, { filled: filled?.blocks });
     return syncEntry(comparison, state, {
       message: stateText(comparison),
       changes: diff ? reportedChanges(diffVersions(onInstance, outgoing).changes) : undefined,

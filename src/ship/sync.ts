@@ -12,6 +12,7 @@ import type { TestResult } from "../testing/run-suites.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
 import { mappingFor } from "./mapping.ts";
 import type { SyncProblem } from "./problem.ts";
+import type { Filled } from "./push-fill.ts";
 import { type Held, type Synced, SyncRecord } from "./sync-record.ts";
 import type { WorkingCopy } from "./working-copy.ts";
 
@@ -49,6 +50,8 @@ export interface Comparison {
   local?: PlaybookOrFunction;
   /** The local item as the instance must have it. */
   outgoing?: PlaybookOrFunction;
+  /** The local item with its blocks filled, if any need that. `outgoing` is then made from it. */
+  filled?: Filled;
   onInstance?: InstanceCopy;
   /** A side cannot be read or mapped, so `state` says nothing. */
   problem?: SyncProblem;

@@ -9,7 +9,7 @@ import type { Scenario } from "../run/scenario.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { pairOnDisk } from "../sources/disk.ts";
 import { loadPair } from "../sources/load.ts";
-import { isHalf } from "../sources/pair.ts";
+import { isHalf, type Pair } from "../sources/pair.ts";
 import { type CoverageReport, CoverageTally, percentOf } from "./coverage.ts";
 import { runTest, type TestOptions, type Verdict } from "./run-test.ts";
 import type { Suite } from "./select.ts";
@@ -47,6 +47,8 @@ export interface SuiteOptions extends TestOptions {
   minCoverage?: number;
   /** Is shown each run, which is otherwise let go. */
   onRun?(run: TestRun): void;
+  /** Other contents to run for a pair. */
+  instead?(pair: Pair): Pair | undefined;
 }
 
 export interface TestRun {
@@ -67,8 +69,8 @@ export async function runSuites(
   context: SourceContext,
   options: SuiteOptions = {},
 ): Promise<{ playbooks: SuiteResult[]; lcov: string }> {
-  const programs = new Programs(context);
-  const { onRun, ...testOptions } = options;
+  const { onRun, instead, ...testOptions } = options;
+  const programs = new Programs(context, instead);
   const total = suites.reduce((sum, { tests }) => sum + tests.length, 0);
   const inHand: Promise<unknown>[] = [];
   const results: Promise<{ result: SuiteResult; lcov?: string }>[] = [];

@@ -165,6 +165,48 @@ test("a pipeline that commits no filled block can go on pushing", async () => {
   expect(statuses).toEqual(["pushed", "pushed", "unchanged"]);
 });
 
+test("status knows a version that a pipeline filled, and who changed it since; pull takes the filled blocks", async () => {
+  const { scratch, run, json } = await sandboxWithDefault();
+  const write = (url: string) => run([...building("P", { ...BLOCK_URL, parameters: { url } }), "--force"], OFFLINE);
+  const entry = async (...args: string[]) => (await json(args)).result.playbooks[0];
+  await write("one");
+  scratch.commit();
+  await run(["push", "HEAD:P.json", "--yes"]);
+  expect(await entry("status", "P.json")).toMatchObject({ status: "same", filled: ["a"] });
+  await write("two");
+  expect((await entry("status", "P.json")).status).toBe("ahead");
+  scratch.commit();
+  await run(["push", "HEAD:P.json", "--yes"]);
+  scratch.git("checkout", "HEAD~");
+  expect((await entry("status", "P.json")).status).toBe("behind");
+  scratch.git("checkout", "-");
+  expect((await entry("pull", "P")).status).toBe("written");
+  expect(dataIn(scratch, "P")).toMatchObject({ connectorId: PROXY, parameters: { url: "two", days: 30 } });
+});
+
+test("push tests the playbook that it sends, with its blocks filled", async () => {
+  const { scratch, run, json, writes } = await sandboxWithDefault();
+  await run(building("P", BLOCK_URL), OFFLINE);
+  // Only the filled block leaves out a row with no link.
+  const expecting = (what: object) =>
+    scratch.write(
+      "P.test.yaml",
+      JSON.stringify({
+        playbook: "P.json",
+        tests: [{ name: "no link", given: { artifacts: [{ cef: {} }] }, expect: what }],
+      }),
+    );
+  expecting({ actions: [{ action: "block url" }] });
+  expect((await run(["test"])).code).toBe(0);
+  const { code, result } = await json(["push", "P.json", "--yes"]);
+  expect([code, result.playbooks[0].message, writes()]).toEqual([1, expect.stringContaining("blocks filled"), []]);
+  expecting({ actions: [] });
+  scratch.commit();
+  expect((await json(["push", "HEAD:P.json", "--yes"])).result.playbooks).toMatchObject([
+    { status: "pushed", tests: [{ status: "pass" }] },
+  ]);
+});
+
 test("push checks a classic playbook", async () => {
   const { scratch, json, writes } = await startSandbox({ scratch: new Scratch("classic") });
   const file = readdirSync(scratch.root).find((name) => name.endsWith(".py"));

@@ -41,7 +41,7 @@ export default defineOperation({
     const changed = steps.filter(({ item }) => item);
     if (input.test && changed.length > 0) {
       const { testBeforePush } = await import("../../ship/push-test.ts");
-      await testBeforePush(changed, sync.copy, mayRunCode(context.gate.permissions, context.gate.caller), context);
+      await testBeforePush(steps, sync.copy, mayRunCode(context.gate.permissions, context.gate.caller), context);
     }
     const isBlocked = steps.some(({ entry }) => entry.exitCode);
     if (input.dry_run || isBlocked || changed.length === 0) return { sync, steps, isBlocked, dryRun: true };
