@@ -116,13 +116,15 @@ async function runAfterFixes(pairs: Pair[], runAll: Required<CheckOptions>["runA
   return { fix, byPair: await runAll(pairs) };
 }
 
-/** A sound custom function is not listed, unless it was named. */
+/** A custom function with nothing to tell of is not listed, unless it was named. */
 function withFunctionsCounted(entries: Entry<CheckResult>[], pairs: Pair[]): CheckBatch {
   const functions = entries.flatMap((entry) => ("kind" in entry && entry.kind === "function" ? entry : []));
   if (functions.length === 0) return { playbooks: entries };
   const named = new Set(pairs.flatMap(({ named, path }) => (named ? path : [])));
   const unlisted = new Set<unknown>(
-    functions.filter(({ findings, path }) => findings.length === 0 && !named.has(path)),
+    functions.filter(
+      ({ findings, known, fixed, path }) => findings.length === 0 && !known && !fixed && !named.has(path),
+    ),
   );
   return { playbooks: entries.filter((entry) => !unlisted.has(entry)), functions: functions.length };
 }

@@ -244,6 +244,13 @@ test("a baseline hides today's findings wherever they move, and no new one", () 
   expect(found(scratch)).toEqual(["B error unknown-block"]);
 });
 
+test("the summary counts what the baseline hides in a custom function", () => {
+  const scratch = new Scratch("playbooks");
+  scratch.replace("custom_functions/defang_url.py", /$/, "\n    return undefined_name\n");
+  scratch.run(["check", "custom_functions", "--update-baseline"]);
+  expect(scratch.run(["check", "custom_functions"]).stdout).toMatch(/1 custom function: 1 pass \(\d in the baseline\)/);
+});
+
 test("--since checks what changed and what calls it", () => {
   const scratch = holding({ Parent: calling("Child"), Child: playbook([lookup()]), Old: broken() });
   scratch.commit();
