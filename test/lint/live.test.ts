@@ -158,3 +158,20 @@ test("a child that is on the instance is not missing", () => {
     ).map(({ rule }) => rule);
   expect([rulesWith(["local/Notify"]), rulesWith([]).sort()]).toEqual([[], ["missing-callee", "not-installed"]]);
 });
+
+test("a classic playbook's assets and actions are checked where its Python writes them out", () => {
+  const calls = [
+    'phantom.act("lookup ip", assets=["Intel"])',
+    'phantom.act(action="lookup ip", parameters=[], assets=["intel", "intell"])',
+    'phantom.act("block ip", assets=["intel"])',
+    'phantom.act(container["name"], assets=["intel", container["label"]])',
+    '# phantom.act("block ip", assets=["gone"])',
+    'assets = ["laptop-7"]',
+  ];
+  const python = `import phantom.rules as phantom\ndef on_start(container):\n    ${calls.join("\n    ")}\n`;
+  const files = { name: "p", jsonPath: "p.json", pythonPath: "p.py", json: "{}", python };
+  expect(lint(files, rulesFor(new Instance(CATALOGUE as any, toInstance({}))))).toMatchObject([
+    { rule: "unknown-asset", severity: "warning", line: 4, message: expect.stringContaining('Did you mean "intel"?') },
+    { rule: "unknown-action", severity: "warning", line: 5 },
+  ]);
+});

@@ -6,9 +6,12 @@ import type { ActionBlock, Block } from "../../playbook/schema.ts";
 import type { NameKind, Rename } from "../../refactor/instance-names.ts";
 import type { CallSite, Report, Rule, Subject } from "../rule.ts";
 import { type Callable, type Catalogue, requiredOf } from "./catalogue.ts";
+import type { WrittenAction } from "./written-actions.ts";
 
 export type LiveRule = Omit<Rule, "check" | "checkFiles"> & {
   check(subject: Subject, instance: Instance): Iterable<Report>;
+  /** Runs on each action of a classic playbook. */
+  checkClassic?(action: WrittenAction, instance: Instance): Iterable<Report>;
 };
 
 export class Instance {
@@ -33,7 +36,11 @@ export class Instance {
 
   /** The apps behind a block's assets, as far as they are known. */
   appsOf(block: ActionBlock) {
-    const ids = (block.data.connectorConfigs ?? []).map((name) => this.asset(name ?? "")?.app);
+    return this.appsBehind(block.data.connectorConfigs ?? []);
+  }
+
+  appsBehind(assets: (string | null | undefined)[]) {
+    const ids = assets.map((name) => this.asset(name ?? "")?.app);
     return (this.catalogue.apps ?? []).filter(({ id }) => ids.includes(id));
   }
 

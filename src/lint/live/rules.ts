@@ -19,6 +19,7 @@ import { unknownUser } from "./unknown-user.ts";
 import { unknownWorkbook } from "./unknown-workbook.ts";
 import { unlistedOutput } from "./unlisted-output.ts";
 import { unsetParameter } from "./unset-parameter.ts";
+import { actionsWrittenIn } from "./written-actions.ts";
 
 export const LIVE_RULES: readonly (readonly [LiveRule, Severity])[] = [
   [unknownAsset, "error"],
@@ -41,7 +42,14 @@ export const LIVE_RULES: readonly (readonly [LiveRule, Severity])[] = [
 
 export function rulesFor(instance: Instance): RuleSet {
   const live = LIVE_RULES.map(([rule, severity]): RuleSet[number] => [
-    { ...rule, check: (subject) => rule.check(subject, instance) },
+    {
+      ...rule,
+      check: (subject) => rule.check(subject, instance),
+      *checkFiles({ playbook }, code) {
+        if (playbook || !rule.checkClassic) return;
+        for (const action of actionsWrittenIn(code)) yield* rule.checkClassic(action, instance);
+      },
+    },
     severity,
   ]);
   return [...live, ...fillingRules(instance), calleesMissingFrom(instance)];

@@ -1,5 +1,5 @@
 import { blockPath } from "../../playbook/references.ts";
-import { choices, type LiveRule } from "./instance.ts";
+import { choices, type Instance, type LiveRule } from "./instance.ts";
 
 export const unknownAction: LiveRule = {
   name: "unknown-action",
@@ -8,16 +8,20 @@ export const unknownAction: LiveRule = {
   *check({ graph }, instance) {
     for (const block of graph.blocks) {
       if (block.type !== "action" || !block.data.action) continue;
-      const { action } = block.data;
-      for (const app of instance.appsOf(block)) {
-        const known = app.actions.map(({ name }) => name);
-        if (known.includes(action)) continue;
-        yield {
-          message: `the app ${app.name} has no action "${action}"${choices(action, known, "upgrade the app, or choose another action")}`,
-          block,
-          at: { jsonPath: blockPath(block, "data", "action") },
-        };
-      }
+      for (const message of faultsOf(block.data.action, instance.appsOf(block)))
+        yield { message, block, at: { jsonPath: blockPath(block, "data", "action") } };
     }
   },
+  checkClassic: ({ action, assets, report }, instance) =>
+    action ? faultsOf(action, instance.appsBehind(assets)).map(report) : [],
 };
+
+function faultsOf(action: string, apps: ReturnType<Instance["appsOf"]>): string[] {
+  return apps.flatMap((app) => {
+    const known = app.actions.map(({ name }) => name);
+    const remedy = "upgrade the app, or choose another action";
+    return known.includes(action)
+      ? []
+      : `the app ${app.name} has no action "${action}"${choices(action, known, remedy)}`;
+  });
+}
