@@ -5,10 +5,9 @@ import { functionDrift } from "../../src/author/functions/drift.ts";
 import { buildFunction, describeFunction } from "../../src/author/functions/spec.ts";
 import { functionJsonSchema } from "../../src/author/spec/json-schema.ts";
 import { readTyped, writeYaml } from "../../src/author/yaml.ts";
-import { eachOf } from "../../src/diff/merge/conflict.ts";
 import { pythonFaults } from "../../src/languages/python/ruff.ts";
 import { soarJson } from "../../src/playbook/json.ts";
-import { mergeFunctionHalf } from "../../src/project/functions/merge-half.ts";
+import { Repo } from "../review/repository.ts";
 import { Scratch } from "../support/cli.ts";
 import { connect } from "../support/mcp.ts";
 import { formatted } from "./samples.ts";
@@ -112,30 +111,48 @@ test("a folder of playbooks still gives only its playbooks", () => {
   ]);
 });
 
+const change = (input: string, from: string, to: string) => ({
+  inputs: { ...SPEC.inputs, [input]: "" },
+  code: SPEC.code.replace(from, to),
+});
+const both = pairOf({
+  inputs: { ...SPEC.inputs, a: "", b: "" },
+  code: SPEC.code.replace("= 1", "= 10").replace("= 2", "= 20"),
+});
+
 test("two sides that each add an input and change a line merge; the same line is a conflict", () => {
-  const change = (input: string, from: string, to: string) => ({
-    inputs: { ...SPEC.inputs, [input]: "" },
-    code: SPEC.code.replace(from, to),
-  });
   const sides = { base: {}, ours: change("a", "= 1", "= 10"), theirs: change("b", "= 2", "= 20") };
-  const both = pairOf({
-    inputs: { ...SPEC.inputs, a: "", b: "" },
-    code: SPEC.code.replace("= 1", "= 10").replace("= 2", "= 20"),
-  });
   const scratch = holding({ ...sides, rival: change("b", "= 1", "= 11") });
   const merging = (theirs: string) => ["merge", "base/tidy.json", "ours/tidy.json", `${theirs}/tidy.json`];
   expect(scratch.json([...merging("theirs"), "--out", "tidy.json"]).first.status).toBe("merged");
   expect({ json: scratch.read("tidy.json"), python: scratch.read("tidy.py") }).toEqual(both);
   expect(scratch.json(merging("rival"))).toMatchObject({ code: 1, first: { conflicts: [{ id: "python" }] } });
+});
 
-  const pairs = eachOf(sides, (more) => pairOf(more));
-  expect(
-    mergeFunctionHalf(
-      "tidy.py",
-      eachOf(pairs, ({ python }) => python),
-      (version) => pairs[version].json,
-    ),
-  ).toBe(both.python);
+test("git merges both halves of a function that each side changed, and stops where they changed one line", () => {
+  const repo = new Repo();
+  const save = (more: object) => {
+    repo.write("custom_functions/tidy.json", pairOf(more).json);
+    repo.write("custom_functions/tidy.py", pairOf(more).python);
+  };
+  save({});
+  repo.commit();
+  repo.run(["git-setup"]);
+  repo.diverge(
+    () => save(change("a", "= 1", "= 10")),
+    () => save(change("b", "= 2", "= 20")),
+  );
+  expect(repo.attempt("merge", "other")).toMatchObject({ code: 0 });
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect({ json: repo.read("custom_functions/tidy.json"), python: repo.read("custom_functions/tidy.py") }).toEqual(
+    both,
+  );
+
+  repo.git("checkout", "--quiet", "-b", "rival", "other~");
+  save(change("c", "= 1", "= 11"));
+  repo.commitUnchecked("rival");
+  expect(repo.attempt("merge", "main").code).toBe(1);
+  expect(repo.read("custom_functions/tidy.py")).toMatch(/<{7}.*first = 11\n.*first = 10\n.*>{7}/s);
 });
 
 test("the schema for editors is current", async () => {
