@@ -10,7 +10,6 @@ interface Outcome {
   path: string;
   status: "written" | "planned" | "kept";
   what: string;
-  next?: string;
 }
 
 export default defineOperation({
@@ -29,30 +28,28 @@ export default defineOperation({
   }),
   command: { words: "init", examples: ["", "--dry-run", "--ci gitlab"] },
 
-  async run({ ci, dry_run }, context): Promise<{ steps: Outcome[] }> {
+  async run({ ci, dry_run }, context): Promise<{ steps: Outcome[]; next: string[] }> {
     const root = askGit(context.workspace.root, ["rev-parse", "--show-toplevel"]);
     if (!root) throw new InputError("This folder is not in a git repository. Run `git init` first.");
     const steps = await planInit(ci, { ...context, workspace: Workspace.unconfined(root) });
     const outcomes = (status: Outcome["status"]) =>
       steps.map(({ apply, ...step }): Outcome => ({ ...step, status: apply ? status : "kept" }));
-    if (dry_run || !steps.some(({ apply }) => apply)) return { steps: outcomes("planned") };
+    if (dry_run || !steps.some(({ apply }) => apply)) return { steps: outcomes("planned"), next: [] };
     if ((await context.askInPerson(outcomes("planned").map(line))) === false)
       throw new RefusedError("Nothing was changed.");
-    for (const { apply } of steps) await apply?.();
-    return { steps: outcomes("written") };
+    const next: string[] = [];
+    for (const { apply } of steps) next.push(...((await apply?.()) ?? []));
+    if (steps.some(({ path, apply }) => apply && path !== ".git"))
+      next.push(
+        "Commit the new files, and run `soarctl init` in every other clone.",
+        "Let `soarctl test --generate` write tests.",
+      );
+    return { steps: outcomes("written"), next };
   },
-  text({ steps }) {
-    const written = steps.filter(({ status }) => status === "written");
+  text({ steps, next }) {
+    const written = steps.flatMap(({ path, status }) => (status === "written" ? path : []));
     if (written.length === 0) return steps.map(line).join("\n");
-    const isCommitted = written.some(({ path }) => path !== ".git");
-    const next = [
-      ...written.flatMap(({ next }) => next ?? []),
-      ...(isCommitted ? ["Commit the new files, and run `soarctl init` in every other clone."] : []),
-      "Let `soarctl test --generate` write tests.",
-    ];
-    return [`Set up ${written.map(({ path }) => path).join(", ")}. Next:`, ...next.map((text) => `  ${text}`)].join(
-      "\n",
-    );
+    return [`Set up ${written.join(", ")}.`, ...next.map((text) => `  ${text}`)].join("\n");
   },
 });
 

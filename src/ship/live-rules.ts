@@ -1,5 +1,5 @@
 import { Instance } from "../lint/live/instance.ts";
-import { fillingRules, rulesFor } from "../lint/live/rules.ts";
+import { fillingRules } from "../lint/live/rules.ts";
 import type { RuleSet } from "../lint/rule.ts";
 import { toInstance } from "../refactor/instance-names.ts";
 import { connectSoar } from "../soar/client.ts";
@@ -10,12 +10,7 @@ import { savedAround } from "./instance-forms.ts";
 import { mappingFor } from "./mapping.ts";
 import { folderOf } from "./working-copy.ts";
 
-/** The rules of `check --live` and `check --catalogue`. */
-export async function liveRules(...given: Parameters<typeof liveInstance>): Promise<RuleSet> {
-  return rulesFor(await liveInstance(...given));
-}
-
-/** It sees the playbooks as a push would map them. */
+/** The instance of `check --live` and `check --catalogue`. It sees the playbooks as a push would map them. */
 export async function liveInstance(
   context: InstanceContext,
   { paths = [], catalogue: file }: { paths?: string[]; catalogue?: string },

@@ -32,6 +32,7 @@ test("after init an old repository commits and passes, and only new faults count
     for (const half of [".json", ".py"]) repo.write(stem + half, fixture(`faulty/dangling-edge${half}`));
   };
   addFault("Old");
+  build(repo, "Leaky", { type: "code", code: 'password = "Xq7vLp29sKd4"\n' });
   repo.write("Cut [short].json", fixture("faulty/dangling-edge.json").slice(0, 900));
   repo.write("Cut [short].py", fixture("faulty/dangling-edge.py"));
   repo.commit();
@@ -39,7 +40,11 @@ test("after init an old repository commits and passes, and only new faults count
 
   expect(repo.run(["init", "--dry-run"]).stdout).toContain("will write .soarctl-check.yaml");
   expect(repo.git("status", "--porcelain")).toBe("");
-  expect(repo.run(["init"])).toMatchObject({ code: 0, stderr: expect.stringContaining("1 unreadable file") });
+  expect(repo.run(["init"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("1 unreadable file"),
+    stdout: expect.stringMatching(/Revoke.*Leaky.json/),
+  });
   expect(parse(repo.read(".soarctl-check.yaml")).repositories).toEqual({ soc: "." });
   repo.git("add", "--all");
   expect(repo.attempt("commit", "-m", "Set soarctl up").code).toBe(0);

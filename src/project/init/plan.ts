@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { stringify } from "yaml";
-import { baselineText } from "../../lint/baseline.ts";
+import { type Baseline, baselineText, parseBaseline } from "../../lint/baseline.ts";
 import { ExitCode, exitCodeOf } from "../../platform/errors.ts";
 import { askGit } from "../../platform/git.ts";
 import { count } from "../../platform/text.ts";
@@ -24,10 +24,8 @@ export interface Step {
   /** From the repository's root. */
   path: string;
   what: string;
-  /** What is left for a person to do. */
-  next?: string;
-  /** Missing where the thing is there already. */
-  apply?(): unknown;
+  /** Missing where the thing is there already. It gives what is left for a person to do. */
+  apply?(): string[] | Promise<string[]>;
 }
 
 type Host = (typeof HOSTS)[number];
@@ -48,8 +46,15 @@ export async function planInit(ci: Host | "none" | undefined, context: SourceCon
 
 const has = (path: string, { root }: Workspace) => existsSync(join(root, path));
 
-function fileStep(path: string, content: string, what: string, workspace: Workspace): Step {
-  return { path, what, apply: () => saveFiles([{ path, content }], workspace) };
+function fileStep(path: string, content: string, what: string, workspace: Workspace, next: string[] = []): Step {
+  return {
+    path,
+    what,
+    apply() {
+      saveFiles([{ path, content }], workspace);
+      return next;
+    },
+  };
 }
 
 function configStep({ calls, present, unreadable }: ReturnType<typeof survey>, workspace: Workspace): Step {
@@ -105,13 +110,24 @@ async function baselineStep(pairs: Pair[], hasPlaybooks: boolean, context: Sourc
   }
   return {
     ...step,
-    next: `Read ${BASELINE_FILE}: it lists the faults that \`check\` will pass over.`,
     async apply() {
       // Empty at first, so that a repository with no playbook yet gets one too.
       saveFiles([{ path: BASELINE_FILE, content: baselineText({}) }], workspace);
       if (hasPlaybooks) await checkPlaybooks({ paths: ["."], update_baseline: true }, { ...context, shell: true });
+      return adviceOn(parseBaseline(workspace.read(BASELINE_FILE).toString(), BASELINE_FILE));
     },
   };
+}
+
+/** A secret in git has leaked already, so it must not slip out of sight with the other findings. */
+function adviceOn({ playbooks }: Baseline): string[] {
+  const withSecrets = Object.keys(playbooks).filter((path) => playbooks[path]?.some(({ rule }) => rule === "secret"));
+  return [
+    ...(withSecrets.length > 0 ? [`Revoke the passwords or keys that are written in ${withSecrets.join(", ")}.`] : []),
+    ...(Object.keys(playbooks).length > 0
+      ? [`Read ${BASELINE_FILE}: it lists the faults that \`check\` will pass over.`]
+      : []),
+  ];
 }
 
 function gitStep(context: SourceContext): Step {
@@ -120,7 +136,11 @@ function gitStep(context: SourceContext): Step {
     what: "the drivers that diff and merge playbooks, and hooks that check and test each commit",
   };
   const isSetUp = askGit(context.workspace.root, ["config", "--local", "merge.soarctl.driver"]) !== undefined;
-  return isSetUp ? step : { ...step, apply: () => setUpGit({ test: true }, context) };
+  const apply = () => {
+    setUpGit({ test: true }, context);
+    return [];
+  };
+  return isSetUp ? step : { ...step, apply };
 }
 
 const remoteOf = ({ root }: Workspace) => askGit(root, ["remote", "get-url", "origin"]) ?? "";
@@ -152,7 +172,7 @@ function pipelineStep(host: Host, workspace: Workspace): Step {
   const content = host === "github" ? githubWorkflow(mainBranch(workspace)) : GITLAB_PIPELINE;
   const include = host === "gitlab" && path === beside ? `Add \`include: ${path}\` to ${usual}. ` : "";
   const next = `${include}Set the variable SOARCTL_GIT_URL on ${host === "github" ? "GitHub" : "GitLab"} to where your copy of soarctl lives.`;
-  return { ...fileStep(path, content, what, workspace), next };
+  return fileStep(path, content, what, workspace, [next]);
 }
 
 function mainBranch({ root }: Workspace): string {
