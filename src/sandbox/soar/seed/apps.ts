@@ -67,6 +67,12 @@ const APPS: App[] = [
       ["set summary fields", "generic", { "incident_id*": "", pairs: "" }],
     ],
   },
+  {
+    name: "Reputation Service",
+    product: "Threat Intelligence",
+    assets: ["reputation"],
+    actions: [["url reputation", "investigate", { "url*": "url" }]],
+  },
 ];
 
 /** Parameters that only their type marks as secret. */
