@@ -1,8 +1,10 @@
 // What the commands are timed on: real saves, and a large graph dense with joins.
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { ladder } from "../../test/support/graphs.ts";
-import { corpusFolder, stemsIn } from "../corpus-files.ts";
+import { corpusFolder, pairsIn, stemsIn } from "../corpus-files.ts";
+import { PYTHON_EDITS } from "../planted-edits.ts";
+import { RESTYLES, resealed, restyled } from "../restyles.ts";
 import { sampleFolder, savedGraph } from "../timing.ts";
 
 export interface Input {
@@ -15,6 +17,32 @@ export interface Input {
 
 export function sample(set: string, size: number): string {
   return sampleFolder(stemsIn(join(corpusFolder(), set)), size, `${set.replaceAll("/", "-")}-${size}`);
+}
+
+/** The last sealed save of each playbook. A corpus names its versions `NAME NUMBER`, oldest first. */
+function newestStems(): string[] {
+  const numberOf = (stem: string) => Number(/\d+$/.exec(stem)?.[0]);
+  const stems = stemsIn(join(corpusFolder(), "sealed")).sort((a, b) => numberOf(a) - numberOf(b));
+  return [...new Map(stems.map((stem) => [basename(stem).replace(/ \d+$/, ""), stem])).values()];
+}
+
+export const newest = (name = "newest") => sampleFolder(newestStems(), 1000, name);
+
+/** `newest` as a repository of another editor might be: one playbook in twenty is restyled, and one is edited by hand. */
+export function tenthUnlike(): string {
+  const folder = newest("tenth-unlike");
+  const [styles, edits] = [Object.values(RESTYLES), Object.values(PYTHON_EDITS)];
+  for (const [at, { stem, playbook, python }] of [...pairsIn(folder)].entries()) {
+    if (at % 20 === 0) {
+      const text = restyled(playbook, python, ...styles);
+      writeFileSync(`${stem}.py`, text);
+      writeFileSync(`${stem}.json`, JSON.stringify(resealed(playbook, text), null, 4));
+    } else if (at % 20 === 10) {
+      const edited = edits.flatMap((edit) => edit(python) ?? []);
+      writeFileSync(`${stem}.py`, edited[Math.floor(at / 20) % edited.length] ?? python);
+    }
+  }
+  return folder;
 }
 
 function saves(size: number): Input {
