@@ -15,7 +15,7 @@ const { metafile, outputFiles } = await build({
   ...shared,
   entryPoints: {
     main: "src/cli/main.ts",
-    "check-thread": "src/project/check-thread.ts",
+    "second-call": "src/cli/second-call.ts",
     "ruff-process": "src/cli/ruff-process.ts",
   },
   outdir,

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type * as z from "zod";
 import { changesOutside, isLocal, type Operation, summaryOf } from "../gate/operation.ts";
+import { onlyReads } from "../gate/operation-info.ts";
 import { printable } from "../platform/terminal.ts";
 import { IS_WINDOWS } from "../platform/windows.ts";
 import { argumentFor, flagOf, optionFor } from "./fields.ts";
@@ -42,8 +43,14 @@ export function addOperation(program: Command, operation: Operation): void {
       input.paths = input.paths.flatMap((await import("./wildcards.ts")).expandWildcards);
     const nameField = (field: string) => (positionals.includes(field) ? flagOf(field) : `--${flagOf(field)}`);
     const call = async () => {
-      const { gate, frontend } = shellOf({ showSecrets: staysOnScreen(input), ...command.opts() });
-      const outcome = await gate.call(operation, input, { ...frontend, nameField });
+      const options = { showSecrets: staysOnScreen(input), ...command.opts() };
+      const { gate, frontend, isRepeatable } = shellOf(options);
+      const share = async <Result>(names: string[]) => {
+        if (!onlyReads(operation, input) || !isRepeatable()) return undefined;
+        const again = { word: words.split(" ")[0] as string, name: operation.name, input, options };
+        return (await import("./second-thread.ts")).startSecondThread<Result>(again, names);
+      };
+      const outcome = await gate.call(operation, input, { ...frontend, nameField, share });
       process.exitCode = outcome.exitCode;
       print(
         command.getOptionValue("json")

@@ -35,6 +35,8 @@ export function addConnectionOptions(command: Command, hidden = false): Command 
 export function shellOf({ instance, config, verbose, yes, showSecrets }: ShellOptions): {
   gate: Gate;
   frontend: Frontend;
+  /** So far the call has read neither standard input nor an outside system. */
+  isRepeatable(): boolean;
 } {
   const interruption = new AbortController();
   let governance: Promise<Governance> | undefined;
@@ -70,7 +72,7 @@ export function shellOf({ instance, config, verbose, yes, showSecrets }: ShellOp
     trace: verbose ? remark : undefined,
     ask: (question) => ask(question, yes),
   };
-  return { gate, frontend };
+  return { gate, frontend, isRepeatable: () => !stdin && !governance };
 }
 
 async function ask({ lines, inPerson }: Question, yes?: boolean): Promise<boolean | undefined> {

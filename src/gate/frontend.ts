@@ -1,4 +1,5 @@
 import { RefusedError } from "../platform/errors.ts";
+import type { Pace } from "../platform/work-through.ts";
 import type { Workspace } from "../platform/workspace.ts";
 
 /** What the CLI or a server lends to one call. */
@@ -9,6 +10,10 @@ export interface Frontend {
   remark(text: string): void;
   /** A bar on a terminal, a notification over MCP. */
   progress(done: number, total?: number, message?: string): void;
+  /** A second thread, for a long list of work. */
+  share?: Pace["share"];
+  /** Told whenever the call learns a secret that its answer must hide. */
+  foundSecret?(): void;
   /** Aborts when the caller gives up. */
   readonly signal: AbortSignal;
   trace?(line: string): void;

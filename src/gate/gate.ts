@@ -114,7 +114,12 @@ function contextOf(
     runSettings: async () => (await gate.config()).read((await import("./run-settings.ts")).RUN_SETTINGS),
     askInPerson: async (lines) => frontend.ask?.({ lines, inPerson: true }),
     redact,
-    conceal: (data, isWanted) => governedSoFar()?.conceal(data, isWanted) ?? local?.learn(data, isWanted) ?? 0,
+    conceal(data, isWanted) {
+      const found = governedSoFar()?.conceal(data, isWanted) ?? local?.learn(data, isWanted) ?? 0;
+      if (found > 0) frontend.foundSecret?.();
+      return found;
+    },
+    share: frontend.share,
     remark: (text) => frontend.remark(redact(text)),
     trace: (line) => frontend.trace?.(redact(line)),
     progress: (done, total, message) => frontend.progress(done, total, message && redact(message)),

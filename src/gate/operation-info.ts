@@ -87,6 +87,12 @@ export function runsCode({ effect, runningFields = [] }: OperationInfo, given: R
   return effect === "run-code" || runningFields.some((field) => isSet(given[field]));
 }
 
+/** Whether a call does nothing but read, so that making it twice does no harm. */
+export function onlyReads(operation: OperationInfo, given: Record<string, unknown>): boolean {
+  const { effect, writingFields = [] } = operation;
+  return effect === "read-files" && !runsCode(operation, given) && !writingFields.some((field) => isSet(given[field]));
+}
+
 /** A flag that is off asks for nothing. */
 function isSet(value: unknown): boolean {
   return value !== undefined && value !== false;

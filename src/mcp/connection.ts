@@ -21,6 +21,7 @@ export class Connection {
     const { _meta, signal, notify } = request.mcpReq;
     const remarks: string[] = [];
     const progressToken = _meta?.progressToken;
+    let reported = Number.NEGATIVE_INFINITY;
     return {
       workspace,
       remarks,
@@ -28,7 +29,9 @@ export class Connection {
       remark: (text) => remarks.push(text),
       readStdin: () => Promise.reject(new InputError("-: a tool has no standard input. Name a file instead.")),
       progress(progress, total, message) {
-        if (progressToken === undefined) return;
+        // The protocol lets progress only grow, and a call may have several stages that each count from the start.
+        if (progressToken === undefined || progress <= reported) return;
+        reported = progress;
         // A client that has gone needs no progress.
         notify({ method: "notifications/progress", params: { progressToken, progress, total, message } }).catch(
           () => {},

@@ -2,12 +2,11 @@
 import { asBatch } from "../platform/drafts.ts";
 import { describeError, ExitCode, exitCodeOf, InputError, RefusedError, UserError } from "../platform/errors.ts";
 import { redoing } from "../platform/redo.ts";
+import { type Pace, workThrough } from "../platform/work-through.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
-
-const PAIRS_PER_TURN = 100;
 
 /** `bug` marks a crash of ours, as against a file that cannot be read. */
 export type Failure = { status: "error"; message: string; bug?: true };
@@ -30,7 +29,8 @@ export async function eachPair<Result extends { status: string }>(
   load?: Load,
 ): Promise<Batch<Result>> {
   const pairs = await findPairs(references, context);
-  return requirePlaybooks(await asBatch(() => visitPairs(pairs, visit, load)), references, context);
+  const { progress } = context;
+  return requirePlaybooks(await asBatch(() => visitPairs(pairs, visit, { load, progress })), references, context);
 }
 
 /**
@@ -40,29 +40,27 @@ export async function eachPair<Result extends { status: string }>(
 export async function visitPairs<Result extends { status: string }>(
   pairs: Pair[],
   visit: Visit<Result>,
-  load: Load = loadPair,
+  { load = loadPair, ...pace }: Pace & { load?: Load } = {},
 ): Promise<Batch<Result> & { passedOver: string[] }> {
-  const playbooks: Entry<Result>[] = [];
-  const passedOver: string[] = [];
-  for (const [at, pair] of pairs.entries()) {
-    // Callbacks that a library has queued keep its buffers alive until they have run.
-    if (at % PAIRS_PER_TURN === PAIRS_PER_TURN - 1) await new Promise(setImmediate);
-    const label = pathAndName(pair);
+  /** An entry, or why a pair that was named has none. */
+  async function outcomeOf(pair: Pair): Promise<Entry<Result> | string | undefined> {
     try {
       const { loaded, result } = await redoing(() => {
         const loaded = load(pair);
         return { loaded, result: loaded && visit(loaded) };
       });
-      if (result) playbooks.push({ ...label, ...result });
-      else if (pair.named)
-        passedOver.push(
-          `${(pair.json ?? pair.python)?.path} is ${loaded ? "a custom function, not a playbook" : "not a playbook"}.`,
-        );
+      if (result) return { ...pathAndName(pair), ...result };
+      const what = loaded ? "a custom function, not a playbook" : "not a playbook";
+      return pair.named ? `${(pair.json ?? pair.python)?.path} is ${what}.` : undefined;
     } catch (error) {
-      playbooks.push({ ...label, ...failureOf(error, pair.path) });
+      return { ...pathAndName(pair), ...failureOf(error, pair.path) };
     }
   }
-  return { playbooks, passedOver };
+  const outcomes = await workThrough(pairs, ({ path }) => path, outcomeOf, pace);
+  return {
+    playbooks: outcomes.filter((outcome) => typeof outcome === "object"),
+    passedOver: outcomes.filter((outcome) => typeof outcome === "string"),
+  };
 }
 
 export function pathAndName({ path, stem }: Pair): { path: string; name: string } {

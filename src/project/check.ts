@@ -4,7 +4,6 @@ import type { Finding, RuleSet } from "../lint/rule.ts";
 import { InputError } from "../platform/errors.ts";
 import { hint } from "../platform/hint.ts";
 import type { SourceContext } from "../sources/context.ts";
-import { isFolder } from "../sources/disk.ts";
 import type { Loaded } from "../sources/load.ts";
 import type { Pair } from "../sources/pair.ts";
 import { type Batch, type Entry, requirePlaybooks, type Visit, visitPairs } from "./batch.ts";
@@ -56,13 +55,7 @@ interface Checking {
   runs?: { byPair: Map<Pair, Runs>; projectWith(rules: RuleSet): Project };
 }
 
-/** A second thread takes as long to warm up as this many playbooks take to check. */
-const MANY_PAIRS = 300;
-
-export async function checkPlaybooks(
-  options: CheckOptions,
-  context: SourceContext & { shell: boolean },
-): Promise<CheckBatch> {
+export async function checkPlaybooks(options: CheckOptions, context: SourceContext): Promise<CheckBatch> {
   const { paths, strict, since, baseline, update_baseline: updatesBaseline } = options;
   const { workspace } = context;
   if (baseline !== undefined && !updatesBaseline && !existsSync(workspace.locate(baseline)))
@@ -86,17 +79,7 @@ export async function checkPlaybooks(
     fix: ran?.fix ?? fix,
     runs: ran && { ...ran, projectWith },
   });
-  // The second thread only reads, and only a person's folders.
-  const isPlain = !ran && !options.fix && !updatesBaseline && since === undefined && !options.rules?.length;
-  const isShared =
-    pairs.length >= MANY_PAIRS && context.shell && isPlain && paths.every((path) => isFolder(workspace.locate(path)));
-  const batch = isShared
-    ? await (await import("./second-thread.ts")).onTwoThreads<CheckResult>(
-        pairs,
-        { root: workspace.root, options },
-        visit,
-      )
-    : await visitPairs<CheckResult>(pairs, visit);
+  const batch = await visitPairs<CheckResult>(pairs, visit, { progress: context.progress, share: context.share });
   if (recorded) updateBaselines(recorded, paths, project, context, ran !== undefined);
   const mayBeEmpty = since !== undefined || (batch.playbooks.length === 0 && ignored > 0);
   const { playbooks } = mayBeEmpty ? batch : requirePlaybooks(batch, paths, context);

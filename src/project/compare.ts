@@ -2,6 +2,7 @@
 import type { Diff } from "../diff/diff.ts";
 import { InputError } from "../platform/errors.ts";
 import { hint } from "../platform/hint.ts";
+import { workThrough } from "../platform/work-through.ts";
 import type { SourceContext } from "../sources/context.ts";
 import { findPairs } from "../sources/find.ts";
 import { type Loaded, loadPair } from "../sources/load.ts";
@@ -27,16 +28,18 @@ export async function compareEach<Result>(
   countsAsSame?: Equality,
 ): Promise<Batch<Result>> {
   const matches = await matchVersions(versions, context);
-  const playbooks: Entry<Result>[] = [];
-  for (const match of matches) {
-    const pair = (match[1] ?? match[0]) as Pair;
+  const pairOf = ([before, after]: BeforeAndAfter) => (after ?? before) as Pair;
+  async function entryOf(match: BeforeAndAfter): Promise<Entry<Result> | undefined> {
+    const pair = pairOf(match);
     try {
       const compared = await compare(match, countsAsSame);
-      if (compared) playbooks.push({ ...pathAndName(pair), ...(await resultOf({ ...compared, path: pair.path })) });
+      return compared && { ...pathAndName(pair), ...(await resultOf({ ...compared, path: pair.path })) };
     } catch (error) {
-      playbooks.push({ ...pathAndName(pair), ...failureOf(error, pair.path) });
+      return { ...pathAndName(pair), ...failureOf(error, pair.path) };
     }
   }
+  const entries = await workThrough(matches, (match) => pairOf(match).path, entryOf, context);
+  const playbooks = entries.filter((entry) => entry !== undefined);
   if (playbooks.length === 0 && versions.before !== undefined)
     throw new InputError(
       `No playbook found in ${versions.before} or ${versions.after}. Name two playbooks, or two folders.`,

@@ -1,3 +1,4 @@
+import type { Pace } from "../platform/work-through.ts";
 import type { Workspace } from "../platform/workspace.ts";
 import type { Caller } from "../soar/client.ts";
 
@@ -14,7 +15,8 @@ export interface SourceContext extends Partial<Caller> {
   readStdin(): Promise<Buffer>;
   remark(text: string): void;
   progress?(done: number, total?: number, message?: string): void;
+  share?: Pace["share"];
 }
 
 /** A call that can reach an instance. */
-export type InstanceContext = Required<SourceContext>;
+export type InstanceContext = SourceContext & Required<Omit<SourceContext, "share">>;

@@ -50,8 +50,10 @@ export default defineOperation({
     if (format === "text" && input.out !== undefined)
       throw new InputError(hint`${input.out}: name a .md, .html or .svg file, or choose one of those with --format.`);
     const compared: (Compared & Partial<RunComparison>)[] = [];
+    // A document is made of the versions themselves, which do not pass between threads.
+    const comparing = format === "text" ? context : { ...context, share: undefined };
     const batch = await withRuns(input, context, (runsOf) =>
-      compareEach<DiffResult>(input, context, async (each) => {
+      compareEach<DiffResult>(input, comparing, async (each) => {
         concealChanged(each, context);
         const runs = await runsOf(each);
         if (format !== "text" && each.status !== "same") compared.push({ ...each, ...runs });

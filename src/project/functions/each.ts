@@ -22,13 +22,14 @@ export async function eachPlaybookOrFunction<Result extends { status: string }>(
   visits: Visits<Result>,
 ): Promise<Batch<Result>> {
   const pairs = await findPairs(references, context);
-  const functions: Pair[] = [];
+  const places = new Map(pairs.map((pair, at) => [pair, at]));
   const visit = (loaded: Loaded) => {
     if (loaded.kind === "playbook" || loaded.kind === "python-only") return visits.playbook(loaded);
-    if (loaded.kind === "function") functions.push(loaded.pair);
-    return { status: loaded.kind };
+    return loaded.kind === "function" ? { status: loaded.kind, at: places.get(loaded.pair) } : { status: loaded.kind };
   };
-  const all = await asBatch(() => visitPairs(pairs, visit, visits.load));
+  const { progress, share } = context;
+  const all = await asBatch(() => visitPairs(pairs, visit, { load: visits.load, progress, share }));
+  const functions = all.playbooks.flatMap((entry) => ("at" in entry ? (pairs[entry.at as number] ?? []) : []));
   const playbooks = all.playbooks.filter(({ status }) => status !== "function") as Batch<Result>["playbooks"];
   // Half of a function, or one that cannot be read, is listed as a playbook would be.
   const hasPlaybooks = playbooks.some(({ path }) => !/(^|[\\/:])custom_functions[\\/]/.test(path));

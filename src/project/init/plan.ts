@@ -113,7 +113,7 @@ async function baselineStep(pairs: Pair[], hasPlaybooks: boolean, context: Sourc
     async apply() {
       // Empty at first, so that a repository with no playbook yet gets one too.
       saveFiles([{ path: BASELINE_FILE, content: baselineText({}) }], workspace);
-      if (hasPlaybooks) await checkPlaybooks({ paths: ["."], update_baseline: true }, { ...context, shell: true });
+      if (hasPlaybooks) await checkPlaybooks({ paths: ["."], update_baseline: true }, context);
       return adviceOn(parseBaseline(workspace.read(BASELINE_FILE).toString(), BASELINE_FILE));
     },
   };
