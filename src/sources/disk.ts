@@ -75,3 +75,11 @@ export function folderAbove(start: string, name: string, workspace: Workspace): 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
+
+/** People often give a playbook's name where its file is wanted. */
+export function noSuchPath(path: string, workspace: Workspace): InputError {
+  const file = `${path}.json`;
+  const advice =
+    workspace.allows(file) && existsSync(workspace.locate(file)) ? `Did you mean ${file}?` : "Check the path.";
+  return new InputError(`${path}: no such file or folder. ${advice}`);
+}

@@ -4,7 +4,7 @@ import { posix, resolve } from "node:path";
 import { InputError, OutsideError, RefusedError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
 import type { InstanceContext, SourceContext } from "./context.ts";
-import { diskFile, isFolder, pairOnDisk, searchFolder } from "./disk.ts";
+import { diskFile, isFolder, noSuchPath, pairOnDisk, searchFolder } from "./disk.ts";
 import { ARCHIVE, type Pair, type SourceFile, unreadablePair } from "./pair.ts";
 
 /** With no reference, the current folder. A pair named twice, as by both its halves, comes once. */
@@ -40,8 +40,7 @@ async function pairsAt(reference: string, context: SourceContext): Promise<Pair[
   }
   // `C:\x` and `C:/x` are on a drive. Git would know no such path in a revision.
   const [, revision, path] = /^(?![a-z]:[\\/])([^:]*):(.*)$/is.exec(reference) ?? [];
-  if (revision === undefined || path === undefined)
-    throw new InputError(`${reference}: no such file or folder. Check the path.`);
+  if (revision === undefined || path === undefined) throw noSuchPath(reference, workspace);
   const { searchRevision } = await import("./revision.ts");
   try {
     return await withArchives(searchRevision(revision, path, workspace), context);

@@ -78,9 +78,27 @@ export function* mismatches(value: unknown, pattern: unknown, at: JsonPath = [])
     for (const [key, inner] of Object.entries(pattern)) {
       const operator = isOperator(key) ? OPERATORS[key] : undefined;
       if (!operator) yield* mismatches(own(value as JsonObject, key), inner, [...at, key]);
-      else if (!operator.holds(value, inner)) yield differs(() => operator.wants(inner));
+      else if (operator.holds(value, inner)) continue;
+      else if (key === "$exactly" && hasSameKeys(value, inner)) yield* differingParts(value, inner, at);
+      else yield differs(() => operator.wants(inner));
     }
   }
+}
+
+/** One changed word is hard to find in two long values, so only the smallest parts that differ are shown. */
+function* differingParts(value: unknown, wanted: unknown, at: JsonPath): Generator<Mismatch> {
+  if (isSame(value, wanted)) return;
+  if (!hasSameKeys(value, wanted)) yield { at, expected: () => `exactly ${shown(wanted)}`, got: value };
+  else
+    for (const [key, part] of Object.entries(wanted as object))
+      yield* differingParts(own(value as JsonObject, key), part, [...at, Array.isArray(wanted) ? Number(key) : key]);
+}
+
+function hasSameKeys(a: unknown, b: unknown): boolean {
+  const areAlike = Array.isArray(a) ? Array.isArray(b) : isObject(a) && isObject(b);
+  return (
+    areAlike && sizeOf(a) === sizeOf(b) && Object.keys(a as object).every((key) => Object.hasOwn(b as object, key))
+  );
 }
 
 export function fits(value: unknown, pattern: unknown): boolean {

@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { isInside, type Workspace } from "../platform/workspace.ts";
 import type { Failure } from "../project/batch.ts";
-import { folderAbove, isFolder } from "../sources/disk.ts";
+import { folderAbove, isFolder, noSuchPath } from "../sources/disk.ts";
 import { ARCHIVE, isHalf, withoutExtension } from "../sources/pair.ts";
 import { type ReadFile, readTestFile, TEST_FILE, testFilesIn, type WrittenTest } from "./test-file.ts";
 
@@ -46,7 +46,7 @@ export function findSuites(references: string[], workspace: Workspace): Suite[] 
       .filter(({ isForeign }) => !isForeign);
   const paths = references.length > 0 ? references : ["."];
   const missing = paths.find((path) => !existsSync(workspace.locate(path)));
-  if (missing !== undefined) throw new InputError(`${missing}: no such file or folder. Check the path.`);
+  if (missing !== undefined) throw noSuchPath(missing, workspace);
   const isPlaybook = (path: string) => (isHalf(path) || ARCHIVE.test(path)) && !isFolder(workspace.locate(path));
   const chosen = paths.flatMap((path) =>
     isPlaybook(path) ? [] : isFolder(workspace.locate(path)) ? inFolder(path) : readOnce(path),

@@ -17,6 +17,18 @@ test("renamed blocks are no difference, and keep their mocks", () => {
   expect(first).toMatchObject({ status: "behaviour", runs: "same", coverage: { blocks: { missed: [] } } });
 });
 
+test("a changed block that no scenario reaches is named", () => {
+  const scratch = new Scratch();
+  const spec = (asset) =>
+    `start: never\nblocks:\n  never: {type: decision, branches: [{if: 1 == 2, next: block_url}]}\n` +
+    `  block_url: {type: action, action: block url, asset: ${asset}, parameters: {url: x}}\n`;
+  for (const asset of ["old", "new"]) scratch.write(`${asset}.yaml`, spec(asset));
+  expect(scratch.run(["new", "old.yaml", "new.yaml"]).code).toBe(0);
+  expect(scratch.run(["diff", "old.json", "new.json", "--run"], shared).stdout).toMatch(
+    /no difference was found .* but not the changed `block_url`/,
+  );
+});
+
 test("a difference comes with a scenario that shows it", () => {
   const { first } = compared((text) =>
     text.replace('"==", "success"', '"==", "failed"').replaceAll('logical_operator="and"', 'logical_operator="or"'),

@@ -66,3 +66,11 @@ test("a test's scenario is laid over its file's", () => {
     http: [{ url: "/a", status: 500 }, { url: "/b" }],
   });
 });
+
+test("$exactly points at the smallest parts that differ", () => {
+  const found = mismatches([{ to: "a", body: "x", cc: [1] }], { $exactly: [{ to: "a", body: "y", cc: [1, 2] }] });
+  expect([...found].map(({ at, expected, got }) => [at, expected(), got])).toEqual([
+    [[0, "body"], 'exactly "y"', "x"],
+    [[0, "cc"], "exactly [1, 2]", [1]],
+  ]);
+});

@@ -56,7 +56,7 @@ export default defineOperation({
       ...(unfollowed.length > 0 ? [style.warn("Not followed; check these yourself:")] : []),
       ...unfollowed.map(({ path, line, reason }) => `  ${path}:${line}: ${reason}`),
       ...notes,
-      style.bold(`${count(playbooks.length, "playbook")}: ${tallyOf(playbooks)}; ${outcome}`),
+      style.bold(`Playbooks and functions: ${tallyOf(playbooks)}; ${outcome}`),
     ].join("\n");
   },
   exitCode: (result) => batchExitCode(result, ["refused"]),

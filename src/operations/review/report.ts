@@ -70,7 +70,7 @@ function chapterOf(
   const drawn = changes.map((change) =>
     change.kind === "removed" ? { ...change, id: overlay?.idOfRemoved(change.id) } : change,
   );
-  const statements = redact([...statementsOf(reportedChanges(drawn)), ...runStatements(runs)]);
+  const statements = redact([...statementsOf(reportedChanges(drawn)), ...runStatements({ ...runs, changes })]);
   const chapter = { title: path, status: isClassic ? "classic" : status, picture, statements };
   if (!isPage) return chapter;
   if (!overlay) return after ? chapter : { ...chapter, statements: [removedCode(redact(before?.python ?? ""))] };

@@ -5,6 +5,7 @@ import type { Compared, Versions } from "../../project/compare.ts";
 import type { RunComparison } from "../../testing/compare/compare-runs.ts";
 
 type RunsOf = (compared: Compared) => Promise<RunComparison | undefined>;
+type WithRuns = Partial<RunComparison> & { changes: { block?: string | null }[] };
 
 /** Without `run`, nothing is loaded or started. */
 export async function withRuns<Result>(
@@ -19,7 +20,7 @@ export async function withRuns<Result>(
 }
 
 /** Each scenario is named once, above its effects. */
-export function runLines(result: Partial<RunComparison>): string[] {
+export function runLines(result: WithRuns): string[] {
   const effects = (result.differences ?? []).flatMap(({ name, effects }) => [
     `run "${name}"`,
     ...effects.map((one) => `  ${one}`),
@@ -30,7 +31,7 @@ export function runLines(result: Partial<RunComparison>): string[] {
   ];
 }
 
-export function runStatements({ runs, differences = [], scenarios = 0, coverage, reason }: Partial<RunComparison>) {
+export function runStatements({ runs, differences = [], scenarios = 0, coverage, reason, changes }: WithRuns) {
   const statement = (subject: string, message: string) => ({ subject, message, lines: [] });
   const shown = differences.flatMap(({ name, effects }) => effects.map((effect) => statement(`run "${name}"`, effect)));
   if (runs === undefined) return [];
@@ -39,12 +40,15 @@ export function runStatements({ runs, differences = [], scenarios = 0, coverage,
     total > 0 ? `${covered} of ${total} ${kind}` : [],
   );
   const reach = shares.length > 0 ? `, which reach ${shares.join(" and ")}` : "";
+  // "No difference" says nothing of a change that no scenario came to.
+  const untried = coverage?.blocks.missed.filter((name) => changes.some(({ block }) => block === name)) ?? [];
+  const gap = untried.length > 0 ? `, but not the changed ${untried.map((name) => `\`${name}\``).join(", ")}` : "";
   const verdict = runs === "same" ? "no difference was found" : "different";
   return [
     ...shown,
     statement(
       "runs",
-      scenarios === 0 ? "the same code was not run" : `${verdict} in ${count(scenarios, "scenario")}${reach}`,
+      scenarios === 0 ? "the same code was not run" : `${verdict} in ${count(scenarios, "scenario")}${reach}${gap}`,
     ),
   ];
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Context, defineOperation } from "../../gate/operation.ts";
 import { describeError, ExitCode, exitCodeOf, InputError } from "../../platform/errors.ts";
+import { hint } from "../../platform/hint.ts";
 import { RUN_LIMITS } from "../../run/limits.ts";
 import type { Program } from "../../run/program.ts";
 import { notRun, type RunResult } from "../../run/result.ts";
@@ -44,6 +45,8 @@ export default defineOperation({
   async run(options, context) {
     const writePage = pageWriter(options, context);
     const { run, program, scenario } = await runOne(options, context);
+    if (program && options.given === undefined && !options.scenario)
+      context.remark(hint`With no --given or --scenario, there are no artifacts, inputs or mocks.`);
     // Without a program there is nothing to draw, and the message says why.
     if (!writePage || !program) return { playbooks: [run], file: undefined };
     const { runPageOf, shownOf } = await import("../../project/run-view.ts");

@@ -44,9 +44,9 @@ export class TestWriter {
     const taken = new Set<string>();
     const jobs: (() => Promise<Entry<Outcome>>)[] = [];
     for (const pair of pairs) {
-      const label = pathAndName(pair);
       const program = await this.programs.of(pair).catch((error) => failureOf(error, pair.path));
       if (!program) continue;
+      const label = "status" in program ? pathAndName(pair) : labelOf(pair, program);
       // Playbooks of one name keep their folders apart, and some file systems ignore case.
       const places =
         out === undefined
@@ -84,17 +84,18 @@ export class TestWriter {
     const { playbooks: results } = await runSuites(suites, runner, context, { seconds });
     const jobs = results.map(({ path, name, status, message }, at) => async (): Promise<Entry<Outcome>> => {
       const file = files[at] as string;
-      if (status === "pass") return { path, name, status: "unchanged", file };
       if (message) return { path, name, status: "error", message };
-      const [pair] = await findPairs([path], context);
-      return this.write(pair as Pair, await this.programs.at(path), file);
+      const [pair] = (await findPairs([path], context)) as [Pair];
+      const program = await this.programs.at(path);
+      if (status === "pass") return { ...labelOf(pair, program), path, name, status: "unchanged", file };
+      return this.write(pair, program, file);
     });
     return { playbooks: await inTurn(jobs, this.context) };
   }
 
   private async write(pair: Pair, program: Program, file: string): Promise<Entry<Outcome>> {
     const { workspace } = this.context;
-    const label = pathAndName(pair);
+    const label = labelOf(pair, program);
     try {
       const reason = this.reasonToKeep(file, pair);
       if (reason) return { ...label, status: "refused", file, reason };
@@ -122,4 +123,8 @@ export class TestWriter {
     if (pairKey(playbook, workspace) === pairKey(pair.path, workspace)) return undefined;
     return hint`${file} holds the tests of ${playbook}; give this playbook another --out`;
   }
+}
+
+function labelOf(pair: Pair, { kind }: Program) {
+  return { ...pathAndName(pair), ...(kind === "function" && { kind }) };
 }
