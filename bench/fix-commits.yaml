@@ -46,7 +46,6 @@
   fault: A list is extended with a text, letter by letter
 "14bae8b":
   fault: Code looks for an output under a misspelt name
-  finding: "^misspelt-output"
 "5467563":
   outside: An output is not named as the playbooks of a later release expect
 "c2b977f":
