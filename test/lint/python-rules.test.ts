@@ -133,7 +133,7 @@ test.each([
 
 test.each([
   ["step = len(names) / 2\nreturn range(step)", true],
-  ["levels = {'0': 'low', '1': 'high'}\nlevel = names / 50 if names else 0\nreturn levels[str(level)]", true],
+  ["levels = ['low', 'high']\nlevel = names / 50 if names else 0\nreturn levels[level]", true],
   ["return names[len(names) / 2:]", true],
   ["step = names / 2\nstep = int(step)\nreturn range(step)", false],
   ["levels = {0: 'low'}\nlevel = names / 2\nreturn levels[level]", false],

@@ -1,7 +1,6 @@
 import { calleeName } from "../../analysis/statements.ts";
 import { type PythonFacts, readPython } from "../../languages/python/read.ts";
-import { stringValue } from "../../languages/python/strings.ts";
-import { itemsOf, type Node, operatorOf } from "../../languages/python/tree.ts";
+import { type Node, operatorOf } from "../../languages/python/tree.ts";
 import { inCode } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import { quoted } from "../wording.ts";
@@ -12,7 +11,7 @@ const IN_DOUBT = /= [\w.]+(?:\([\w.]+\))? ?\/ ?\d+(?: if |\n)|[\w)] ?\/ ?\d+(?:\
 export const fractionAsIndex: Rule = {
   name: "fraction-as-index",
   summary: "Custom code uses the result of `/` where only a whole number will do.",
-  why: 'In Python 3, `50 / 10` is `5.0`. That is no index of a list, and as text it is not the key "5".',
+  why: "In Python 3, `50 / 10` is `5.0`, which raises an error as an index, in a slice or in `range`.",
   *checkCode({ snippets, isPython2 }) {
     for (const snippet of isPython2 ? [] : snippets) {
       const facts = readPython(snippet.text, IN_DOUBT);
@@ -42,13 +41,7 @@ function isFraction(value: Node | undefined): boolean {
 
 /** A dictionary takes 5.0 for the key 5, so an index counts only if what it indexes is known. */
 function needsWholeNumber({ parent }: Node, facts: PythonFacts): boolean {
-  const indexed = (index: Node | undefined) =>
-    index?.type === "Subscript" ? latestValue(index.parent?.children[0], facts) : undefined;
   if (parent?.type === "Slice") return true;
-  if (parent?.type === "Subscript") return indexed(parent)?.type === "ArrayExpression";
-  const call = parent?.type === "ArgList" ? parent.parent : undefined;
-  if (calleeName(call) === "range") return true;
-  const table = calleeName(call) === "str" ? indexed(call?.parent) : undefined;
-  const keys = table?.type === "DictionaryExpression" ? itemsOf(table).map(([key]) => stringValue(key)) : [];
-  return keys.length > 0 && keys.every((key) => /^\d+$/.test(key ?? ""));
+  if (parent?.type === "Subscript") return latestValue(parent.parent?.children[0], facts)?.type === "ArrayExpression";
+  return parent?.type === "ArgList" && calleeName(parent.parent) === "range";
 }
