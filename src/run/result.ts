@@ -163,7 +163,7 @@ export type Event =
   | { event: "else"; branch: number }
   | { event: "format"; text: string }
   | { event: "save"; key: string; value: unknown }
-  | { event: "action"; action: string; assets: string[]; parameters: JsonObject[] }
+  | { event: "action"; action: string; name: string; assets: string[]; parameters: JsonObject[] }
   | { event: "call"; kind: "playbook" | "function"; name: string; inputs: JsonObject[]; waits: boolean }
   | { event: "prompt"; to: string | null; message: string }
   | { event: "result"; status: Status; origin: Origin; message: string; value?: unknown }

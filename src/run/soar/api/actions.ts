@@ -40,7 +40,7 @@ function act(args: JsonObject, run: PlaybookRun): number | undefined {
   const launched = launch(run, "action", action, args);
   const call: ActionCall = { ...run.place, action, assets, parameters, status: "pending" };
   run.instance.journal.actions.push(call);
-  run.note({ event: "action", action, assets, parameters });
+  run.note({ event: "action", action, name: launched.name, assets, parameters });
 
   const wait = timeOf(args.start_time) - run.instance.queue.now;
   run.later(Math.max(wait || 0, loopDelay(args)), () => {

@@ -59,8 +59,7 @@ export class Trial {
       return first === "" || `${kind}:${first}` === "container:id" ? undefined : [kind, ...steps];
     if (kind === "custom_list") return ["lists", datapath.path, "*", 0];
     if (kind === "playbook_input") return block ? undefined : ["inputs", first, "*", ...rest];
-    // Classic code reads the results that its callback was given, which are those of the last action.
-    const name = block ?? this.events("action").at(-1)?.block ?? "";
+    const name = block && this.calls.has(block) ? block : (this.actionNamed(block)?.block ?? "");
     const called = this.calls.get(name);
     const mock = ["mocks", name];
     if (kind === "playbook_output")
@@ -76,6 +75,11 @@ export class Trial {
       return /^responses?$/.test(String(rest[0])) ? [...mock, "answers", rest[1] ?? 0] : undefined;
     if (first === "data") return typeof rest[0] === "string" && rest[0] !== "*" ? undefined : [...mock, ...steps];
     return first === "summary" ? [...mock, ...steps] : undefined;
+  }
+
+  /** Code may name an action otherwise than its block. With no name, classic code reads the last action's results. */
+  private actionNamed(name?: string): BlockEvent<"action"> | undefined {
+    return this.events("action").findLast((one) => !name || one.name === name);
   }
 
   /** `block` is the one whose code has the source. */
