@@ -1,10 +1,12 @@
 // How far a run can be believed, and why a block read nothing in it.
 import { isDeepStrictEqual } from "node:util";
-import type { Reading } from "../../run/result.ts";
+import type { Exception, Reading } from "../../run/result.ts";
 import { parseRunDatapath } from "../../run/soar/classic-datapath.ts";
 import { isNone } from "../../run/soar/values.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import type { BadDay } from "./fault.ts";
+
+export const textOf = ({ type, message }: Exception) => `${type}: ${message}`;
 
 export const lacksValue = ({ values, count }: Reading) => count === 0 || values.some(isNone);
 

@@ -8,13 +8,17 @@ import type { Trial } from "../generate/scenarios/trial.ts";
 export interface Mishap {
   kind:
     | "failure"
+    | "child-failure"
     | "no-results"
     | "timeout"
     | "no-artifacts"
     | "other-artifact"
     | "several-artifacts"
     | "no-field"
-    | "no-input";
+    | "no-input"
+    | "zero-counts"
+    | "output-gap"
+    | "number";
   /** Such as "when look_up fails". */
   when: string;
   /** The part of the scenario that it changes. */
@@ -23,6 +27,8 @@ export interface Mishap {
   isIn(scenario: Scenario): boolean;
   /** Nothing in the playbook says that it can happen. */
   isUnlikely?: boolean;
+  /** It can explain only these exceptions, and no other kind of fault. */
+  raises?: RegExp;
 }
 
 /** A run with a mishap, beside the same run without it. */

@@ -13,6 +13,8 @@ import { searches } from "./verbs.ts";
 type Changed = Mishap & { scenario: Scenario };
 
 const OTHER_KIND = "Another kind";
+const MAX_COUNTS = 6;
+const FROM_NUMBER = /^(Type|Attribute)Error: .*\bint\b/;
 
 function setting(usual: Trial, kind: Mishap["kind"], when: string, path: Path, value: unknown): Changed {
   const scenario = withValue(usual.scenario, path, value);
@@ -21,8 +23,8 @@ function setting(usual: Trial, kind: Mishap["kind"], when: string, path: Path, v
 
 /** The likeliest come first, since a fault is reported with the first that shows it. */
 export function mishapsOf(usual: Trial, subject: Subject): Changed[] {
-  if (subject.code.kind === "function") return [...ofArguments(usual, subject)];
-  return [...ofCalls(usual), ...ofArtifacts(usual), ...ofInputs(usual, subject)];
+  if (subject.code.kind === "function") return [...ofArguments(usual, subject), ...ofIds(usual, subject)];
+  return [...ofCalls(usual), ...ofArtifacts(usual), ...ofInputs(usual, subject), ...ofIds(usual, subject)];
 }
 
 function* ofCalls(usual: Trial): Generator<Changed> {
@@ -31,11 +33,39 @@ function* ofCalls(usual: Trial): Generator<Changed> {
     const mock = dictOf(usual.scenario.mocks?.[block]);
     if (mock.timeout || mock.status === "failed") continue;
     if (kind === "prompt") yield setting(usual, "timeout", `${block} times out`, path, { timeout: true });
+    // A child has outputs in its mock only if the playbook reads them.
+    if (kind === "playbook" && mock.outputs) {
+      yield* ofOutputs(usual, block, dictOf(mock.outputs));
+      yield setting(usual, "child-failure", `${block} fails`, path, { status: "failed" });
+    }
     if (kind !== "action") continue;
+    yield* ofCounts(usual, block, dictOf(mock.summary));
     yield setting(usual, "failure", `${block} fails`, path, { status: "failed" });
     if (!mock.data || !usual.events("action").some((one) => one.block === block && searches(one.action))) continue;
     const summary = isObject(mock.summary) && { summary: countingNothing(mock.summary) };
     yield setting(usual, "no-results", `${block} finds nothing`, path, { ...mock, data: [], ...summary });
+  }
+}
+
+/** An output has one value for each row of its datapath, and None where a row lacks the field. */
+function* ofOutputs(usual: Trial, block: string, outputs: object): Generator<Changed> {
+  for (const [name, values] of Object.entries(outputs)) {
+    if (!Array.isArray(values) || !values.some(isObject) || values.some(isNone)) continue;
+    const when = `the output ${name} of ${block} has a None among its values`;
+    yield setting(usual, "output-gap", when, ["mocks", block, "outputs", name], [...values, null]);
+  }
+}
+
+/** Of several counts, such as those of vendors by their verdict, one may hold all. A total stays as it is. */
+function* ofCounts(usual: Trial, block: string, summary: Record<string, unknown>): Generator<Changed> {
+  const counts = Object.keys(summary).filter(
+    (key) => typeof summary[key] === "number" && summary[key] > 0 && !/total/i.test(key),
+  );
+  for (const kept of counts.length > 1 ? counts.slice(0, MAX_COUNTS) : []) {
+    const zeros = Object.fromEntries(counts.flatMap((key) => (key === kept ? [] : [[key, 0]])));
+    const when = `each count of ${block} but ${kept} is 0`;
+    const changed = setting(usual, "zero-counts", when, ["mocks", block, "summary"], { ...summary, ...zeros });
+    yield { ...changed, raises: /^ZeroDivisionError|math domain error/ };
   }
 }
 
@@ -110,6 +140,18 @@ function* ofInputs(usual: Trial, { inputs }: Subject): Generator<Changed> {
         ...setting(usual, "no-input", `the input ${name} is not given`, ["inputs", name], null),
         isUnlikely: true,
       };
+}
+
+/** The ids of SOAR's own records are numbers when a datapath gives them, though people type them as text. */
+function* ofIds(usual: Trial, { inputs, code }: Subject): Generator<Changed> {
+  for (const { name, types, isList } of inputs) {
+    if (![name, ...types].some((words) => /(artifact|container)[ _]ids?(\b|_)/i.test(words))) continue;
+    const value = isList || code.kind !== "function" ? [1] : 1;
+    yield {
+      ...setting(usual, "number", `the input ${name} is given a number`, ["inputs", name], value),
+      raises: FROM_NUMBER,
+    };
+  }
 }
 
 /** A function may insist on its inputs. But one that takes a list gets a whole column, with a None for each gap in it. */

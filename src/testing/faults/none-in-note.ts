@@ -10,6 +10,9 @@ const WRITTEN = { "added the note": "the note", commented: "the comment", pinned
 function outletsOf(trial: Trial): Outlet[] {
   return trial.all.flatMap((event) => {
     if (event.event === "prompt") return { event, subject: "the prompt", value: event.message };
+    // Many teams write their notes through a custom function, such as the one that updates a task.
+    if (event.event === "call" && event.kind === "function")
+      return event.inputs.flatMap(({ note_content: value }) => (value ? { event, subject: "the note", value } : []));
     if (event.event !== "change") return [];
     const [, subject] = Object.entries(WRITTEN).find(([start]) => event.text.startsWith(start)) ?? [];
     return subject ? { event, subject, value: event.text } : [];

@@ -55,12 +55,12 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
     },
   });
 
-  for (const day of survey.badDays.filter(({ isUnlikely }) => !isUnlikely)) {
+  for (const day of survey.badDays.filter(({ isUnlikely, raises }) => !isUnlikely && !raises)) {
     const { trial, usual, when, kind, path } = day;
     for (const outlet of withNones(trial)) {
       const before = twinsOf(outlet, usual);
       if (before.some(({ value }) => nonesIn(value) > 0) || restsOnStaleMock(day, outlet.event)) continue;
-      if (kind === "failure" && !isNone(outlet.value) && reportsFailure(outlet, day, before.length > 0)) continue;
+      if (kind.endsWith("failure") && !isNone(outlet.value) && reportsFailure(outlet, day, before.length > 0)) continue;
       const reading = emptyReadingsOf(outlet, trial).find(({ datapath }) =>
         path.every((step, at) => step === trial.pathOf(datapath)?.[at]),
       );
@@ -108,6 +108,7 @@ function emptyReadingsOf(outlet: Outlet, trial: Trial): BlockEvent<"read">[] {
 
 export function remedyFor({ mishap }: FoundNone): string {
   if (mishap === "failure") return "test the action's status first";
+  if (mishap === "child-failure") return "test that the child gave its outputs first";
   if (mishap === "timeout") return "test that the prompt was answered first";
   if (mishap === "other-artifact") return "filter the artifacts first, or switch on Drop None";
   return "test that there is a value first, or switch on Drop None";

@@ -3,7 +3,7 @@ import { shorten } from "../../platform/text.ts";
 import type { Exception, Reading } from "../../run/result.ts";
 import { outputsAt } from "../generate/scenarios/declared.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
-import { followsMadeUpRequest, restsOnStaleMock, skippedProducer } from "./evidence.ts";
+import { followsMadeUpRequest, restsOnStaleMock, skippedProducer, textOf } from "./evidence.ts";
 import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
 import type { Survey } from "./survey.ts";
 
@@ -23,6 +23,7 @@ const STATIC_RULES = [
 
 const REMEDIES: Record<Mishap["kind"], string> = {
   failure: "test the action's status first",
+  "child-failure": "test that the child gave its outputs first",
   "no-results": "test that there is a result first",
   timeout: "test that the prompt was answered first",
   "no-artifacts": "test that there is a row first",
@@ -30,13 +31,15 @@ const REMEDIES: Record<Mishap["kind"], string> = {
   "several-artifacts": "handle each row",
   "no-field": "skip the values that are None",
   "no-input": "skip the values that are None",
+  "zero-counts": "handle a count of 0",
+  "output-gap": "filter the output first, or skip the values that are None",
+  number: "convert the value with `str` first",
 };
 
 /** What SOAR refuses in a call, and how it calls back, is known only in part. */
 const isSoars = ({ type, line, source }: Exception) =>
   line === null || (source.includes("phantom.") && !/^(Name|Attribute)Error$/.test(type));
 
-const textOf = ({ type, message }: Exception) => `${type}: ${message}`;
 const isSame = (one: Exception, other: Exception) =>
   one.file === other.file && one.line === other.line && one.block === other.block && one.type === other.type;
 
@@ -85,7 +88,8 @@ export function* exceptions(survey: Survey): Generator<Fault> {
     if (!raised || day.usual.events("exception").some((one) => one.block === raised.block)) continue;
     const workedBefore = program.kind === "function" || day.usual.run.blocks.includes(raised.block);
     if (!workedBefore && (!LACKS_DATA.test(textOf(raised)) || neverPasses(raised))) continue;
-    if (program.kind === "function" && !raised.message.includes("None")) continue;
+    const explains = day.raises ?? (program.kind === "function" ? /None/ : undefined);
+    if (explains && !explains.test(textOf(raised))) continue;
     if (restsOnStaleMock(day, raised) || isMistake(raised)) continue;
     // What SOAR gives for a call that went wrong, or an input that was left out, is known only in part.
     const isGuess = day.path[0] !== "artifacts" || day.isUnlikely;

@@ -19,7 +19,10 @@ export function* stalledJoins({ usualDays, badDays, all }: Survey): Generator<Fa
   const days: (BadDay | { trial: Trial; when?: undefined })[] = [...badDays, ...usualDays.map((trial) => ({ trial }))];
   for (const day of days)
     for (const { block, missing, event } of stallsIn(day.trial)) {
-      if (day.when && (day.isUnlikely || !day.usual.run.blocks.includes(block) || restsOnStaleMock(day, event)))
+      if (
+        day.when &&
+        (day.isUnlikely || day.raises || !day.usual.run.blocks.includes(block) || restsOnStaleMock(day, event))
+      )
         continue;
       // What no scenario started may only have lacked the right data.
       const canStart = missing.every((name) => all.some(({ calls }) => calls.has(name)));

@@ -8,6 +8,7 @@ import { filled, type Subject } from "../generate/scenarios/fill.ts";
 import { type Found, hitsLimit, LIMITS } from "../generate/scenarios/find.ts";
 import { leavesOf } from "../generate/scenarios/paths.ts";
 import { Trial } from "../generate/scenarios/trial.ts";
+import { textOf } from "./evidence.ts";
 import type { BadDay } from "./fault.ts";
 import { mishapsOf } from "./mishaps.ts";
 
@@ -53,7 +54,10 @@ export class Survey {
         const tried = tries.get(mishap.when) ?? 0;
         if (tried >= PATHS_PER_MISHAP) continue;
         tries.set(mishap.when, tried + 1);
-        const trial = await this.runFilled(scenario, usual);
+        // Filling would give a value back the shape that the code expects.
+        const unfilled = mishap.raises && (await this.run(scenario));
+        const raised = unfilled?.run.exception;
+        const trial = raised && mishap.raises?.test(textOf(raised)) ? unfilled : await this.runFilled(scenario, usual);
         if (trial && trial !== usual) this.badDays.push({ ...mishap, trial, usual });
       }
   }

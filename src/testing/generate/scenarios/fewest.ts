@@ -1,5 +1,6 @@
 // Of all the scenarios that were tried, a few that together show as much.
 import { isBlockOrBranch, needsRows } from "./goals.ts";
+import { leavesOf } from "./paths.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Candidate {
@@ -15,6 +16,8 @@ export function fewest(candidates: Candidate[]): Candidate[] {
     candidate,
     goals: [...candidate.goals].filter(counts),
     fails: Number(candidate.trial.run.status === "failed"),
+    // A None is shorter than a value, but shows less of what the playbook does.
+    nones: [...leavesOf(candidate.trial.scenario)].filter(([, value]) => value === null).length,
     size: JSON.stringify(candidate.trial.scenario).length,
   });
   const sound = candidates.filter(({ isFull, trial }) => isFull && !trial.run.exception);
@@ -30,7 +33,9 @@ export function fewest(candidates: Candidate[]): Candidate[] {
   for (const tier of tiers) {
     for (;;) {
       const gains = tier.map((one) => ({ one, gain: one.goals.filter((goal) => !met.has(goal)).length }));
-      const [best] = gains.sort((a, b) => b.gain - a.gain || a.one.fails - b.one.fails || a.one.size - b.one.size);
+      const [best] = gains.sort(
+        (a, b) => b.gain - a.gain || a.one.fails - b.one.fails || a.one.nones - b.one.nones || a.one.size - b.one.size,
+      );
       if (!best || (best.gain === 0 && chosen.length > 0)) break;
       chosen.push(best.one);
       for (const goal of best.one.goals) met.add(goal);
