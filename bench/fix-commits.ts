@@ -1,12 +1,13 @@
 // Replays the commits that fixed public playbooks: npm run bench -- fix-commits CLONE…
 // The clones are of github.com/phantomcyber/playbooks and github.com/splunk/security_content, with all their branches.
-// A fix is found if `check`, or else `check --run`, has more findings about its fault before it than after it.
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// It counts the fixes that remove any error or warning of `check --run`, and those that remove one about their own fault.
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { extract } from "tar";
+import { json } from "node:stream/consumers";
 import { parse } from "yaml";
 import type { Finding } from "../src/lint/rule.ts";
+import type { CheckBatch } from "../src/project/check.ts";
 import { printTable } from "./corpus-files.ts";
 import { scratch, soarctl } from "./timing.ts";
 
@@ -58,50 +59,66 @@ function withoutCopies(candidates: Candidate[]): Candidate[] {
   return candidates.filter((_, at) => contents.indexOf(contents[at] as string) === at);
 }
 
-/** The findings of the changed files, among the others of their revision. */
-function findingsAt(revision: string, { clone, folder, files }: Candidate, options: string[]): Finding[] {
-  const [cwd, file] = [join(scratch, "revision"), join(scratch, "revision.tar")];
-  rmSync(cwd, { recursive: true, force: true });
-  mkdirSync(cwd);
+/** Puts a revision in a folder of its own, so that callees are found, and gives the paths of the changed files. */
+function unpack(revision: string, { clone, folder, files }: Candidate, cwd: string): string[] {
+  mkdirSync(cwd, { recursive: true });
+  const file = join(scratch, "revision.tar");
   git(clone, "archive", "--output", file, revision, "--", ...sourcesIn(folder));
-  extract({ file, cwd, sync: true });
+  execFileSync("tar", ["-xf", file], { cwd });
   // Both repositories are published as `community`.
   writeFileSync(join(cwd, ".soarctl-check.yaml"), `repositories: { community: ${folder} }\n`);
-  const paths = files.map((own) => [own.replace(/\.py$/, ".json"), own].find((path) => existsSync(join(cwd, path))));
-  const [node, ...args] = soarctl("check", "--json", ...options, "--", ...new Set(paths as string[]));
-  const { stdout, stderr } = spawnSync(node, args, { cwd, encoding: "utf8" });
-  if (!stdout) throw new Error(`${revision}: ${stderr}`);
-  return JSON.parse(stdout).playbooks.flatMap(({ findings = [] }) => findings);
+  const halves = (own: string) => [own.replace(/\.py$/, ".json"), own].map((path) => join(cwd, path));
+  return files.flatMap((own) => halves(own).find((path) => existsSync(path)) ?? []);
 }
 
-/** The rule that shows the fault. */
-function finderOf(candidate: Candidate, finding: RegExp): string | undefined {
-  for (const options of [[], ["--run"]]) {
-    const about = (revision: string) =>
-      findingsAt(revision, candidate, options).filter(({ rule, message }) => finding.test(`${rule}: ${message}`));
-    const before = about(`${candidate.commit}^`);
-    if (before[0] && about(candidate.commit).length < before.length) return [before[0].rule, ...options].join(" ");
-  }
-  return undefined;
+/** The errors and warnings on one side of every fix. One command checks them all, since each start of Python is slow. */
+async function findingsOn(side: "before" | "after", fixes: Candidate[]): Promise<Finding[][]> {
+  const folderOf = ({ commit }: Candidate) => join(scratch, side, commit);
+  const paths = fixes.flatMap((fix) => unpack(side === "before" ? `${fix.commit}^` : fix.commit, fix, folderOf(fix)));
+  const [node, ...args] = soarctl("check", "--run", "--json", "--", ...new Set(paths));
+  const { stdout } = spawn(node, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const { playbooks } = (await json(stdout)) as CheckBatch;
+  const findings = playbooks.flatMap((entry) => ("findings" in entry ? entry.findings : []));
+  return fixes.map(({ commit }) =>
+    findings.filter(({ file, severity }) => file.includes(commit) && severity !== "notice"),
+  );
+}
+
+/** The rule that shows the fault, and all the rules that have fewer findings after the fix. */
+function compare(before: Finding[], after: Finding[], pattern?: string): { finder?: string; removed: string[] } {
+  const shrinks = (fits: (finding: Finding) => boolean) => after.filter(fits).length < before.filter(fits).length;
+  const isAbout = ({ rule, message }: Finding) => !!pattern && new RegExp(pattern).test(`${rule}: ${message}`);
+  const finder = shrinks(isAbout) ? before.find(isAbout)?.rule : undefined;
+  const rules = [...new Set(before.map(({ rule }) => rule))];
+  return { finder, removed: rules.filter((name) => name === finder || shrinks(({ rule }) => rule === name)) };
+}
+
+function labelOf({ commit }: Candidate): Label {
+  const label = LABELS[commit.slice(0, 7)];
+  if (!label) throw new Error(`${commit} has no label in bench/fix-commits.yaml`);
+  return label;
 }
 
 const candidates = withoutCopies(process.argv.slice(2).flatMap(candidatesIn));
-const fixes = candidates.flatMap((candidate) => {
-  const commit = candidate.commit.slice(0, 7);
-  const label = LABELS[commit];
-  if (!label) throw new Error(`${commit} has no label in bench/fix-commits.yaml`);
-  if (label.other) return [];
-  return { commit, ...label, finder: label.finding && finderOf(candidate, new RegExp(label.finding)) };
+const replayed = candidates.filter((candidate) => !labelOf(candidate).other);
+const [before, after] = await Promise.all([findingsOn("before", replayed), findingsOn("after", replayed)]);
+const fixes = replayed.map((fix, at) => {
+  const label = labelOf(fix);
+  return { commit: fix.commit.slice(0, 7), ...label, ...compare(before[at] ?? [], after[at] ?? [], label.finding) };
 });
+
+function tally(some: typeof fixes): string {
+  const [any, own] = [some.filter(({ removed }) => removed.length > 0), some.filter(({ finder }) => finder)];
+  return `Of ${some.length} fixes, ${any.length} remove a finding, and ${own.length} remove one about their fault.`;
+}
 
 const groups = { "Faults that the files show": "fault", "Faults that no offline tool could know": "outside" } as const;
 for (const [heading, kind] of Object.entries(groups)) {
   const own = fixes.filter((fix) => fix[kind]);
   printTable(
-    ["Fix", heading, "Found by"],
-    own.map((fix) => [fix.commit, fix[kind] ?? "", fix.finder ?? ""]),
+    ["Fix", heading, "Found by", "Fewer findings of"],
+    own.map((fix) => [fix.commit, fix[kind] ?? "", fix.finder ?? "", fix.removed.join(", ")]),
   );
-  console.log(`${own.filter(({ finder }) => finder).length} of ${own.length} are found.\n`);
+  console.log(`${tally(own)}\n`);
 }
-const found = fixes.filter(({ finder }) => finder).length;
-console.log(`Of ${candidates.length} candidates, ${fixes.length} fix a fault, and ${found} of those are found.`);
+console.log(`There are ${candidates.length} candidates. ${tally(fixes)}`);

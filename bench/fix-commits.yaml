@@ -2,7 +2,8 @@
 #   fault    It puts right what the code does, or whether it imports and runs.
 #   outside  So does this, but no offline tool could know: the fault rests on an instance, an app or what the author wanted.
 #   other    Wording, metadata, features, debug lines, a duplicate, or the commit that brings a fault in.
-# `finding` is a pattern for "RULE: MESSAGE" of a finding that is about the fault. Other findings that go away do not count.
+# `finding` is a pattern for "RULE: MESSAGE" of a finding that is about the fault. Other findings that go away do not count,
+# so a fix without a pattern is missed. Add one when a rule learns to see the fault.
 "fd905d9":
   fault: A task that has no data raises an error
 "fedcf93":
@@ -24,10 +25,12 @@
   finding: "^boolean-as-text"
 "1e86137":
   fault: The score takes the logarithm of zero when no vendor objects
+  finding: "math domain error"
 "dbfbb64":
   outside: Something that no vendor objects to gets the highest score
 "3ed6f83":
   fault: The score takes the logarithm of zero when no vendor objects, in another playbook
+  finding: "math domain error"
 "bc75ba0":
   other: Categories
 "928c7e5":
@@ -76,8 +79,10 @@
   fault: The first item of an input is read although the input can be empty
 "7af555e":
   fault: Ids that are numbers are joined as text
+  finding: "artifact_ids_include is given a number.*int found"
 "83c3445":
   fault: Only the first character of each id is passed on, and a number raises an error
+  finding: "artifact_ids_include is given a number.*not subscriptable"
 "9981a68":
   other: Wording
 "834f800":
@@ -198,10 +203,12 @@
   outside: A fourth playbook lacks the tag that its dispatcher asks for
 "88c01b0":
   fault: Outputs that are None are tagged as blocked and printed in the note
+  finding: "None among its values"
 "73629a2":
   fault: Failed results are passed on, and the input is renamed
 "5283d96":
   fault: Empty outputs reach the code that builds the report, and the run depends on a field that it does not use
+  finding: "None among its values"
 "89a3d73":
   other: Tags that nothing asks for
 "deea5ed":
@@ -210,6 +217,7 @@
   other: Tags that nothing asks for
 "152ffdb":
   fault: The faults of 5283d962a, in another playbook
+  finding: "None among its values"
 "a11ba87":
   fault: Rows of two filters are paired by position, so a job loses its link when one fails
   finding: "^misaligned-rows"
@@ -221,4 +229,3 @@
   other: Wording
 "a0ad583":
   fault: A score with a fraction is looked up in a table of whole numbers
-  finding: "^fraction-as-index"
