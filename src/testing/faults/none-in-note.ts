@@ -8,7 +8,7 @@ import type { Survey } from "./survey.ts";
 const WRITTEN = { "added the note": "the note", commented: "the comment", pinned: "the pin" };
 
 function outletsOf(trial: Trial): Outlet[] {
-  return trial.all.flatMap((event) => {
+  return trial.all.flatMap((event): Outlet | Outlet[] => {
     if (event.event === "prompt") return { event, subject: "the prompt", value: event.message };
     // Many teams write their notes through a custom function, such as the one that updates a task.
     if (event.event === "call" && event.kind === "function")
