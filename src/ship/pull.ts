@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import { hint } from "../platform/hint.ts";
 import { didYouMean } from "../platform/text.ts";
+import { IS_WINDOWS, whyWindowsRefuses } from "../platform/windows.ts";
 import { Workspace } from "../platform/workspace.ts";
 import { type PairPaths, pathsOf, savePair } from "../project/write.ts";
 import { toInstance } from "../refactor/instance-names.ts";
@@ -122,7 +123,7 @@ function newPaths(repoPath: string, { kind, pair }: InstanceCopy, folder: string
   const steps = repoPath.split("/");
   const isMisplaced = kind !== "function" && steps[0] === FUNCTIONS_FOLDER;
   const isOdd = (step: string) =>
-    step === "" || isIgnored(step) || (process.platform === "win32" ? /[<>:"\\|?*\p{Cc}]/u : /[\\\p{Cc}]/u).test(step);
+    step === "" || isIgnored(step) || (IS_WINDOWS ? whyWindowsRefuses(step) : /[\\\p{Cc}]/u.test(step));
   const inside = Workspace.confinedTo(workspace.locate(folder), { writable: true });
   if (isMisplaced || steps.some(isOdd) || !Object.values(pathsOf(repoPath)).every((path) => inside.allows(path)))
     throw new InputError(`${pair.path}: its name cannot be that of a file in ${folder}. Rename it in SOAR.`);
