@@ -3,6 +3,7 @@ import { type FailureKind, HttpError, type HttpResponse, kindOfStatus } from "..
 import { UNKNOWN_OUTCOME } from "../platform/http-failure.ts";
 import { isObject, nestsTooDeeply } from "../platform/json.ts";
 import { LIMITS } from "../platform/limits.ts";
+import { shorten } from "../platform/text.ts";
 
 export interface Asked {
   method: string;
@@ -45,27 +46,28 @@ export function dataOf(response: HttpResponse, asked: Asked): unknown {
         : (NEXT_STEPS[kind] ?? "Correct the request and try again.");
   const message = MESSAGE_START.exec(said.trim())?.[0].replace(/\.$/, "") || "no reason given";
   const status = response.status < 300 ? "" : ` (${response.status})`;
-  throw new HttpError(
-    kind,
-    `SOAR refused ${asked.method} ${asked.path}${status}: ${message}.${partly} ${next}`,
-    response.status,
-  );
+  throw new HttpError(kind, `SOAR refused ${spelt(asked)}${status}: ${message}.${partly} ${next}`, response.status);
 }
 
-export function unexpected({ method, path }: Asked, expected: string): HttpError {
-  const next = method === "GET" ? "Check that the URL is SOAR's own." : UNKNOWN_OUTCOME;
-  return new HttpError("bad_response", `The answer to ${method} ${path} is not ${expected}. ${next}`);
+export function unexpected(asked: Asked, expected: string): HttpError {
+  const next = asked.method === "GET" ? "Check that the URL is SOAR's own." : UNKNOWN_OUTCOME;
+  return new HttpError("bad_response", `The answer to ${spelt(asked)} is not ${expected}. ${next}`);
 }
 
-function pageFailure(status: number, { method, path }: Asked): HttpError {
+function pageFailure(status: number, asked: Asked): HttpError {
   const next =
     status === 413
       ? "The request is larger than its web server accepts. Send less."
       : status >= 500
-        ? `SOAR is down or restarting, or a proxy cannot reach it. ${method === "GET" ? "Try again shortly." : UNKNOWN_OUTCOME}`
+        ? `SOAR is down or restarting, or a proxy cannot reach it. ${asked.method === "GET" ? "Try again shortly." : UNKNOWN_OUTCOME}`
         : "Check that the URL is SOAR's own, and that no proxy or sign-in page stands before it.";
   const kind = status < 400 ? "bad_response" : kindOfStatus(status);
-  return new HttpError(kind, `${method} ${path} gave an HTML page (${status}), not SOAR's JSON. ${next}`, status);
+  return new HttpError(kind, `${spelt(asked)} gave an HTML page (${status}), not SOAR's JSON. ${next}`, status);
+}
+
+/** A path may hold whatever an earlier answer gave as an id. */
+function spelt({ method, path }: Asked): string {
+  return `${method} ${shorten(path, 300)}`;
 }
 
 function parsed(text: string): unknown {

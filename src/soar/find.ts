@@ -2,6 +2,7 @@
 import { InputError } from "../platform/errors.ts";
 import type { Query } from "../platform/http.ts";
 import { isObject } from "../platform/json.ts";
+import { shorten } from "../platform/text.ts";
 import { unlessStatus } from "./answer.ts";
 import type { Row, SoarClient } from "./client.ts";
 import { PRETTY, where, whereNot } from "./filters.ts";
@@ -124,7 +125,7 @@ async function named(soar: SoarClient, type: Named, text: string, reading?: Read
 function candidates(rows: Row[], nameOf: (row: Row) => string): string {
   const shown = rows
     .slice(0, MAX_CANDIDATES)
-    .map((row) => `${nameOf(row)} (id ${row.id}${row.draft_mode ? ", draft" : ""})`);
+    .map((row) => `${shorten(nameOf(row), 200)} (id ${row.id}${row.draft_mode ? ", draft" : ""})`);
   return shown.join(", ") + (rows.length > shown.length ? ` and ${rows.length - shown.length} more` : "");
 }
 
@@ -136,7 +137,7 @@ export function pickByName<Item>(items: Item[], nameOf: (item: Item) => string, 
   if (matches.length === 1) return matches[0] as Item;
   const names = (matches.length > 0 ? matches : items).map(nameOf).join(", ") || "there are none";
   throw new InputError(
-    `${matches.length > 0 ? "More than one" : "No"} ${noun} matches "${text}". Give one of these: ${names}.`,
+    `${matches.length > 0 ? "More than one" : "No"} ${noun} matches "${text}". Give one of these: ${shorten(names, 2000)}.`,
   );
 }
 

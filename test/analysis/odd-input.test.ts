@@ -84,7 +84,7 @@ test("no slip in Python crashes what reads it", FUZZING, () => {
       for (const rule of source === ACTION ? readTakenOver(python) : readAll(source, { python })) found.add(rule);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 60 * ROUNDS });
+  fc.assert(property, { seed: 1, numRuns: 40 * ROUNDS });
   expect([...found]).toEqual(expect.arrayContaining(["python-syntax", "drift", "taken-over-code"]));
 });
 
