@@ -105,3 +105,14 @@ test("the examples are what init writes", async () => {
   await expect(githubWorkflow("main")).toMatchFileSnapshot("../../examples/github-workflow.yml");
   await expect(GITLAB_PIPELINE).toMatchFileSnapshot("../../examples/gitlab-ci.yml");
 });
+
+test("a repository that holds only exports commits and passes after init", () => {
+  const [source, repo] = [new Scratch("faulty"), new Scratch()];
+  expect(source.run(["pack", "dangling-edge.json", "--out", repo.path("Old.tgz")]).code).toBe(0);
+  repo.commit();
+  expect(repo.run(["check"]).code).toBe(1);
+  expect(repo.run(["init"]).code).toBe(0);
+  repo.git("add", "--all");
+  repo.git("commit", "--message", "Set soarctl up");
+  expect(repo.run(["check"])).toMatchObject({ code: 0, stdout: expect.stringContaining("in the baseline") });
+});
