@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { corpusFolder } from "./corpus-files.ts";
 import { printOffline } from "./speed/offline.ts";
+import { printRuns } from "./speed/runs.ts";
 import { printSingleCalls } from "./speed/single-calls.ts";
 import { printTargets } from "./speed/targets.ts";
 import { printTests } from "./speed/tests.ts";
@@ -16,6 +17,7 @@ const PARTS = {
   guard: () => bench("guard"),
   pull: () => bench("pull", corpusFolder()),
   offline: printOffline,
+  runs: printRuns,
   calls: printSingleCalls,
 };
 

@@ -38,3 +38,12 @@ export const FACES = { CLI: throughCli, MCP: throughMcp };
 export function costText({ milliseconds, megabytes }: Cost): string {
   return `${Math.round(milliseconds).toLocaleString("en")} / ${megabytes}`;
 }
+
+const SCALING_TARGET = 12;
+
+/** How much longer ten times the input took. */
+export function growthText(small?: Cost, large?: Cost): string {
+  if (!small || !large) return "";
+  const ratio = large.milliseconds / small.milliseconds;
+  return `${ratio.toFixed(1)}${ratio > SCALING_TARGET ? " (missed)" : ""}`;
+}

@@ -51,7 +51,7 @@ function saves(size: number): Input {
 }
 
 /** A ladder, and the same with every block moved and every lookup changed. */
-function ladders(size: number): Input {
+export function ladders(size: number): Input {
   const changed = ladder(size);
   for (const block of Object.values<{ x: number; data: { parameters?: object } }>(changed.coa.data.nodes)) {
     block.x += 20;

@@ -3,10 +3,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { printTable } from "../corpus-files.ts";
 import { scratch } from "../timing.ts";
-import { type Cost, costText, FACES, type Job } from "./faces.ts";
+import { type Cost, costText, FACES, growthText, type Job } from "./faces.ts";
 import { type Input, largeGraph, one, smallGraph, tenThousand, thousand } from "./inputs.ts";
+import { assetsByUse } from "./rename.ts";
 
-const SCALING_TARGET = 12;
 const INPUTS = [one, thousand, tenThousand, smallGraph, largeGraph];
 
 const onPaths = (word: string, path: string, options: Record<string, string> = {}): Job => ({
@@ -24,6 +24,7 @@ const onTwo = (word: string, { before, after }: Input): Job => ({
 function jobsOn(input: Input, out: string): Job[] {
   const { before: path, after } = input;
   const [archives, specs] = [join(out, "archives"), join(out, "specs")];
+  const asset = assetsByUse(path)[0]?.name ?? "";
   const onMany = [
     onPaths("check", path),
     onPaths("query", path, { where: "type == 'action'" }),
@@ -35,6 +36,13 @@ function jobsOn(input: Input, out: string): Job[] {
     onPaths("new", specs, { out: join(out, "built") }),
     onTwo("diff", input),
     onTwo("layout-only", input),
+    { ...onPaths("inventory", path), tool: "repository_inventory" },
+    { ...onPaths("docs", path, { out: join(out, "site") }), tool: "repository_docs" },
+    {
+      args: ["rename", "asset", asset, "renamed", path, "--dry-run"],
+      tool: "repository_rename",
+      input: { kind: "asset", old: asset, new: "renamed", paths: [path], dry_run: true },
+    },
   ];
   if (input.isFolder) return onMany;
   const merged = join(out, "merged.json");
@@ -62,7 +70,10 @@ export async function printOffline(): Promise<void> {
     for (const input of INPUTS) {
       const out = join(scratch, "out");
       for (const job of jobsOn(input, out)) {
-        const row = `\`${job.tool.replace("playbook_", "").replace("_only", "-only").replace("_", " ")}\` | ${face}`;
+        const row = `\`${job.tool
+          .replace(/playbook_|repository_/, "")
+          .replace("_only", "-only")
+          .replace("_", " ")}\` | ${face}`;
         costs.set(row, (costs.get(row) ?? new Map()).set(input, await measure(job)));
       }
       rmSync(out, { recursive: true, force: true });
@@ -73,10 +84,7 @@ export async function printOffline(): Promise<void> {
     [...costs]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([row, own]) => {
-        const growth = (small: Input, large: Input) => {
-          const ratio = (own.get(large)?.milliseconds ?? 0) / (own.get(small)?.milliseconds ?? 0);
-          return ratio ? `${ratio.toFixed(1)}${ratio > SCALING_TARGET ? " (missed)" : ""}` : "";
-        };
+        const growth = (small: Input, large: Input) => growthText(own.get(small), own.get(large));
         const cells = INPUTS.map((input) => (own.has(input) ? costText(own.get(input) as Cost) : ""));
         return [row, ...cells, growth(thousand, tenThousand), growth(smallGraph, largeGraph)];
       }),

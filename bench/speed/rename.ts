@@ -6,10 +6,14 @@ import { baseline, race, soarctl } from "../timing.ts";
 
 const TARGET = 1;
 
-export function printRename(folder: string): void {
-  const [node, ...args] = soarctl("inventory", folder, "--json");
+export function assetsByUse(path: string): Item[] {
+  const [node, ...args] = soarctl("inventory", path, "--json");
   const assets: Item[] = JSON.parse(execFileSync(node, args, { encoding: "utf8", maxBuffer: 2 ** 28 })).assets;
-  assets.sort((a, b) => b.used_by.length - a.used_by.length);
+  return assets.sort((a, b) => b.used_by.length - a.used_by.length);
+}
+
+export function printRename(folder: string): void {
+  const assets = assetsByUse(folder);
   const chosen = { "the most used": assets[0], "the tenth most used": assets[9] };
   printTable(
     ["`rename asset`, 1,000 playbooks", "Playbooks that change", "Times (ms)", "Ratio to the baseline", "Target"],
