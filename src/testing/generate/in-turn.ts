@@ -1,3 +1,4 @@
+import { asBatch } from "../../platform/drafts.ts";
 import type { SourceContext } from "../../sources/context.ts";
 
 /** Enough to keep Python busy while the others' runs are read. */
@@ -19,6 +20,6 @@ export async function inTurn<Result extends { name: string }>(
       context.progress?.(++done, jobs.length, result.name);
     }
   };
-  await Promise.all(Array.from({ length: PLAYBOOKS_IN_HAND }, work));
+  await asBatch(() => Promise.all(Array.from({ length: PLAYBOOKS_IN_HAND }, work)));
   return results;
 }
