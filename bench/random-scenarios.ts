@@ -1,6 +1,6 @@
 // Random scenarios made from a playbook's graph alone, and all that a run of one does.
 import { functionName } from "../src/playbook/blocks.ts";
-import { type Datapath, type Step, stepsOf } from "../src/playbook/datapath.ts";
+import { type Datapath, parseDatapath, type Step, stepsOf } from "../src/playbook/datapath.ts";
 import { referencesOf, slotsOf } from "../src/playbook/references.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
 import type { RunResult } from "../src/run/result.ts";
@@ -23,7 +23,7 @@ export async function* scenariosFor(
 ): AsyncIterable<[Scenario, RunResult]> {
   let best = { scenario: {} as Scenario, score: -1 };
   for (let at = 0, entering = 0; at < SCENARIOS || (entering < ENTERING && at < SCENARIOS + SEARCHES); at += 1) {
-    const fresh = randomScenario(playbook, random);
+    const fresh = randomScenario(playbook, random, at >= SCENARIOS);
     const scenario = at < SCENARIOS ? fresh : (mixed(best.scenario, fresh, random) as Scenario);
     const result = await run(scenario);
     if (result.status === "error") continue;
@@ -44,19 +44,29 @@ function mixed(kept: object, other: object, random: () => number): object {
   );
 }
 
-/** It has up to three artifacts and rows, or none; values that repeat or are missing; failures, and prompts that time out. */
-function randomScenario(playbook: Playbook, random: () => number): Scenario {
+/**
+ * It has up to three artifacts and rows, or none; values that repeat or are missing; failures, and prompts that time out.
+ * One that `isSearching` also has tags, custom lists, more numbers, and the texts that conditions look for within a value.
+ */
+function randomScenario(playbook: Playbook, random: () => number, isSearching: boolean): Scenario {
   const pick = <Item>(items: Item[]) => items[Math.floor(random() * items.length)] as Item;
   const some = <Item>(make: () => Item) => Array.from({ length: pick([0, 1, 1, 2, 2, 3]) }, make);
   const blocks = Object.values(playbook.coa.data.nodes);
   const datapaths = blocks.flatMap((block) => referencesOf(playbook, block).map(({ datapath }) => datapath));
   const tested = blocks.flatMap((block) => slotsOf(playbook, block).filter(({ use }) => use === "condition"));
+  const isNumeric = isSearching && random() < 0.4;
 
   /** Mostly what some condition compares that key with, so that runs get past it. */
   const leaf = (key: Step | undefined): unknown => {
     const wanted = tested.flatMap(({ value }, at) =>
       value.endsWith(String(key)) && tested[at + 1] ? (tested[at + 1]?.value ?? "") : [],
     );
+    if (isSearching) {
+      const before = tested.filter((_, at) => tested[at + 1]?.value.endsWith(String(key)));
+      const sought = before.map(({ value }) => value).filter((value) => value && !parseDatapath(value));
+      if (sought.length > 0 && random() < 0.4) return pick(sought);
+      if (wanted.length === 0 && isNumeric) return pick([0, 7, 90]);
+    }
     const text =
       wanted.length > 0 && random() < 0.6
         ? pick(wanted)
@@ -126,7 +136,13 @@ function randomScenario(playbook: Playbook, random: () => number): Scenario {
       name: String(leaf("name")),
       label: String(leaf("label")),
       cef: mapping(under(isOf("artifact"), "*", "cef")),
+      ...(isSearching && { tags: some(() => String(leaf("tags"))) }),
     })),
+    ...(isSearching && {
+      lists: Object.fromEntries(
+        datapaths.filter(isOf("custom_list")).map(({ path }) => [path, some(() => [String(leaf(path))])]),
+      ),
+    }),
     inputs: ports(under(isOf("playbook_input"))),
     finding: mapping(under(isOf("finding"))),
     mocks: Object.fromEntries(mocks),
