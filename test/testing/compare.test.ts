@@ -17,6 +17,20 @@ test("renamed blocks are no difference, and keep their mocks", () => {
   expect(first).toMatchObject({ status: "behaviour", runs: "same", coverage: { blocks: { missed: [] } } });
 });
 
+test("renamed blocks that call one action on two branches of a prompt keep their own mocks", () => {
+  const scratch = new Scratch();
+  const note = (text) => `{type: action, action: add note, asset: desk, parameters: {text: ${text}}}`;
+  for (const name of ["old", "new"])
+    scratch.write(
+      `${name}.yaml`,
+      `start: ${name}_ask\nblocks:\n  ${name}_ask: {type: prompt, role: Observer, message: Go, questions: [Go?], next: pick}\n` +
+        `  pick: {type: decision, branches: [{if: "${name}_ask:action_result.summary.responses.0 == Yes", next: ${name}_yes}, {else: true, next: ${name}_no}]}\n` +
+        `  ${name}_yes: ${note("agreed")}\n  ${name}_no: ${note("refused")}\n`,
+    );
+  expect(scratch.run(["new", "old.yaml", "new.yaml"]).code).toBe(0);
+  expect(scratch.json(["diff", "old.json", "new.json", "--run"], shared).first.runs).toBe("same");
+});
+
 test("a changed block that no scenario reaches is named", () => {
   const scratch = new Scratch();
   const spec = (asset) =>

@@ -11,14 +11,16 @@ interface Call {
   whole: string;
 }
 
-function callsIn(trial: Trial): Call[] {
-  return (["action", "prompt", "call"] as const).flatMap((kind) =>
-    trial.events(kind).map(({ block, ...event }) => ({
+/** In the order in which they were made, since a later one may depend on an earlier one's mock. */
+function callsIn({ all }: Trial): Call[] {
+  return all.flatMap(({ block, ...one }) => {
+    if (one.event !== "action" && one.event !== "prompt" && one.event !== "call") return [];
+    return {
       block,
-      what: "action" in event ? event.action : "name" in event ? event.name : kind,
-      whole: JSON.stringify(event),
-    })),
-  );
+      what: "action" in one ? one.action : "name" in one ? one.name : one.event,
+      whole: JSON.stringify(one),
+    };
+  });
 }
 
 /** Each run goes one renamed block further, since a block shows what it calls only once it has been reached. */

@@ -3,7 +3,9 @@ import type { Runner } from "../../run/runner.ts";
 import type { Scenario } from "../../run/scenario.ts";
 import { type CoverageReport, CoverageTally } from "../coverage.ts";
 import { effectsOf } from "../effects.ts";
-import { namedScenarios, type Playable } from "../generate/named-scenarios.ts";
+import { Survey } from "../faults/survey.ts";
+import { type NamedScenario, namedScenarios, type Playable } from "../generate/named-scenarios.ts";
+import type { Found } from "../generate/scenarios/find.ts";
 import { Trial } from "../generate/scenarios/trial.ts";
 import { Secrets } from "../generate/secrets.ts";
 import { carriedOver } from "./carry-over.ts";
@@ -17,6 +19,8 @@ export interface GivenTest {
 
 export interface Side extends Playable {
   tests: GivenTest[];
+  /** Whether to try the bad days of `check --run` too. */
+  hasBadDays?: boolean;
 }
 
 export interface RunComparison {
@@ -47,7 +51,7 @@ export async function compareRuns(
     [after, before],
     [before, after],
   ] as const) {
-    const { scenarios, problem = "No scenario ran to its end." } = await namedScenarios(own, runner, secrets);
+    const { scenarios, found, problem = "No scenario ran to its end." } = await namedScenarios(own, runner, secrets);
     if (scenarios.length === 0) problems.push(`${own.program.file}: ${problem}`);
     const variants =
       own === before
@@ -64,6 +68,9 @@ export async function compareRuns(
     for (const { name, trial: mocked } of [
       ...scenarios,
       ...written.filter(({ trial }) => trial.run.status !== "error"),
+      ...(await badDaysOf(own, found, runner)).filter(
+        ({ name, trial }) => secrets.allows(trial.scenario) && !secrets.isIn(name),
+      ),
     ]) {
       const trial = await withMovedBlocksRun(mocked, own.program, other.program, runner);
       if (couples.has(JSON.stringify(trial.scenario))) continue;
@@ -95,6 +102,14 @@ export async function compareRuns(
     coverage: tally.report(),
     differences,
   };
+}
+
+/** A guard against a failed action or an empty field changes nothing on a day that goes well. */
+async function badDaysOf({ program, hasBadDays }: Side, found: Found, runner: Runner): Promise<NamedScenario[]> {
+  if (!hasBadDays) return [];
+  const survey = new Survey(program, undefined, runner, found);
+  await survey.tryMishaps();
+  return survey.badDays.map(({ when, trial }) => ({ name: when, trial }));
 }
 
 function whyNotRun({ run: { status, message, exception } }: Trial, { program }: Side): string | undefined {

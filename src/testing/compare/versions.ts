@@ -44,11 +44,13 @@ export function versionRunner({ since, staged }: Versions, runner: Runner, conte
       {
         program: side(old, now),
         loaded: before,
+        hasBadDays: true,
         tests: before.pair.origin === "disk" ? testsOf(before.pair, context) : [],
       },
       {
         program: side(now, old),
         loaded: after,
+        hasBadDays: true,
         tests: after.pair.origin === "disk" || staged ? testsOf(after.pair, context) : [],
       },
       runner,

@@ -59,7 +59,7 @@ export async function namedScenarios(
   runner: Runner,
   secrets: Secrets,
   seconds?: number,
-): Promise<{ scenarios: NamedScenario[]; problem?: string }> {
+): Promise<{ scenarios: NamedScenario[]; problem?: string; found: Found }> {
   const found = await searchScenarios(playable, runner, secrets, seconds);
   const scenarios = found.scenarios.filter(({ trial }) => secrets.allows(trial.scenario));
   const names = namesOf(scenarios, labelsOf(playable.loaded), (text) => secrets.isIn(text));
@@ -67,6 +67,7 @@ export async function namedScenarios(
   return {
     scenarios: scenarios.map(({ trial }, at) => ({ name: nameOf(at), trial })),
     problem: found.unfinished?.message,
+    found,
   };
 }
 
