@@ -3,16 +3,20 @@ import { blocksBehind, type Problem, type Step, traceRun } from "../analysis/tra
 import { blockPython } from "../compile/block-python.ts";
 import type { Finding } from "../lint/rule.ts";
 import { OutsideError } from "../platform/errors.ts";
+import { hint } from "../platform/hint.ts";
 import { functionName } from "../playbook/blocks.ts";
 import type { Block, Playbook } from "../playbook/schema.ts";
 import { classicGraphOf } from "../project/classic.ts";
+import type { Scenario } from "../run/scenario.ts";
 import { unlessStatus } from "../soar/answer.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { PRETTY, where } from "../soar/filters.ts";
 import { actionRunsOf, appRunsOf, isFinished, logOf } from "../soar/runs.ts";
 import { pageScoped, readScoped } from "../soar/scoped.ts";
 import type { InstanceContext } from "../sources/context.ts";
+import type { RecordContext } from "../testing/record/recording.ts";
 import { openRevision, type Revision } from "./revision.ts";
+import type { Read } from "./run-inputs.ts";
 import { instanceFindings } from "./validate.ts";
 
 interface StatusAndMessage {
@@ -27,6 +31,8 @@ export interface ExplainedProblem {
   /** Of the `.py`, for an exception. */
   line?: number;
   code: string;
+  /** What its datapaths held, where SOAR's records say. */
+  reads: (Read & { more?: number })[];
   log: string[];
   actions: (StatusAndMessage & {
     action_run_id: number;
@@ -46,6 +52,8 @@ export interface Explanation {
   /** What went wrong and belongs to no block. */
   errors: string[];
   notes: string[];
+  /** Repeats a run that had a problem, offline. */
+  scenario?: Scenario;
 }
 
 export interface BlockEvidence extends Pick<ExplainedProblem, "block" | "log" | "actions" | "findings"> {
@@ -60,11 +68,11 @@ export interface RunEvidence {
 }
 
 /** What fits an assistant's context. The rest is one call away, and the answer says how much there is. */
-const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20 };
+const SHOWN = { problems: 3, logLines: 20, actionRuns: 3, children: 20, values: 20, scenarioCharacters: 8000 };
 
 export async function readRun(id: number, context: InstanceContext) {
   const soar = await connectSoar(context);
-  const run = await readScoped(soar, "playbook_run", id);
+  const run = await readScoped(soar, "playbook_run", id, PRETTY);
   // The run names the revision that ran, whose graph may differ from today's.
   const [revision, log, actionRuns, children] = await Promise.all([
     openRevision(Number(run.playbook), context),
@@ -84,12 +92,14 @@ export async function readRun(id: number, context: InstanceContext) {
 
 type ReadRun = Awaited<ReturnType<typeof readRun>>;
 
-export async function explainRun(read: ReadRun, context: InstanceContext): Promise<Explanation> {
+export async function explainRun(read: ReadRun, context: RecordContext): Promise<Explanation> {
   const { soar, run, revision, log, actionRuns, actions, children } = read;
   const [{ item }, { id }] = [revision, run];
   const trace = item.kind === "playbook" ? traceRun(item.playbook, log, actions, isFinished(run)) : undefined;
   const problems = trace?.problems ?? [];
-  const findings = problems.length > 0 ? await bestFindings(revision, context) : [];
+  const [findings, inputs] =
+    problems.length > 0 ? await Promise.all([bestFindings(revision, context), bestInputs(read, context)]) : [[]];
+  const isTooLong = JSON.stringify(inputs?.scenario ?? {}).length > SHOWN.scenarioCharacters;
 
   const blamed = new Set(problems.map(({ block }) => block));
   const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
@@ -98,6 +108,11 @@ export async function explainRun(read: ReadRun, context: InstanceContext): Promi
       ...faultOf(problem),
       block: problem.block.data.functionName,
       code: item.kind === "playbook" ? blocks.map(({ id }) => blockPython(item, id).python).join("\n\n") : "",
+      reads: (inputs?.readBy(problem.block) ?? []).map(({ datapath, values }) => ({
+        datapath,
+        values: values.slice(0, SHOWN.values),
+        more: values.length > SHOWN.values ? values.length - SHOWN.values : undefined,
+      })),
       ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
     };
   });
@@ -138,7 +153,9 @@ export async function explainRun(read: ReadRun, context: InstanceContext): Promi
       !trace && "it is a classic playbook, so there is no graph to follow",
       trace?.path.every(({ evidence }) => evidence !== "log") &&
         "the log names no block, so the path shows only what led to an action; switch on the playbook's logging for all of it",
+      isTooLong && hint`its data is too long to give as a scenario; \`soarctl test record ${id}\` writes it to a test`,
     ].filter((note) => typeof note === "string"),
+    scenario: isTooLong ? undefined : inputs?.scenario,
   };
 }
 
@@ -178,6 +195,17 @@ function bestFindings({ soar, item }: Revision, context: InstanceContext): Promi
     if (!(error instanceof OutsideError)) throw error;
     context.remark(`Assets and actions were not checked: ${error.message}`);
     return instanceFindings(soar, item, context, { live: false });
+  });
+}
+
+/** It reads more kinds of record than the rest, and an account may lack one. */
+async function bestInputs({ soar, run, revision: { item } }: ReadRun, context: RecordContext) {
+  if (item.kind !== "playbook" || !isFinished(run) || run.cancelled) return undefined;
+  const { inputsOfRun } = await import("./run-inputs.ts");
+  return inputsOfRun(soar, run, item, context).catch((error) => {
+    if (!(error instanceof OutsideError)) throw error;
+    context.remark(`What the blocks read is not shown: ${error.message}`);
+    return undefined;
   });
 }
 

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { Problem } from "../../analysis/trace.ts";
 import { defineOperation } from "../../gate/operation.ts";
+import { holdsRedaction } from "../../gate/redact.ts";
 import { findingLine } from "../../lint/formats/terminal.ts";
+import { hint } from "../../platform/hint.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { shorten } from "../../platform/text.ts";
 import { type ExplainedProblem, type Explanation, evidenceOf, explainRun, readRun } from "../../ship/explain-run.ts";
@@ -10,7 +12,7 @@ import { PAGE_OUTPUT, pageWriter, writtenLine } from "../page-output.ts";
 export default defineOperation({
   name: "soar_explain_run",
   description:
-    "Explain a playbook run: the path it took, the block that failed or the join that never opened, and that block's code, log, action results and lint findings.",
+    "Explain a playbook run: the path it took, the block that failed or the join that never opened, that block's code, log, inputs, results and findings, and a scenario that repeats the run.",
   toolset: "graph",
   effect: "read",
   byDefault: true,
@@ -21,7 +23,7 @@ export default defineOperation({
   async run(input, context): Promise<Explanation & { file?: string }> {
     const writePage = pageWriter(input, context);
     const read = await readRun(input.run_id, context);
-    const explanation = await explainRun(read, context);
+    const explanation = await explainRun(read, { ...context, isRedacted: holdsRedaction });
     if (!writePage) return explanation;
     const { explanationPageOf } = await import("../../ship/explain-page.ts");
     const page = explanationPageOf(explanation, await evidenceOf(read, explanation), context);
@@ -47,7 +49,7 @@ function part(title: string, lines: string[]): string[] {
 }
 
 function explanationText(explanation: Explanation, style: Style): string {
-  const { run, path, problems, other_problems, children, errors, notes } = explanation;
+  const { run, path, problems, other_problems, children, errors, notes, scenario } = explanation;
   const steps = path.map(({ block, evidence, has_problem }) =>
     has_problem ? style.bad(block) : evidence === "inferred" ? `(${block})` : block,
   );
@@ -67,11 +69,15 @@ function explanationText(explanation: Explanation, style: Style): string {
     ),
     ...(isClean ? ["", "No block failed, and no join was left waiting."] : []),
     ...part("Notes", notes),
+    ...part(
+      hint`To repeat it offline, use \`soarctl run PLAYBOOK --scenario JSON\` with this, or make it a test's \`given\``,
+      scenario ? [JSON.stringify(scenario)] : [],
+    ),
   ].join("\n");
 }
 
 function problemLines(
-  { kind, block, message, line, code, log, actions, findings }: ExplainedProblem,
+  { kind, block, message, line, code, reads, log, actions, findings }: ExplainedProblem,
   style: Style,
 ): string[] {
   const results = actions.flatMap(({ action_run_id, action, status, assets }) => [
@@ -82,6 +88,13 @@ function problemLines(
     ]),
   ]);
   return part(`${style.bad(`${block} ${HEADLINES[kind]}${line ? ` at line ${line}` : ""}`)}: ${message}`, [
+    ...part(
+      "It read",
+      reads.map(({ datapath, values, more }) => {
+        const shown = values.map((value) => shorten(JSON.stringify(value), RESULT_CHARACTERS));
+        return `${datapath}: ${shown.join(", ") || "no rows"}${more ? ` and ${more} more` : ""}`;
+      }),
+    ),
     ...part("Log", log),
     ...part("Action results", results),
     ...part(
