@@ -19,6 +19,8 @@ export interface Frontend {
   trace?(line: string): void;
   /** Spells a field as this caller does, for messages. */
   nameField?(field: string): string;
+  /** The arguments that this caller was shown, for messages. */
+  offeredArguments?(): string[];
   /** The name by which this caller knows the operation, if that is not ours. */
   toolName?: string;
   /** Puts a question to the person at the shell or the client. Undefined where nobody can be asked. */

@@ -46,7 +46,12 @@ export class Gate implements GateHandle {
     const context = contextOf(this, frontend, () => governed, govern, local);
     try {
       this.refuseHidden(operation, given, frontend);
-      const input = validate(operation.input, governed?.toolArguments() ?? given, frontend.nameField);
+      const input = validate(
+        operation.input,
+        governed?.toolArguments() ?? given,
+        frontend.nameField,
+        frontend.offeredArguments,
+      );
       if (writesFiles(operation)) local?.refuseMasksIn(input);
       const resolved = (await operation.resolve?.(input, context)) ?? {};
       await governed?.authorize(input, resolved);

@@ -38,7 +38,7 @@ export interface Outcome {
   injections: string[];
 }
 
-export interface Context extends Omit<Frontend, "nameField" | "toolName" | "ask" | "foundSecret"> {
+export interface Context extends Omit<Frontend, "nameField" | "offeredArguments" | "toolName" | "ask" | "foundSecret"> {
   gate: GateHandle;
   /** The caller is a person at their own shell. */
   shell: boolean;

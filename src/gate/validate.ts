@@ -10,10 +10,11 @@ export function isLoose(schema: z.ZodObject): boolean {
   return schema.def.catchall !== undefined && schema.def.catchall._zod.def.type !== "never";
 }
 
-export function refuseUnknown(given: Arguments, fields: string[]): void {
+/** `offered` gives the arguments to suggest, where this caller was shown others than `fields`. */
+export function refuseUnknown(given: Arguments, fields: string[], offered = () => fields): void {
   const unknown = Object.keys(given).find((field) => !fields.includes(field));
   if (unknown === undefined) return;
-  const hint = didYouMean(unknown, fields) || ` It takes: ${fields.join(", ") || "none"}.`;
+  const hint = didYouMean(unknown, offered()) || ` It takes: ${offered().join(", ") || "none"}.`;
   throw new InputError(`There is no argument "${unknown}".${hint}`);
 }
 
@@ -22,8 +23,9 @@ export function validate<Schema extends z.ZodObject>(
   schema: Schema,
   given: Arguments,
   nameField = (field: string) => field,
+  offered?: () => string[],
 ): z.output<Schema> {
-  if (!isLoose(schema)) refuseUnknown(given, Object.keys(schema.shape));
+  if (!isLoose(schema)) refuseUnknown(given, Object.keys(schema.shape), offered);
   const { data, error } = schema.safeParse(given, { error: plainMessage });
   if (!error) return data;
   const problems = error.issues.map(({ path: [field, ...rest], message }) =>

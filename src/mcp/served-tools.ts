@@ -31,6 +31,7 @@ export function argumentsOf(
   { operation, alias }: ServedTool,
   sent: Arguments,
   gate: Gate,
+  offered: () => string[],
 ): { given: Arguments; asJson: boolean } {
   const { [alias ? "output_format" : "as_json"]: format, ...rest } = sent;
   const asJson = operation.answersJson === true || (alias ? format === "json" : String(format) === "true");
@@ -48,6 +49,7 @@ export function argumentsOf(
   refuseUnknown(
     Object.fromEntries(entries.filter(([field]) => !isGateArgument(field, operation, gate.caller))),
     Object.keys(alias.arguments),
+    offered,
   );
   const missing = alias.required?.find((name) => !entries.some(([given]) => given === name));
   if (missing) throw new InputError(`${missing}: ${REQUIRED}`);

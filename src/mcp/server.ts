@@ -75,9 +75,11 @@ export class Service {
         trace,
         nameField: nameFieldOf(tool),
         toolName: tool.name,
+        offeredArguments: () =>
+          Object.keys(this.tools(caller).find(({ name }) => name === tool.name)?.inputSchema.properties ?? {}),
       });
       const answer = async () => {
-        const { given, asJson } = argumentsOf(tool, params.arguments ?? {}, gate);
+        const { given, asJson } = argumentsOf(tool, params.arguments ?? {}, gate, frontend.offeredArguments);
         const outcome = await gate.call(tool.operation, given, frontend);
         return toolResultOf(
           tool.operation,
