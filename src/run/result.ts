@@ -168,7 +168,8 @@ export type Event =
   | { event: "prompt"; to: string | null; message: string }
   | { event: "result"; status: Status; origin: Origin; message: string; value?: unknown }
   | { event: "join"; waitingFor: string[] }
-  | { event: "loop"; pass: number; ended?: "count" | "condition" | "time" }
+  // Not `pass`, whose value redaction takes for a password.
+  | { event: "loop"; round: number; ended?: "count" | "condition" | "time" }
   | { event: "change"; text: string }
   | { event: "request"; method: string; url: string; status: number | null; origin: Origin }
   | { event: "log"; level: "debug" | "error"; text: string }

@@ -74,7 +74,7 @@ function eventLines(event: Event, style: Style): string[] {
       return [style.dim(`waits for ${event.waitingFor.join(", ")}`)];
     case "loop":
       return [
-        `pass ${event.pass}: ${event.ended ? `the loop ends, as ${LOOP_ENDS[event.ended]}` : "goes round again"}`,
+        `round ${event.round}: ${event.ended ? `the loop ends, as ${LOOP_ENDS[event.ended]}` : "the loop goes on"}`,
       ];
     case "change":
       return paragraph(style.warn("*"), event.text, true);

@@ -3,7 +3,7 @@ import { InputError, OutsideError } from "../platform/errors.ts";
 import { parseJson } from "../playbook/parse.ts";
 import { connectSoar, type Row, type SoarClient } from "../soar/client.ts";
 import { where } from "../soar/filters.ts";
-import { findOne, listCurrent } from "../soar/find.ts";
+import { findOne, listCurrent, NotFoundError } from "../soar/find.ts";
 import { pairsInArchive } from "./archive.ts";
 import type { InstanceContext } from "./context.ts";
 import { type Pair, unreadablePair, withoutExtension } from "./pair.ts";
@@ -61,7 +61,16 @@ export async function pairsOnInstance(reference: string, context: InstanceContex
     });
   }
   const functionName = wanted.replace(new RegExp(`^([^/]+/)?${FUNCTIONS_FOLDER}/`), "$1");
-  const remote = await findRemote(soar, functionName === wanted ? "playbook" : "custom_function", functionName);
+  const remote = await findRemote(soar, functionName === wanted ? "playbook" : "custom_function", functionName).catch(
+    async (error) => {
+      const isRepository =
+        error instanceof NotFoundError && (await soar.all("scm")).some(({ name }) => name === wanted);
+      if (!isRepository) throw error;
+      throw new InputError(
+        `${reference}: is a repository. Write soar:${wanted}/ for all that it holds, or soar:${wanted}/NAME for one playbook.`,
+      );
+    },
+  );
   return [open({ ...remote, path: `soar:${wanted}` }, await archiveAt(soar, remote))];
 }
 

@@ -15,6 +15,8 @@ export interface Mismatch {
 }
 
 interface Operator {
+  /** For the reference, which calls the operand x. */
+  meaning: string;
   holds(value: unknown, operand: unknown): boolean;
   wants(operand: unknown): string;
   /** What is wrong with an operand, if anything. */
@@ -23,6 +25,7 @@ interface Operator {
 
 const OPERATORS: Record<string, Operator> = {
   $contains: {
+    meaning: "Text that contains x, or a list with an item that matches x. A list requires several.",
     holds(value, operand) {
       const parts = [operand].flat();
       if (typeof value === "string") return parts.every((part) => !isObject(part) && value.includes(String(part)));
@@ -32,6 +35,7 @@ const OPERATORS: Record<string, Operator> = {
     complaint: (operand) => (sizeOf(operand) === 0 ? "Everything contains this. Name a part." : undefined),
   },
   $matches: {
+    meaning: "Text in which the regular expression x finds a match.",
     holds: (value, source) => ["string", "number"].includes(typeof value) && regex(String(source)).test(String(value)),
     wants: (source) => `text that matches /${source}/`,
     complaint(source) {
@@ -44,21 +48,30 @@ const OPERATORS: Record<string, Operator> = {
     },
   },
   $unordered: {
+    meaning: "A list of just the items of x, in any order.",
     holds: (value, items) => Array.isArray(value) && value.length === sizeOf(items) && canPair([items].flat(), value),
     wants: (items) => `${shown(items)}, in any order`,
     complaint: (items) => (Array.isArray(items) ? undefined : "Expected a list."),
   },
   $count: {
+    meaning: "A list or mapping of size x.",
     holds: (value, size) => typeof value === "object" && sizeOf(value) === size,
     wants: (size) => count(Number(size), "item"),
     complaint: (size) => (Number.isInteger(size) ? undefined : "Expected a whole number."),
   },
-  $exactly: { holds: isSame, wants: (operand) => `exactly ${shown(operand)}` },
+  $exactly: {
+    meaning: "The value x, with no other key at any depth.",
+    holds: isSame,
+    wants: (operand) => `exactly ${shown(operand)}`,
+  },
   $not: {
+    meaning: "Anything that x does not match.",
     holds: (value, pattern) => !fits(value, pattern),
     wants: (pattern) => `anything but ${shown(pattern)}`,
   },
 };
+
+export const MATCHERS = Object.entries(OPERATORS).map(([name, { meaning }]) => [name, meaning] as const);
 
 const isOperator = (key: string) => key.startsWith("$");
 

@@ -12,7 +12,7 @@ export const code = defineKind(
     name: "code",
     nodeType: "code",
     summary:
-      "Runs the Python in `code`. Read an output as `NAME:custom_function:OUTPUT`. Input variables are named by the editor: `block decode --python` or `show --block` has them.",
+      "Runs the Python in `code`. Read an output as `NAME:custom_function:OUTPUT`. The editor names the variables of its inputs, as `soarctl block types code` shows.",
     example: {
       inputs: ["container:name"],
       outputs: ["title"],

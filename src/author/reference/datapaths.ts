@@ -19,7 +19,7 @@ A datapath is how a block reads data. The text before the last colon names a sou
 
 - Decisions and api blocks give no data. After a decision, a datapath still has all its rows; to narrow them, use a filter.
 - An action, or a custom function's item input, runs once for each row. Paths into one source stay aligned; paths into different sources multiply.
-- A code block's output is one value, even if it is a list. Code blocks, list inputs and child playbooks get whole columns.
+- A code block's output is one value, even if it is a list; \`soarctl block types code\` shows how to run an action for each item. Code blocks, list inputs and child playbooks get whole columns.
 - A failed action still calls the next block. Test \`NAME:action_result.status == success\` in a decision.
 - A block can read only blocks that ran before it on its own path.
 - Templates put values in as they are, so quote or check anything that goes into a query.

@@ -9,27 +9,16 @@ import { functionSchema } from "../functions/spec.ts";
 import { mapAll, mistake, unknownName } from "../mistakes.ts";
 import { SPEC } from "../spec/schema.ts";
 import { writeYaml } from "../yaml.ts";
+import { CODE_NOTES } from "./code-inputs.ts";
 import { DATAPATHS } from "./datapaths.ts";
-
-const code = (text: string) => `\`${text}\``;
-const isRequired = (schema: z.ZodType) => !schema.safeParse(undefined).success;
-const tableText = (heading: string[], rows: string[][]) =>
-  [heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
-
-function fieldTable(shape: z.ZodRawShape): string {
-  const rows = Object.entries(shape as Record<string, z.ZodType>).map(([name, schema]) => [
-    code(name) + (isRequired(schema) ? " (required)" : ""),
-    schema.description ?? "",
-  ]);
-  return tableText(["Field", "Meaning"], rows);
-}
+import { code, fieldTable, isRequired, tableText } from "./tables.ts";
 
 function kindText({ name, summary, ownFields, example }: Kind): string {
   const details =
     Object.keys(example).length > 0
       ? `\n${fieldTable(ownFields)}\n\`\`\`yaml\n${writeYaml({ type: name, ...example })}\`\`\`\n`
       : "";
-  return `## ${name}\n\n${summary}\n${details}`;
+  return `## ${name}\n\n${summary}\n${details}${name === "code" ? CODE_NOTES : ""}`;
 }
 
 const overview = () => `## Blocks
@@ -74,11 +63,13 @@ const TOPICS = new Map<string, () => string>([
   ["datapaths", () => DATAPATHS],
 ]);
 
-export function topicsText(names: string[]): string {
+/** `more` are the topics of the layers above. */
+export function topicsText(names: string[], more: [string, () => string][] = []): string {
+  const topics = new Map([...TOPICS, ...more]);
   if (names.length === 0) return overview();
   return mapAll(names, (name) => {
-    const topic = TOPICS.get(name);
-    if (!topic) throw mistake(unknownName("block type or topic", name, [...TOPICS.keys()]));
+    const topic = topics.get(name);
+    if (!topic) throw mistake(unknownName("block type or topic", name, [...topics.keys()]));
     return topic();
   }).join("\n");
 }

@@ -11,8 +11,8 @@ import { count } from "../../platform/text.ts";
 import { branchLabels, describeBlock } from "../../playbook/describe.ts";
 import { Graph } from "../../playbook/graph.ts";
 import { parseJson } from "../../playbook/parse.ts";
+import { mapping, soar, textOf, typedOf } from "../typed-input.ts";
 import { catalogue, instanceFormsFor } from "./forms.ts";
-import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const payloadText = ({ payload }: { payload: string }) => payload;
 
@@ -153,15 +153,17 @@ const copy = defineOperation({
 const types = defineOperation({
   name: "block_types",
   description:
-    "Describe block types, with their fields and an example. Also takes `spec`, `function`, `edits` and `datapaths`.",
+    "Describe block types, with their fields and an example. Also takes `spec`, `function`, `edits`, `datapaths` and `test`.",
   toolset: "author",
   effect: "compute",
   input: z.object({ names: z.array(z.string()).default([]).describe("Default: an overview.") }),
   command: { words: "block types", positionals: ["names"], examples: ["", "action prompt", "edits"] },
 
-  run: async ({ names }) => ({
-    markdown: reworded((await import("../../author/reference/topics.ts")).topicsText(names)),
-  }),
+  async run({ names }) {
+    const { topicsText } = await import("../../author/reference/topics.ts");
+    const { testReference } = await import("../../testing/reference.ts");
+    return { markdown: reworded(topicsText(names, [["test", testReference]])) };
+  },
   text: ({ markdown }) => markdown,
 });
 

@@ -8,8 +8,8 @@ import { defineOperation, type Operation } from "../../gate/operation.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import type { Block } from "../../playbook/schema.ts";
 import { renumberBlocks } from "../../refactor/rename.ts";
+import { mapping, typedOf } from "../typed-input.ts";
 import { instanceFormsFor } from "./forms.ts";
-import { mapping, typedOf } from "./input.ts";
 
 const text = z.string();
 const texts = z.array(text);

@@ -11,8 +11,8 @@ import { type EditResult, editPlaybooks } from "../../project/edit.ts";
 import type { ManyResult } from "../../project/edit-many.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
 import { batchExitCode, tallyOf } from "../batch.ts";
+import { mapping, textOf, typedOf } from "../typed-input.ts";
 import { catalogue, instanceFormsFor } from "./forms.ts";
-import { mapping, textOf, typedOf } from "./input.ts";
 
 export default defineOperation({
   name: "playbook_edit",

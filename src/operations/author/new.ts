@@ -9,8 +9,8 @@ import { hint } from "../../platform/hint.ts";
 import { buildAll, type SpecSource } from "../../project/new.ts";
 import { findSpecFiles, looksLikeSpec } from "../../sources/spec-files.ts";
 import { batchExitCode, batchText, refusedLine } from "../batch.ts";
+import { mapping, soar, textOf, typedOf } from "../typed-input.ts";
 import { catalogue, instanceFormsFor } from "./forms.ts";
-import { mapping, soar, textOf, typedOf } from "./input.ts";
 
 const input = z.object({
   paths: z.array(z.string()).default([]).describe("Spec files or folders, or a function's .py."),

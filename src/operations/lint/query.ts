@@ -13,12 +13,16 @@ type Searched = { status: "searched"; isClassic: boolean; matches: ReturnType<ty
 export default defineOperation({
   name: "playbook_query",
   description:
-    "Find the blocks or playbooks that match a JavaScript expression, such as all that use an asset, action or function.",
+    "Find the blocks or playbooks that match an expression, such as all that use an asset, action or function.",
   toolset: "playbook",
   effect: "read-files",
   input: z.object({
     paths,
-    where: z.string().describe(`Such as assets.includes("smtp"). A block has: ${FIELDS.blocks.join(" ")}.`),
+    where: z
+      .string()
+      .describe(
+        `A subset of JavaScript: compare fields and call their methods, as in assets.includes("smtp"). A block has: ${FIELDS.blocks.join(" ")}.`,
+      ),
     on: z.enum(TARGETS).default("blocks").describe("What the expression is asked of."),
   }),
   command: {

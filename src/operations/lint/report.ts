@@ -52,7 +52,7 @@ const classicStep = () =>
   hint`A classic playbook fails. Correct its .py, or convert it to a modern playbook in SOAR and correct that. \`soarctl check --update-baseline\` accepts today's findings.`;
 
 const replayStep = () =>
-  hint`To see one happen, save its \`given\` line's JSON in a file and use \`soarctl run PLAYBOOK --given FILE\`.`;
+  hint`To see one happen, use \`soarctl run PLAYBOOK --scenario JSON\`, with the JSON of its \`given\` line.`;
 
 function runsOf(results: CheckResult[]): string[] {
   const runs = results.flatMap(({ ran }) => ran ?? []);

@@ -16,7 +16,7 @@ const input = z.object({
     .record(z.string(), z.unknown())
     .optional()
     .describe(
-      "The scenario itself: {container, artifacts: [{cef}], inputs, lists, now, http, mocks: {BLOCK: {data, summary, status} or {answers} or {outputs}}}.",
+      "The scenario itself: {container, artifacts: [{cef}], inputs, mocks: {BLOCK: {data, summary, status}, {answers}, {timeout: true} or {outputs}}}. `soarctl block types test` has the rest.",
     ),
   timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit, in seconds."),
   ...PAGE_OUTPUT,

@@ -64,9 +64,10 @@ const debugRun = prompt(
   (id) => [
     `Find the root cause of what went wrong in SOAR playbook run ${id}.`,
     steps(
-      "Call soar_explain_run, which gives the path taken, the block that failed or the join that never opened, its code and its findings.",
+      "Call soar_explain_run, which gives the path taken, the block that failed or the join that never opened, what it read, its code and its findings.",
       "Where there is doubt, read the log with soar_get_playbook_run_log. Read a failed action's results with soar_list_action_runs and soar_get_action_run.",
       "Check what the block was given, by comparing its datapaths with the container's artifacts. Compare its parameters with soar_get_app_action.",
+      "If asked for a fix, first save the explanation's scenario as a test with playbook_test, and see it fail.",
     ),
     "A run can end as a success with most of its blocks never reached. Report the first fault and not what followed from it, quote the evidence, and propose the smallest change to the graph. Change nothing unless asked.",
   ],

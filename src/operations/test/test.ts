@@ -7,12 +7,14 @@ import { RUN_LIMITS } from "../../run/limits.ts";
 import { withRunner } from "../../run/with-runner.ts";
 import type { Outcome } from "../../testing/generate/write-tests.ts";
 import type { SuiteResult } from "../../testing/run-suites.ts";
+import type { SavedTest } from "../../testing/save-tests.ts";
 import { batchExitCode } from "../batch.ts";
 import { PAGE_OUTPUT, pageWriter, writtenLine } from "../page-output.ts";
 import { WRITING, writesTests, writeTests, writtenTestsText } from "./generate.ts";
 import { FORMATS, reportText } from "./report.ts";
+import { SAVING, savedLines, saveGiven } from "./save.ts";
 
-type Tested = { playbooks: SuiteResult[]; file?: string };
+type Tested = { playbooks: SuiteResult[]; file?: string; saved?: SavedTest[] };
 
 const input = z.object({
   paths: z
@@ -34,6 +36,7 @@ const input = z.object({
   shard: z.string().optional().describe("Only this share of the tests, such as 2/5."),
   watch: z.boolean().optional().describe("Run again whenever a file changes."),
   timeout: z.number().positive().max(600).default(RUN_LIMITS.seconds).describe("The time limit of a test, in seconds."),
+  ...SAVING,
   ...WRITING,
   force: PAGE_OUTPUT.force,
 });
@@ -41,11 +44,11 @@ const input = z.object({
 export default defineOperation({
   name: "playbook_test",
   description:
-    "Run the *.test.yaml files of playbooks and custom functions, offline. A file is {version: 1, playbook: PATH, tests: [{name, given, expect}]}; `given` is playbook_run's scenario, and `expect` has `ran`, `not_run` or fields of its result.",
+    "Run the *.test.yaml files of playbooks and custom functions, offline. `soarctl block types test` shows how to write a test.",
   toolset: "playbook",
   effect: "run-code",
   input,
-  writingFields: ["generate", "out", "update"],
+  writingFields: ["save", "generate", "out", "update"],
   shellFields: ["min_coverage", "lcov", "format", "shard", "watch", "timeout", "force", "catalogue"],
   command: {
     words: "test",
@@ -55,6 +58,7 @@ export default defineOperation({
       "--since origin/main --format github",
       "--name timeout --watch",
       "fixtures/playbooks --out tests.html",
+      "Phishing_Triage.json --save '{name: no links, expect: {not_run: [block_url]}}'",
     ],
   },
 
@@ -65,17 +69,19 @@ export default defineOperation({
       const writePage = pageWriter(options, context, hint`For generated tests, add --generate.`);
       const page = writePage && new (await import("../../testing/test-page.ts")).TestPage(context);
       const lines = options.coverage || page !== undefined || lcovFile !== undefined || minCoverage !== undefined;
-      const suites = await chosenSuites(options, lines, context);
+      const saved = await saveGiven(options, runner, context);
+      const suites = await chosenSuites(options, lines, context, saved);
       const { runSuites } = await import("../../testing/run-suites.ts");
       const how = { seconds: options.timeout, otherOrders: options.order, lines, minCoverage, onRun: page?.add };
       const { playbooks, lcov } = await runSuites(suites, runner, context, how);
       if (lcovFile !== undefined) context.workspace.write([{ path: lcovFile, content: lcov }]);
-      return { playbooks, file: page && (await writePage?.(await page.text(playbooks))) };
+      return { playbooks, saved, file: page && (await writePage?.(await page.text(playbooks))) };
     }),
   text: (result, style, options) =>
     writesTests(options)
       ? writtenTestsText(result as Batch<Outcome>, style)
-      : reportText((result as Tested).playbooks, options, style) +
+      : (options.format === "text" ? savedLines((result as Tested).saved) : "") +
+        reportText((result as Tested).playbooks, options, style) +
         (options.format === "text" ? writtenLine((result as Tested).file) : ""),
   exitCode: (result) => batchExitCode(result, ["fail", "refused"]),
 });
@@ -84,9 +90,10 @@ async function chosenSuites(
   { paths, since, name, shard }: z.output<typeof input>,
   needsWholeSuites: boolean,
   { workspace }: Context,
+  saved: SavedTest[] = [],
 ) {
   const { findSuites, inShard, withName } = await import("../../testing/select.ts");
-  let suites = findSuites(paths, workspace);
+  let suites = findSuites([...paths, ...saved.map(({ file }) => file)], workspace);
   if (suites.length === 0)
     throw new InputError(
       `No test found for ${paths.join(", ") || "the current folder"}. A test file is named NAME.test.yaml.`,

@@ -22,7 +22,7 @@ import { isUntouched } from "./stamp.ts";
 import { generateTests } from "./test-text.ts";
 
 export type Outcome =
-  | { status: "written"; file: string; tests: { name: string }[]; coverage: CoverageReport }
+  | { status: "written"; file: string; tests: { name: string }[]; coverage: CoverageReport; text?: string }
   | { status: "unchanged"; file: string }
   | { status: "refused"; file?: string; reason: string };
 

@@ -99,7 +99,7 @@ export const BRANCHING: Api = {
       hasCondition && test(run, "loop", { container, action_results: results, conditions, logical_operator }).holds;
     const isLate = run.instance.queue.now / 1000 - Number(state.start_time) >= Number(state.max_ttl ?? Number.NaN);
     const ended = isMet ? "condition" : pass >= Number(state.max_iterations) ? "count" : isLate ? "time" : undefined;
-    run.note({ event: "loop", pass, ended });
+    run.note({ event: "loop", round: pass, ended });
     return ended === undefined;
   }),
 };

@@ -2,11 +2,11 @@
 
 import { existsSync, statSync } from "node:fs";
 import * as z from "zod";
-import type { Typed } from "../../author/yaml.ts";
-import type { Context } from "../../gate/operation.ts";
-import { InputError } from "../../platform/errors.ts";
-import { readBytes } from "../../platform/files.ts";
-import { decodeText } from "../../platform/text.ts";
+import type { Typed } from "../author/yaml.ts";
+import type { Context } from "../gate/operation.ts";
+import { InputError } from "../platform/errors.ts";
+import { readBytes } from "../platform/files.ts";
+import { decodeText } from "../platform/text.ts";
 
 export const mapping = z.record(z.string(), z.unknown());
 export const soar = z.string().optional().describe("The SOAR version, such as 6.4.");
@@ -29,11 +29,16 @@ export async function textOf(
 }
 
 /** Text is read as YAML, which JSON is too. */
-export async function typedOf(given: unknown, field: string, context: Context): Promise<Typed> {
+export async function typedOf(
+  given: unknown,
+  field: string,
+  context: Context,
+  read?: (text: string, source: string) => Typed,
+): Promise<Typed> {
   if (typeof given !== "string") return { value: given, lineOf: () => 1, byLine: (work) => work() };
   const [{ readTyped }, { text, source }] = await Promise.all([
-    import("../../author/yaml.ts"),
+    import("../author/yaml.ts"),
     textOf(given, field, context),
   ]);
-  return readTyped(text, source);
+  return (read ?? readTyped)(text, source);
 }
