@@ -31,7 +31,7 @@ export interface ExplainedProblem {
   /** Of the `.py`, for an exception. */
   line?: number;
   code: string;
-  /** What its datapaths held, where SOAR's records say. */
+  /** What its datapaths held, or those of the blocks that its join waits for, where SOAR's records say. */
   reads: (Read & { more?: number })[];
   log: string[];
   actions: (StatusAndMessage & {
@@ -104,15 +104,18 @@ export async function explainRun(read: ReadRun, context: RecordContext): Promise
   const blamed = new Set(problems.map(({ block }) => block));
   const described = problems.slice(0, SHOWN.problems).map(async (problem) => {
     const blocks = blocksBehind(problem);
+    const readers = problem.kind === "join-never-opened" ? problem.missing : blocks;
     return {
       ...faultOf(problem),
       block: problem.block.data.functionName,
       code: item.kind === "playbook" ? blocks.map(({ id }) => blockPython(item, id).python).join("\n\n") : "",
-      reads: (inputs?.readBy(problem.block) ?? []).map(({ datapath, values }) => ({
-        datapath,
-        values: values.slice(0, SHOWN.values),
-        more: values.length > SHOWN.values ? values.length - SHOWN.values : undefined,
-      })),
+      reads: readers
+        .flatMap((block) => inputs?.readBy(block) ?? [])
+        .map(({ datapath, values }) => ({
+          datapath,
+          values: values.slice(0, SHOWN.values),
+          more: values.length > SHOWN.values ? values.length - SHOWN.values : undefined,
+        })),
       ...(await evidenceOn(blocks, trace?.path ?? [], actionRuns, findings, soar)),
     };
   });

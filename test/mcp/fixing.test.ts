@@ -71,6 +71,15 @@ test("an explanation hides secrets in what was read, and does without records th
   expect((await call("soar_explain_run", { run_id: 2 })).text).toMatch(/block_url failed.*read is not shown/s);
 });
 
+test("a join that never opened is explained by the inputs of what it waits for, and its scenario stalls there too", async () => {
+  const { call } = await (await startSandbox()).mcp([], home);
+  const { problems, scenario } = JSON.parse(
+    (await call("soar_explain_run", { run_id: 4, as_json: true })).text.split("\n")[0] as string,
+  );
+  expect(problems[0].reads).toEqual([{ datapath: "artifact:*.cef.destinationDnsDomain", values: [null] }]);
+  expect((await call("playbook_run", { path: "soar:4", scenario })).text).toContain("it waits for look_up_domain");
+});
+
 const FIRST = "{name: first, expect: {status: success}}";
 const HEAD = "# Ours.\nplaybook: Host_Isolation.json\ngiven: { container: { label:   endpoint } }\n";
 test.each([

@@ -81,7 +81,7 @@ const BEYOND_THE_CHECK: [tool: string, input: object | ((results: any) => object
   ["soar_pull", {}, every("written")],
   ["soar_status", {}, every("same")],
   ["soar_push", {}, every("unchanged")],
-  ["soar_save_catalogue", {}, { counts: { assets: 7 } }],
+  ["soar_save_catalogue", {}, { counts: { assets: 8 } }],
   [
     "soar_save_playbook_layout",
     { playbook_id: 2, node_positions: { 2: { x: 20, y: 180 } }, dry_run: false },

@@ -89,7 +89,7 @@ function problemLines(
   ]);
   return part(`${style.bad(`${block} ${HEADLINES[kind]}${line ? ` at line ${line}` : ""}`)}: ${message}`, [
     ...part(
-      "It read",
+      kind === "join-never-opened" ? "The inputs of what it waits for" : "It read",
       reads.map(({ datapath, values, more }) => {
         const shown = values.map((value) => shorten(JSON.stringify(value), RESULT_CHARACTERS));
         return `${datapath}: ${shown.join(", ") || "no rows"}${more ? ` and ${more} more` : ""}`;
