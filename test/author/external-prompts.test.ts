@@ -13,7 +13,9 @@ start: first
 blocks:
   first: {type: format, template: x, next: ask}
   ask: {type: prompt, user: launching_user, message: Hello, sent_by: mail, next: end}
-  mail: {type: action, action: send email, asset: smtp, parameters: {body: "ask:action_result.parameter.secure_link"}}
+  mail:
+    {type: action, action: send email, asset: smtp, app: SMTP, app_id: smtp-app, action_type: generic,
+     parameters: {body: "ask:action_result.parameter.secure_link"}}
 `);
 const sendersOf = (result: any, name: string) =>
   node(result, name).data.nestedNodeChildren.map((id) => result.playbook.coa.data.nodes[id].data.functionName);

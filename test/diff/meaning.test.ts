@@ -9,12 +9,14 @@ import { connect, disconnect, named, saved } from "./versions.ts";
 
 const set = (name: string, block: object) => ({ op: "set", name, block });
 const ASK = { type: "prompt", role: "Administrator", message: "Go on", questions: ["Sure?"] };
+const WHOIS =
+  "type: action, action: whois domain, asset: whois, app: WHOIS, app_id: whois-app, action_type: investigate";
 const two = () =>
   built(`
 start: one
 blocks:
-  one: {type: action, action: whois domain, asset: whois, parameters: {domain: a.example}, next: two}
-  two: {type: action, action: whois domain, asset: whois, parameters: {domain: b.example}, next: end}
+  one: {${WHOIS}, parameters: {domain: a.example}, next: two}
+  two: {${WHOIS}, parameters: {domain: b.example}, next: end}
 `);
 const mine = (text: string) => text.replace("    parameters = []", '    phantom.debug("mine")\n$&');
 

@@ -14,8 +14,8 @@ test("under soar_mcp_server's names, lists page, refusals use those names, and t
   expect(tools.filter(({ inputSchema }) => inputSchema.properties?.page).map(({ name }) => name)).toEqual(lists);
 
   const [first, second] = [await call("list_apps", { limit: 3 }), await call("list_apps", { limit: 3, page: 1 })];
-  expect(first.text).toContain("3 of 5 shown. The next page is 1.");
-  expect(second.text).toMatch(/2 of 5 shown\.$/);
+  expect(first.text).toContain("3 of 6 shown. The next page is 1.");
+  expect(second.text).toMatch(/3 of 6 shown\.$/);
   expect((await call("export_playbook")).text).toBe("playbook_id: is required");
   expect((await call("list_cases", { status: 1 })).text).toBe("status: Invalid input: expected string or array");
   expect((await call("list_cases", { status: [1] })).text).toMatch(/^status: 0: .*expected string/);

@@ -146,8 +146,8 @@ test("a part of a name that only one thing has is enough to read it, and never t
 
 test("apps that are staged or uninstalled are left out, with no filter that a release may refuse", async () => {
   const { data, error, store } = await startSession();
-  expect(ids(await data("soar_list_apps"))).toEqual([1, 2, 3, 4, 5]);
-  expect(await data("soar_system_info")).toMatchObject({ app_count: 5 });
+  expect(ids(await data("soar_list_apps"))).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(await data("soar_system_info")).toMatchObject({ app_count: 6 });
   expect(await data("soar_get_action_schema", { action_name: "whois domain" })).toMatchObject({ count: 1 });
   expect(await data("soar_get_app_action", { app_ref: "WHOIS", action_name: "whois domain" })).toMatchObject({
     app: 1,

@@ -208,7 +208,7 @@ test("the harness confines creating and deleting to test containers", async () =
 test("the summary counts, and the prompts name tools that are listed by default", async () => {
   const { client } = await startSession([]);
   const { contents } = await client.readResource({ uri: "soar://instance/summary" });
-  expect(contents[0].text).toMatch(/apps: 5.*assets: 7.*playbooks: 5.*functions: 1.*lists: 2.*containers: 15/s);
+  expect(contents[0].text).toMatch(/apps: 6.*assets: 8.*playbooks: 5.*functions: 1.*lists: 2.*containers: 15/s);
   const listed = (await client.listTools()).tools.map(({ name }) => name);
   for (const [name, field] of [
     ["debug_playbook_run", "run_id"],
