@@ -6,7 +6,12 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
-    maxWorkers: "100%",
+    maxWorkers: "150%",
+    // Loading the product afresh for each file would take a fifth of the time.
+    isolate: false,
+    unstubEnvs: true,
+    // As the CLI sets it: V8 would spend seconds optimising ruff.
+    execArgv: ["--liftoff-only"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

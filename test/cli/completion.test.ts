@@ -32,7 +32,7 @@ zpty -d editor
 print -r -- \${seen##*begin}`;
 
 const SHELLS: Record<string, string[]> = {
-  bash: ["zsh", "-fc", pressTab("bash --norc", 'eval "$(soarctl completion bash)"')],
+  bash: ["zsh", "-fc", pressTab("bash --norc", 'unset HISTFILE; eval "$(soarctl completion bash)"')],
   zsh: [
     "zsh",
     "-fc",

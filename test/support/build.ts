@@ -9,5 +9,7 @@ export default function setUp() {
   const home = mkdtempSync(join(tmpdir(), "soarctl-home-"));
   mkdirSync(join(home, "cache"));
   process.env.SOARCTL_HOME = home;
+  // Tests bring their own certificates, and reading the machine's would treble the start of each process.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   return () => rmSync(home, { recursive: true, force: true });
 }
