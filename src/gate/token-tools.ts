@@ -6,6 +6,7 @@ import type { Host } from "./host.ts";
 
 /** The tools that a new token is limited to, under our own names. A broker gets only those that read. */
 export async function toolsToGrant(asked: string[] | undefined, principal: Principal, host?: Host) {
+  if (!asked && principal !== "broker") return undefined;
   const known = (await host?.operations())?.filter(({ shellOnly }) => !shellOnly) ?? [];
   const names = known.map(({ name }) => name);
   const aliases = (await host?.aliases()) ?? [];

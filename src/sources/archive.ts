@@ -1,6 +1,7 @@
 // Export archives, read and written in memory. No member's path is ever extracted to.
+import { createRequire } from "node:module";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { Header, Parser, Pax, type ReadEntry } from "tar";
+import type * as Tar from "tar";
 import type { PairText } from "../compile/pair.ts";
 import { errorCode, InputError } from "../platform/errors.ts";
 import { TooLargeError } from "../platform/files.ts";
@@ -8,6 +9,9 @@ import { LIMITS } from "../platform/limits.ts";
 import { isHalf, isIgnored, type Pair, pairUp, type SourceFile } from "./pair.ts";
 
 const BLOCK_BYTES = 512;
+
+/** Most commands that can open an archive meet none, and loading this would be a tenth of their time. */
+const loadTar = () => createRequire(import.meta.url)("tar") as typeof Tar;
 
 /** A hand-made archive often wraps the files in a folder. To SOAR's import, though, that folder is part of the name. */
 export function pairsInArchive(bytes: Uint8Array, path: string, { keepsFolder = false } = {}): Pair[] {
@@ -68,7 +72,7 @@ function readMembers(tar: Buffer, path: string): { steps: string[]; chunks: Buff
   const members: ReturnType<typeof readMembers> = [];
   let seen = 0;
   let ended = false;
-  const onReadEntry = (entry: ReadEntry) => {
+  const onReadEntry = (entry: Tar.ReadEntry) => {
     seen += 1;
     if (seen > LIMITS.archiveMembers)
       throw new InputError(`${path}: holds more than the limit of ${LIMITS.archiveMembers} members.`);
@@ -91,6 +95,7 @@ function readMembers(tar: Buffer, path: string): { steps: string[]; chunks: Buff
     }
     entry.resume();
   };
+  const { Parser } = loadTar();
   const parser = new Parser({ strict: true, brotli: false, zstd: false, onReadEntry });
   parser.on("eof", () => {
     ended = true;
@@ -105,6 +110,7 @@ function readMembers(tar: Buffer, path: string): { steps: string[]; chunks: Buff
 
 /** An archive as SOAR exports them. The same members and time always give the same bytes. */
 function writeArchive(members: { name: string; text: string }[], mtime: Date): Buffer {
+  const { Header, Pax } = loadTar();
   const blocks = members.flatMap(({ name, text }) => {
     const content = Buffer.from(text);
     const header = new Header({ path: name, type: "File", size: content.length, mode: 0o660, uid: 0, gid: 0, mtime });
