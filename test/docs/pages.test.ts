@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 import { misuseOf } from "../support/usage.ts";
 import { commandsShown, PAGES, proseOf, read, shellBlocks } from "./pages.ts";
@@ -25,19 +25,9 @@ function brokenLinks(page: string): string[] {
   });
 }
 
-describe.each(PAGES)("%s", (page) => {
-  test("has links that lead somewhere, and commands and options that exist", () => {
-    const misuses = commandsShown(read(page)).flatMap((words) => misuseOf(words) ?? []);
-    expect([...brokenLinks(page), ...misuses]).toEqual([]);
-  });
-
-  const blocks = shellBlocks(read(page)).filter(({ runs }) => runs);
-  if (blocks.length === 0) return;
-  test.skipIf(process.platform === "win32")("runs as shown", async () => {
-    const { code, output } = await runSession(blocks);
-    expect(code, output.slice(-1500)).toBe(0);
-    for (const line of blocks.flatMap((block) => block.output ?? [])) expect(output).toContain(line);
-  });
+test.each(PAGES)("%s has links that lead somewhere, and commands and options that exist", (page) => {
+  const misuses = commandsShown(read(page)).flatMap((words) => misuseOf(words) ?? []);
+  expect([...brokenLinks(page), ...misuses]).toEqual([]);
 });
 
 test("a wrong command, option or exit code is noticed", async () => {

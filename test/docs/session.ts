@@ -5,7 +5,7 @@ import { cpSync, mkdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { ROOT, Scratch } from "../support/cli.ts";
+import { ROOT, Scratch, sharePython } from "../support/cli.ts";
 import { shellEnvironment } from "../support/shell.ts";
 import type { ShellBlock } from "./pages.ts";
 
@@ -55,6 +55,7 @@ export async function runSession(blocks: ShellBlock[]): Promise<{ code: number; 
 
   const home = new Scratch();
   mkdirSync(home.path("tmp"));
+  sharePython(home.path(".soarctl"));
   home.write(".gitconfig", "[user]\nname = test\nemail = test@example.com\n");
 
   const shell = spawn("bash", ["-c", await scriptOf(blocks, home.path("tmp"))], {

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,9 +18,16 @@ import { sealedPair } from "../../src/compile/pair.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(ROOT, "bin", "soarctl.js");
+const SHARED_HOME = process.env.SOARCTL_HOME as string;
 
 export function fixture(path: string): string {
   return readFileSync(join(ROOT, "fixtures", path), "utf8");
+}
+
+/** Starting Python from nothing takes seconds, so a new home gets the snapshot that all tests share. */
+export function sharePython(home: string): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  symlinkSync(join(SHARED_HOME, "cache"), join(home, "cache"), "junction");
 }
 
 /** A temporary folder in which a test runs the built CLI. It is removed when the test ends. */

@@ -69,7 +69,7 @@ export function person(instance: Awaited<ReturnType<typeof sharedInstance>>) {
       return first.status;
     },
     /** As `run`, through the gate in this process, which is several times as fast. */
-    async call(operation: Operation, input: object = {}): Promise<string> {
+    async call(operation: Operation, input: object = {}, { yes = true } = {}): Promise<string> {
       for (const [name, value] of Object.entries(instance.env)) vi.stubEnv(name, value);
       const gate = new Gate(SHELL_PERMISSIONS, { channel: "shell", id: "shell" }, () => governanceOf({}));
       const { result } = await gate.call(
@@ -81,7 +81,7 @@ export function person(instance: Awaited<ReturnType<typeof sharedInstance>>) {
           readStdin: async () => Buffer.alloc(0),
           remark() {},
           progress() {},
-          ask: async () => true,
+          ask: async () => yes || undefined,
         },
       );
       const [first] = (result as any).playbooks;

@@ -1,9 +1,9 @@
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { GUESSES } from "../../src/run/soar/guesses.ts";
-import { ROOT } from "../support/cli.ts";
+import { ROOT, sharePython } from "../support/cli.ts";
 import { importSpecs, runOn } from "../support/runs.ts";
 import { startSandbox } from "../support/sandbox.ts";
 
@@ -11,8 +11,7 @@ const PROBE = join(ROOT, "examples", "probe");
 
 async function start(only = /\.(json|py)$|playbooks$|functions$/) {
   const sandbox = await startSandbox();
-  // Starting Python from nothing takes seconds, so these tests share its snapshot.
-  symlinkSync(join(process.env.SOARCTL_HOME as string, "cache"), sandbox.home.path("cache"));
+  sharePython(sandbox.home.root);
   cpSync(join(ROOT, "fixtures", "playbooks"), sandbox.scratch.path("playbooks"), {
     recursive: true,
     filter: (path) => only.test(path),

@@ -3,6 +3,9 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compile } from "../../../src/compile/compile.ts";
 import { sealedPair } from "../../../src/compile/pair.ts";
+import pull from "../../../src/operations/ship/pull.ts";
+import push from "../../../src/operations/ship/push.ts";
+import status from "../../../src/operations/ship/status.ts";
 import { code, playbook } from "../../support/graphs.ts";
 import { person, sharedInstance } from "../../support/sharing.ts";
 
@@ -10,7 +13,7 @@ import { person, sharedInstance } from "../../support/sharing.ts";
 async function start({ inGit = true, ...habits } = {}) {
   const instance = await sharedInstance(habits);
   const me = person(instance);
-  await me.run("pull");
+  await me.call(pull);
   if (inGit) me.commit();
   return { instance, me, git: me.git };
 }
@@ -19,13 +22,13 @@ type Story = (cast: Awaited<ReturnType<typeof start>>) => unknown;
 
 async function pullTheirs({ instance, me }) {
   instance.edit("one", "theirs");
-  expect(await me.run("pull")).toBe("written");
+  expect(await me.call(pull)).toBe("written");
 }
 
 async function pushMine({ me }, { commit = false } = {}) {
   me.edit("one", "first try");
   if (commit) me.commit();
-  expect(await me.run("push")).toBe("pushed");
+  expect(await me.call(push, {}, { yes: false })).toBe("pushed");
 }
 
 const UNDOING: Record<string, Story> = {
@@ -105,7 +108,7 @@ test.for(Object.keys(UNDOING))("push is refused from %s", async (name) => {
   const cast = await start();
   await UNDOING[name](cast);
   const before = cast.instance.values();
-  expect(await cast.me.run("status")).toMatch(/behind|diverged/);
+  expect(await cast.me.call(status)).toMatch(/behind|diverged/);
   expect(await cast.me.run("push", "--yes")).toBe("refused");
   expect(cast.me.said()).toContain("--force");
   expect(cast.instance.values()).toEqual(before);
@@ -157,7 +160,7 @@ test.for(Object.keys(ORDINARY))("push goes on from %s, with no question", async 
   const cast = await start();
   await ORDINARY[name](cast);
   cast.me.edit("one", "last");
-  expect(await cast.me.run("pull")).toBe("kept");
+  expect(await cast.me.call(pull)).toBe("kept");
   expect(await cast.me.run("push")).toBe("pushed");
   expect(cast.instance.values().one).toBe("last");
 });
