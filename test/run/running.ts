@@ -1,11 +1,10 @@
-// Runs snippets of playbook code on one real runner, which a test file shares.
-import { afterAll } from "vitest";
+// Runs snippets of playbook code on one real runner, which the tests of a worker share.
 import { blockFunctionsOf, type Program } from "../../src/run/program.ts";
 import { Runner, type RunOptions } from "../../src/run/runner.ts";
 import type { Scenario } from "../../src/run/scenario.ts";
 
 export const runner = new Runner();
-afterAll(() => runner.close());
+process.once("exit", () => runner.close());
 
 export const indent = (code: string) => code.replace(/^/gm, "    ");
 

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { chromium, type Page } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
 
 export const LAPTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 390, height: 844 };
@@ -13,9 +13,6 @@ const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync);
 if (!executablePath) process.stderr.write("No chromium is on the PATH, so the tests of pages are skipped.\n");
-
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
 
 interface Options {
   size?: typeof LAPTOP;
@@ -28,12 +25,12 @@ interface Options {
 export function browserTest(name: string, body: (open: (file: string, options?: Options) => Promise<Page>) => unknown) {
   test.skipIf(!executablePath)(name, async () => {
     const faults: string[] = [];
+    const browser = await chromium.launch({ executablePath });
+    onTestFinished(() => browser.close());
     await body(async (file, { size = LAPTOP, dark = false, script = true, hash = "" } = {}) => {
-      browser ??= chromium.launch({ executablePath });
       const colorScheme = dark ? "dark" : "light";
       const options = { viewport: size, hasTouch: size === PHONE, colorScheme, javaScriptEnabled: script } as const;
-      const page = await (await browser).newPage(options);
-      onTestFinished(() => page.close());
+      const page = await browser.newPage(options);
       page.setDefaultTimeout(15_000);
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
