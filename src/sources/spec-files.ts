@@ -1,5 +1,5 @@
 // From the references that a user gives to the spec files that they mean.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../platform/errors.ts";
 import type { Workspace } from "../platform/workspace.ts";
@@ -18,14 +18,12 @@ const YAML = /\.ya?ml$/i;
 
 export function findSpecFiles(references: string[], workspace: Workspace): SpecFile[] {
   const search = (folder: string, under: string): SpecFile[] =>
-    readdirSync(workspace.locate(folder), { withFileTypes: true })
-      .filter(({ name }) => !isIgnored(name))
-      .sort((a, b) => (a.name < b.name ? -1 : 1))
-      .flatMap((entry) => {
-        const [path, stem] = [join(folder, entry.name), join(under, entry.name)];
-        if (entry.isDirectory()) return search(path, stem);
-        return YAML.test(path) && workspace.allows(path) ? { path, stem: stem.replace(YAML, ""), named: false } : [];
-      });
+    workspace.list(folder).flatMap((entry) => {
+      if (isIgnored(entry.name) || !(entry.isDirectory() || YAML.test(entry.name))) return [];
+      const [path, stem] = [join(folder, entry.name), join(under, entry.name)];
+      if (!workspace.allows(path)) return [];
+      return entry.isDirectory() ? search(path, stem) : { path, stem: stem.replace(YAML, ""), named: false };
+    });
   return references.flatMap((path) => {
     if (path === "-") return { path, stem: "playbook", named: true };
     if (!existsSync(workspace.locate(path))) throw new InputError(`${path}: no such file or folder. Check the path.`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Scratch } from "../support/cli.ts";
+import { Scratch, sharePython } from "../support/cli.ts";
 import { attended } from "../support/gate.ts";
 import { connect } from "../support/mcp.ts";
 import { NOTE, startTeam } from "../support/team.ts";
@@ -101,6 +101,13 @@ test("a workspace never includes the gate's own files, and a halt stops its writ
   );
   scratch.run(["halt"]);
   expect((await call("playbook_compile", { paths: ["Host_Isolation.json"], out: "build" })).text).toContain("halted");
+});
+
+test("a search for tests or specs passes over the gate's own folder", async () => {
+  const scratch = new Scratch("playbooks");
+  sharePython(scratch.path("home"));
+  const { call } = await connect(scratch.root, ["--workspace", "."], { SOARCTL_HOME: scratch.path("home") });
+  expect((await call("playbook_test")).text).toMatch(/^pass +Phishing_Triage/m);
 });
 
 test("resources and prompts are served", async () => {

@@ -1,5 +1,4 @@
 // From the two versions that `diff` compares to programs that can run, with the tests that the repository has for them.
-import { Mistakes } from "../../author/mistakes.ts";
 import { forkPoint, repositoryRoot } from "../../platform/git.ts";
 import { failureOf } from "../../project/batch.ts";
 import type { Compared, Versions } from "../../project/compare.ts";
@@ -8,11 +7,12 @@ import type { Program } from "../../run/program.ts";
 import type { Runner } from "../../run/runner.ts";
 import type { SourceContext } from "../../sources/context.ts";
 import type { Pair } from "../../sources/pair.ts";
-import { findSuites } from "../select.ts";
-import { compareRuns, type GivenTest, type RunComparison, unknown } from "./compare-runs.ts";
+import { compareRuns, type RunComparison, unknown } from "./compare-runs.ts";
+import { testFinder } from "./given-tests.ts";
 
 export function versionRunner({ since, staged }: Versions, runner: Runner, context: SourceContext) {
   const [earlier, later] = [new Programs(context), new Programs(context)];
+  const testsOf = testFinder(context.workspace);
   const base = since && forkPoint(repositoryRoot(context.workspace.root), since);
   /** What it calls must come from where the branch began, and not from the revision that names that. */
   const atBase = ({ python, ...pair }: Pair): Pair => ({
@@ -45,30 +45,15 @@ export function versionRunner({ since, staged }: Versions, runner: Runner, conte
         program: side(old, now),
         loaded: before,
         hasBadDays: true,
-        tests: before.pair.origin === "disk" ? testsOf(before.pair, context) : [],
+        tests: before.pair.origin === "disk" ? testsOf(before.pair) : [],
       },
       {
         program: side(now, old),
         loaded: after,
         hasBadDays: true,
-        tests: after.pair.origin === "disk" || staged ? testsOf(after.pair, context) : [],
+        tests: after.pair.origin === "disk" || staged ? testsOf(after.pair) : [],
       },
       runner,
     );
   };
-}
-
-/** One with a mistake is left to `test`, which reports it. */
-export function testsOf({ json, python }: Pair, { workspace }: SourceContext): GivenTest[] {
-  const path = (python ?? json)?.path ?? "";
-  if (!workspace.exists(path)) return [];
-  const written = findSuites([path], workspace).flatMap(({ tests }) => tests);
-  return written.flatMap((test) => {
-    try {
-      return { name: test.name, given: test.read().given ?? {} };
-    } catch (error) {
-      if (error instanceof Mistakes) return [];
-      throw error;
-    }
-  });
 }

@@ -19,7 +19,7 @@ import type { Runner } from "../../run/runner.ts";
 import type { Concealer, SourceContext } from "../../sources/context.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { compareRuns } from "../compare/compare-runs.ts";
-import { testsOf } from "../compare/versions.ts";
+import { testFinder } from "../compare/given-tests.ts";
 import { findSuites } from "../select.ts";
 import { checkedResult } from "./findings.ts";
 import { variantMaker } from "./variants.ts";
@@ -98,7 +98,7 @@ async function extracted(
   const unreached = new Set(result.moved);
   const variantsOf = variantMaker();
   const { runs, reason, differences, scenarios } = await compareRuns(
-    { program, loaded, tests: testsOf(loaded.pair, context) },
+    { program, loaded, tests: testFinder(context.workspace)(loaded.pair) },
     { program: afterMove(program, result, child, calls), loaded: parent, tests: [] },
     runner,
     (trial) => {
