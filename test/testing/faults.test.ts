@@ -224,3 +224,21 @@ test("an assistant can ask for it, and its runs are on the record", async () => 
   expect((await call("playbook_check", { run: true })).text).toContain("[none-in-note]");
   await expect.poll(() => scratch.run(["audit", "show"]).stdout).toContain("playbook_check");
 });
+
+test("the smallest scenario still reaches the failure that the finding names", () => {
+  const lookUp = (ip: string, next: string) => ({
+    ...{ type: "action", action: "look up", asset: "intel", required: ["ip"] },
+    ...{ parameters: { ip }, next },
+  });
+  const blocks = {
+    first: lookUp("artifact:*.cef.sourceAddress", "second"),
+    second: lookUp("first:action_result.data.*.peer", "note"),
+    other: lookUp("192.0.2.1", "note"),
+    note: { type: "format", template: "done", next: "end" },
+  };
+  const scratch = built({ P: { start: ["first", "other"], blocks } });
+  const { message, scenario } = findingsIn(scratch).P.find(({ rule }) => rule === "stalled-join");
+  expect(message).toMatch(/^when first fails/);
+  const { actions } = scratch.json(["run", "P.json", "--scenario", JSON.stringify(scenario)], shared).first;
+  expect(actions).toContainEqual(expect.objectContaining({ block: "first", status: "failed" }));
+});

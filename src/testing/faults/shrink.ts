@@ -28,6 +28,12 @@ export async function shrunk(
     if (Array.isArray(part)) return [...part.keys()].reverse();
     return typeof part === "object" && part ? Object.keys(part) : [];
   };
+  /** The message speaks of a mock that this run never came to. */
+  const skipsTheCause = ({ scenario, run }: Trial) =>
+    run.unused_mocks.some((name) => {
+      const { [name]: _, ...mocks } = scenario.mocks ?? {};
+      return fits?.({ ...scenario, mocks }) === false;
+    });
   const shrink = async (path: Path) => {
     for (const key of keysAt(path)) {
       const part = partAt(path);
@@ -36,8 +42,8 @@ export async function shrunk(
       if (Array.isArray(part) && (part.length === 1 || path.at(-1) === "answers")) break;
       const scenario = withValue(smallest.scenario, path, Array.isArray(part) ? Object.values(rest) : rest);
       const trial = fits?.(scenario) !== false && ++runs <= MOST_RUNS && (await run(scenario));
-      if (trial && troublesOf(trial).every((one) => troubles.includes(one)) && (await showsIn?.(trial)))
-        smallest = trial;
+      if (!trial || skipsTheCause(trial) || troublesOf(trial).some((one) => !troubles.includes(one))) continue;
+      if (await showsIn?.(trial)) smallest = trial;
     }
     for (const key of keysAt(path)) await shrink([...path, key]);
   };

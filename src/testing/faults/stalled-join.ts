@@ -27,15 +27,18 @@ export function* stalledJoins({ usualDays, badDays, all }: Survey): Generator<Fa
       // What no scenario started may only have lacked the right data.
       const canStart = missing.every((name) => all.some(({ calls }) => calls.has(name)));
       if (!canStart) continue;
+      const causeIn = (trial: Trial) => day.when ?? turnAwayFrom(missing[0] as string, trial, all);
       yield {
         rule: "stalled-join",
         block,
-        message: `${day.when ?? turnAwayFrom(missing[0] as string, day.trial, all)}, its join waits for ${listed(missing)}, which never ran, so the run ends without it; mark what may be skipped as not required in the join's settings`,
+        message: `${causeIn(day.trial)}, its join waits for ${listed(missing)}, which never ran, so the run ends without it; mark what may be skipped as not required in the join's settings`,
         repeats: { rules: ["join-never-opens", "join-behind-filter", "unknown-wait"] },
         isGuess: true,
         trial: day.trial,
         fits: day.when ? day.isIn : undefined,
-        showsIn: (other) => stallsIn(other).some((one) => one.block === block && `${one.missing}` === `${missing}`),
+        showsIn: (other) =>
+          causeIn(other) === causeIn(day.trial) &&
+          stallsIn(other).some((one) => one.block === block && `${one.missing}` === `${missing}`),
       };
     }
 }
