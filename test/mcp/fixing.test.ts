@@ -3,9 +3,11 @@ import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { INPUT_VARIABLES } from "../../src/author/reference/code-inputs.ts";
+import { save } from "../../src/sandbox/soar/content.ts";
 import { expectation } from "../../src/testing/schema.ts";
 import { Scratch } from "../support/cli.ts";
 import { connect } from "../support/mcp.ts";
+import { importSpecs, runOn } from "../support/runs.ts";
 import { startSandbox } from "../support/sandbox.ts";
 
 const WRITES = ["--workspace", "."];
@@ -195,4 +197,32 @@ test("a repository's name is answered with the way to name its playbooks", async
   expect(await query("soar:local")).toContain("Write soar:local/ for all");
   expect(await query("soar:local/")).toContain("in 5 playbooks");
   expect(await query("soar:other")).toContain("No playbook is named");
+});
+
+test("an explanation hides a secret that a child or a function returns from its own code", async () => {
+  const sandbox = await startSandbox();
+  const secrets = ["Kq7childVx93Lm", "Fz4functionPw81"];
+  const inputs = { type: "code", outputs: ["o"], code: `api_key = "${secrets[0]}"\nc__o = api_key`, next: "end" };
+  await importSpecs(sandbox, {
+    Kid: { inputs: { x: {} }, outputs: { o: "c:custom_function:o" }, start: "c", blocks: { c: inputs } },
+    Parent: {
+      start: "kid",
+      blocks: {
+        kid: { type: "playbook", playbook: "local/Kid", inputs: { x: "1" }, next: "get" },
+        get: { type: "custom_function", function: "local/get", next: "fail" },
+        fail: { type: "code", code: 'raise ValueError("bad")' },
+      },
+    },
+  });
+  const code = `password = "${secrets[1]}"\nreturn {"o": password}`;
+  sandbox.scratch.write("get.yaml", JSON.stringify({ type: "function", outputs: { o: {} }, code }));
+  await sandbox.run(["new", "get.yaml"]);
+  const [json, python] = [sandbox.scratch.read("get.json"), sandbox.scratch.read("get.py")];
+  save(sandbox.store, sandbox.store.named("scm", "local"), { kind: "custom_function", name: "get", json, python });
+  const { id } = await runOn(sandbox, "Parent", 1);
+  const { result } = await sandbox.json(["soar", "run", "explain", String(id)]);
+  expect(result.scenario.mocks).toMatchObject({
+    kid: { outputs: { o: "«redacted»" } },
+    get: { data: { o: "«redacted»" } },
+  });
 });

@@ -6,6 +6,7 @@ import { valuesIn } from "../../soar/run-values.ts";
 import { isFinished } from "../../soar/runs.ts";
 import { readScoped } from "../../soar/scoped.ts";
 import type { Concealer, InstanceContext } from "../../sources/context.ts";
+import { concealSecretsOfCallees } from "./callee-secrets.ts";
 import { caseAtStart, listsNamedIn } from "./case.ts";
 import type { Part, Replayed } from "./expectation.ts";
 import { callerOf, readRun } from "./instance-run.ts";
@@ -26,6 +27,7 @@ export async function recordingOf(soar: SoarClient, row: Row, program: Program, 
   const [atStart, lists] = await Promise.all([
     caseAtStart(soar, container, row),
     listsNamedIn(soar, read.map(({ code }) => code.python).join("\n")),
+    concealSecretsOfCallees(soar, read, context),
   ]);
   // Redacted as records, since under a block named `reset_password` all of a mock would pass for a secret.
   const found = { given: { ...atStart, lists }, runs: read.map(({ run }) => run) };
