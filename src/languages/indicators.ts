@@ -8,6 +8,13 @@ export function refanged(text: string): string {
     .replace(/^hxxp/i, "http");
 }
 
+/** Stretches of the usual ways to write it: plain after its scheme, and with all or the last of its host's dots in brackets. */
+export function spellingsOf(indicator: string): string[] {
+  const plain = refanged(indicator).replace(/^https?:\/\/(?=.)/i, "");
+  const host = /^(?:[^@/\s]+@)?([\w-]+(?:\.[\w-]+)+)/.exec(plain)?.[1];
+  return [plain, ...(host ? [host.replaceAll(".", "[.]"), host.replace(/\.(?=[^.]*$)/, "[.]")] : [])];
+}
+
 export function looksLikeIndicator(text: string): boolean {
   return !/\s/.test(text) && /.[.:@].|^[0-9a-f]{32,}$/i.test(text);
 }

@@ -1,5 +1,5 @@
 // Finding containers by what their artifacts hold. SOAR only narrows the artifacts; each is judged here.
-import { holdsIndicator, refanged } from "../languages/indicators.ts";
+import { holdsIndicator, spellingsOf } from "../languages/indicators.ts";
 import { once } from "../platform/once.ts";
 import { unlessStatus } from "./answer.ts";
 import type { Page, Row, SoarClient } from "./client.ts";
@@ -56,7 +56,7 @@ function candidatesFor(soar: SoarClient, indicator: string, conditions: Conditio
     return sample !== undefined && (await newest({ id: sample.id, cef__icontains: sample.part }, 1)).count > 0;
   });
 
-  const parts = new Set([indicator, refanged(indicator)].map(plainPartOf));
+  const parts = new Set([indicator, ...spellingsOf(indicator)].map(plainPartOf));
   const asked = FIELDS.flatMap((field) => [...parts].map((part) => ({ field, part })));
   return Promise.all(
     asked.map(async ({ field, part }) => {

@@ -12,12 +12,20 @@ test("cases are found by an indicator in any field of their artifacts", async ()
   store.add("artifact", { container: 5, name: `Seen at ${ADDRESS}` });
   store.add("artifact", { container: 6, cef: { hops: [{ via: `${ADDRESS}:443` }], note: 'Zoë said "hi"' } });
   store.add("artifact", { container: 7, description: "evil[.]example", cef: { api_key: "Xq7hidden9" } });
+  store.add("artifact", {
+    container: 8,
+    cef: { u: "hxxp://a[.]odd[.]example/p", ip: "192.0.2[.]77", v: "hxxp://b.example/q" },
+  });
   const found: [input: object, expected: number[]][] = [
     [{ indicator: ADDRESS }, [6, 5, 1]],
     [{ indicator: ADDRESS, status: "closed", page_size: 1, page: 1 }, [5]],
     [{ indicator: "203.0.113.6" }, []],
     [{ indicator: "hxxps://LOGIN-payroll[.]example" }, [1]],
     [{ indicator: "evil[.]example" }, [7]],
+    [{ indicator: "evil.example" }, [7]],
+    [{ indicator: "http://a.odd.example/p" }, [8]],
+    [{ indicator: "http://b.example/q" }, [8]],
+    [{ indicator: "192.0.2.77" }, [8]],
     [{ indicator: "HKCU\\Software\\Microsoft" }, [2]],
     [{ indicator: 'zoë said "hi"' }, [6]],
     [{ indicator: "sourceAddress" }, []],
