@@ -35,6 +35,7 @@ export interface SpecSource {
   /** As messages call it. */
   name: string;
   stem: string;
+  isInline?: boolean;
   read(): Promise<Typed | { python: string } | undefined>;
 }
 
@@ -61,6 +62,7 @@ export async function buildAll(specs: SpecSource[], options: NewOptions, context
   const waiting: Waiting[] = [];
   for (const source of specs) {
     const label = { path: `${source.stem}.json`, name: basename(source.stem) };
+    const replacing = { force, isInline: source.isInline === true };
     const fail = (error: unknown) => void entries.set(source, { ...label, ...failureOf(error) });
     const save = async (write: (target: PairPaths) => string | undefined) => {
       const reason = claim(label.path, source.name) ?? (await redoing(() => write(pathsOf(source.stem))));
@@ -75,12 +77,12 @@ export async function buildAll(specs: SpecSource[], options: NewOptions, context
       if (!typed) continue;
       if ("python" in typed || isFunctionSpec(typed.value)) {
         const built = functionOf(source, typed, release);
-        await save((target) => saveBuiltFunction(target, built, force, workspace));
+        await save((target) => saveBuiltFunction(target, built, replacing, workspace));
         continue;
       }
       const { spec, draft } = typed.byLine(() => draftOf(typed.value, release));
       const text = () => typed.byLine(() => pairOf(spec, draft, release !== undefined));
-      const finish = () => save((target) => saveBuilt(target, text(), force, workspace)).catch(fail);
+      const finish = () => save((target) => saveBuilt(target, text(), replacing, workspace)).catch(fail);
       const blocks = toBeFilled(spec, draft);
       if (blocks.length > 0) waiting.push({ path: label.path, blocks, draft, finish });
       else await finish();

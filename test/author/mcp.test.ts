@@ -129,3 +129,22 @@ test("a secret in an instance's playbook reaches the assistant in neither a payl
   const { text } = await call("playbook_spec", { paths: [path] });
   expect([text.includes("api_key"), text.includes(secret)]).toEqual([true, false]);
 });
+
+test("an inline spec replaces its earlier draft, but not another playbook or function of that name", async () => {
+  const scratch = new Scratch();
+  const { call } = await connect(scratch.root, ["--workspace", "."]);
+  const build = async (name: string, spec: object, force?: true) =>
+    (await call("playbook_new", { name, spec, force })).text;
+  const formats = (...names: string[]) => ({
+    start: names,
+    blocks: Object.fromEntries(names.map((name) => [name, { type: "format", template: "x" }])),
+  });
+  for (const spec of [formats("a", "b"), formats("a", "c", "d")]) expect(await build("P", spec)).toContain("written");
+  expect(await build("P", formats("a", "x"))).toContain("2 of its 3 blocks are not in this spec");
+  expect(scratch.read("P.py")).toContain("def d(");
+  expect(await build("P", formats("a", "x"), true)).toContain("written");
+
+  const taking = (input: string) => ({ type: "function", inputs: { [input]: {} }, code: "pass" });
+  expect(await build("f", taking("url"))).toContain("written");
+  expect(await build("f", taking("user"))).toContain("1 of its 1 inputs and outputs");
+});

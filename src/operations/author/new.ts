@@ -74,7 +74,7 @@ function specsFor({ paths, spec, name, out }: z.output<typeof input>, context: C
   if (spec !== undefined) {
     if (name === undefined || paths.length > 0)
       throw new InputError("With spec, give the playbook's name, and no paths.");
-    return [{ name: "spec", stem: join(out ?? ".", name), read: () => typedOf(spec, "spec", context) }];
+    return [{ name: "spec", stem: join(out ?? ".", name), isInline: true, read: () => typedOf(spec, "spec", context) }];
   }
   const files = findSpecFiles(paths.length > 0 ? paths : ["."], context.workspace);
   if (name !== undefined && files.length > 1)

@@ -3,14 +3,14 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import { type BuiltFunction, describeFunction } from "../../author/functions/spec.ts";
 import { writeYaml } from "../../author/yaml.ts";
-import type { JsonObject } from "../../platform/json.ts";
+import { type JsonObject, objectsIn } from "../../platform/json.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { soarJson } from "../../playbook/json.ts";
 import { normalisePython } from "../../playbook/seal.ts";
 import { concealSecretsIn } from "../../sources/conceal.ts";
 import type { Concealer, SourceContext } from "../../sources/context.ts";
 import type { LoadedDocument } from "../../sources/load.ts";
-import { holdsOtherWork, isStampOf, loadedAt, stampOf } from "../save-built.ts";
+import { holdsOtherWork, isStampOf, loadedAt, namesakeAt, type Replacing, stampOf } from "../save-built.ts";
 import { deliverSpec, type SpecResult } from "../spec.ts";
 import {
   holdsOther,
@@ -37,6 +37,8 @@ export function writeFunctionSpec(
 
 const contentOf = (document: JsonObject) =>
   soarJson({ ...document, create_time: undefined, custom_function_id: undefined });
+const portsOf = ({ inputs, outputs }: JsonObject) =>
+  [...objectsIn(inputs), ...objectsIn(outputs)].map(({ name, data_path }) => String(name ?? data_path));
 const idOf = (content: string, python: string) => hash("sha1", content + normalisePython(python));
 
 /**
@@ -46,7 +48,7 @@ const idOf = (content: string, python: string) => hash("sha1", content + normali
 export function saveBuiltFunction(
   target: PairPaths,
   { document, python }: BuiltFunction,
-  force: boolean,
+  { force, isInline }: Replacing,
   workspace: Workspace,
 ): string | undefined {
   const content = contentOf(document);
@@ -61,6 +63,8 @@ export function saveBuiltFunction(
     if (oldContent === content && losesNoPython && old.python !== undefined) return undefined;
     const isOwnPython = losesNoPython || old.document.custom_function_id === idOf(oldContent, old.python ?? "");
     if (!isOwnPython || !isStampOf(old.document.create_time, oldContent)) return holdsOtherWork(target);
+    const namesake = isInline && namesakeAt(target, "inputs and outputs", portsOf(old.document), portsOf(document));
+    if (namesake) return namesake;
   }
   savePair(target, { json, python }, workspace);
   return undefined;
