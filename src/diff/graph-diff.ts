@@ -132,8 +132,8 @@ function fieldChanges(
 
 /** Blank lines and the spaces at line ends do nothing, unless they are inside a string. */
 function isOnlyRespaced(path: JsonPath, ...values: unknown[]): boolean {
-  const unset = path.at(-1) === "userCode" ? DEFAULT_USER_CODE : undefined;
-  const [before, after] = values.map((value) => value ?? unset);
+  const isUnset = (value: unknown) => path.at(-1) === "userCode" && String(value ?? "").trim() === "";
+  const [before, after] = values.map((value) => (isUnset(value) ? DEFAULT_USER_CODE : value));
   if (typeof before !== "string" || typeof after !== "string" || !before.trim() || !after.trim()) return false;
   const filledLines = (code: string) => code.split("\n").flatMap((line) => line.trimEnd() || []);
   if (!isSame(filledLines(before), filledLines(after))) return false;

@@ -224,6 +224,7 @@ describe("hand edits", () => {
 
 test.each([
   ["notes", undefined, "\n    # Write your custom code here...\n\n\n"],
+  ["notes", undefined, "\n"],
   ["notes", "    a = 1\n    b = 2\n", "    a = 1  \n\n    b = 2\n"],
   ["behaviour", '    a = """x\n    y"""\n', '    a = """x\n\n    y"""\n'],
   ["behaviour", "    a = 1\n    b = 2\n", "    a = 1\n        b = 2\n"],
