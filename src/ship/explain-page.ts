@@ -55,7 +55,10 @@ ${pathOf(drawn, { visits: blocks.map(visitOf), intro, key: KEY })}`;
   return pageOf({ title: `${title}: ${run.status}`, body });
 }
 
-function visitOf({ block, isInferred, problem, log, actions, findings }: BlockEvidence): Visit {
+function visitOf({ block, isInferred, problem, reads, log, actions, findings }: BlockEvidence): Visit {
+  const values = factsOf(
+    reads.map(({ datapath, values, more }) => [datapath, [dataOf(values), more && `and ${more} more`]]),
+  );
   return {
     block,
     outcome: problem && OUTCOMES[problem.kind],
@@ -63,6 +66,8 @@ function visitOf({ block, isInferred, problem, log, actions, findings }: BlockEv
     notes: [
       problem && callout(problem.kind === "action-pending" ? "warn" : "bad", html`<p>${problem.message}</p>`),
       isInferred && html`<p class="muted">Nothing recorded it, but the run had no other way to a later block.</p>`,
+      values &&
+        html`<p><b>${problem?.kind === "join-never-opened" ? "The inputs of what it waits for" : "It read"}</b></p>${values}`,
       log.length > 0 && textOf(log.join("\n")),
       actions.map(actionOf),
       terminalLinesOf((style) => printableData(findings).map((finding) => findingLine(finding, style))),

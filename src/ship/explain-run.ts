@@ -56,7 +56,7 @@ export interface Explanation {
   scenario?: Scenario;
 }
 
-export interface BlockEvidence extends Pick<ExplainedProblem, "block" | "log" | "actions" | "findings"> {
+export interface BlockEvidence extends Pick<ExplainedProblem, "block" | "reads" | "log" | "actions" | "findings"> {
   isInferred: boolean;
   problem?: Pick<ExplainedProblem, "kind" | "message" | "line">;
 }
@@ -178,6 +178,7 @@ export async function evidenceOf(read: ReadRun, { problems: explained }: Explana
       block: block.data.functionName,
       isInferred: path.some((step) => step.block === block && step.evidence === "inferred"),
       problem: problem && faultOf(problem),
+      reads: explained.find((one) => one.block === block.data.functionName)?.reads ?? [],
       ...(await evidenceOn([block], path, actionRuns, [...new Set(findings)], soar)),
     });
   }
@@ -218,7 +219,7 @@ function causeOf(problem: Problem): string {
   if (problem.missing.length === 0)
     return "the run came to the join before all that it waits for had finished, and never came again";
   const names = problem.missing.map(({ data }) => data.functionName).join(" and ");
-  return `it waits for ${names}, which never started any work; see that it does, or mark it as not required in the join's settings`;
+  return `it waits for ${names}, which never started any work; see that it does, or mark it as not required in the join's settings (\`optional\` in a spec)`;
 }
 
 async function evidenceOn(blocks: Block[], path: Step[], actionRuns: Row[], findings: Finding[], soar: SoarClient) {

@@ -201,6 +201,7 @@ browserTest("a run on an instance points at the line that raised", async (open) 
   const sandbox = await startSandbox();
   const { result } = await sandbox.json(["soar", "run", "explain", "3", "--out", "run.html"]);
   const [{ block: name, line, message }] = result.problems;
+  expect(sandbox.scratch.read("run.html")).toMatch(/It read.*data\.\*\.score.*unknown/s);
   const page = await open(sandbox.scratch.path("run.html"));
   await page.locator(".intro").getByRole("link", { name }).click();
   expect(await chosen(page).innerText()).toContain(message);

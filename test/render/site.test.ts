@@ -242,6 +242,9 @@ browserTest(
 
 browserTest("on a phone, every kind of page fits and can be read, in the dark too", async (open) => {
   const scratch = samples();
+  // Namesakes are listed with their folders.
+  const longName = "a_very_long_name_".repeat(4);
+  for (const folder of ["one", "other"]) scratch.add(`${folder}/Twin`, playbook([child("call", longName, {})]));
   build(scratch);
   const page = await open(scratch.path("site/playbooks/url_reputation.html"), { size: PHONE, dark: true });
   for (const name of ["defang_url", "Call graph", "Assets, apps and lists", "Playbooks and functions"]) {
