@@ -121,7 +121,7 @@ describe("two playbooks", () => {
   test("a picture replaces an earlier picture, and no other file", () => {
     const scratch = versions({});
     const draw = (out: string) => scratch.run(["graph", "base.json", "--out", out]).code;
-    expect([draw("a.svg"), draw("a.svg"), draw("a.mmd"), draw("base.py")]).toEqual([0, 0, 0, 2]);
+    expect([draw("a.svg"), draw("a.svg"), draw("a.mmd"), draw("base.py"), draw("a.md")]).toEqual([0, 0, 0, 2, 2]);
     expect([scratch.read("a.svg").slice(0, 4), scratch.read("a.mmd").slice(0, 9)]).toEqual(["<svg", "flowchart"]);
   });
 });

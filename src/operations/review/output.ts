@@ -2,6 +2,7 @@
 
 import { extname } from "node:path";
 import * as z from "zod";
+import { InputError } from "../../platform/errors.ts";
 import type { Workspace } from "../../platform/workspace.ts";
 import { writeDocument } from "../../project/write-document.ts";
 
@@ -12,8 +13,13 @@ export const OUTPUT = {
 
 const EXTENSIONS: Record<string, string> = { ".md": "markdown", ".html": "html", ".svg": "svg", ".mmd": "mermaid" };
 
+/** Undefined for an extension that names no format. */
 export function formatOf<Format extends string>(file: string | undefined, formats: Format[]): Format | undefined {
-  return formats.find((format) => format === EXTENSIONS[extname(file ?? "").toLowerCase()]);
+  const named = EXTENSIONS[extname(file ?? "").toLowerCase()];
+  const format = formats.find((one) => one === named);
+  if (format || !named) return format;
+  const offered = Object.keys(EXTENSIONS).filter((extension) => formats.some((one) => one === EXTENSIONS[extension]));
+  throw new InputError(`${file}: this command writes no ${named}. Name a file that ends in ${offered.join(" or ")}.`);
 }
 
 export function deliver(
