@@ -50,7 +50,7 @@ function pageOf(rule: Described, teamRules: RuleSet): string {
     `Severity: ${defaultOf(rule, teamRules)}.`,
     EXAMPLES[name] && `## Example\n\n\`\`\`text\n${EXAMPLES[name]}\n\`\`\``,
     options && `## Options\n\n\`\`\`yaml\nrules:\n  ${name}:\n${settings.join("")}\`\`\``,
-    `To waive a finding, write \`soarctl-ignore ${name}: REASON\` in the block's note or the playbook's notes.`,
+    `To waive a finding, write \`soarctl-ignore ${name}\`, a colon and your reason in the block's note or the playbook's notes.`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -67,7 +67,9 @@ const TOPICS = new Map<string, () => string>([
 export function topicsText(names: string[], more: [string, () => string][] = []): string {
   const topics = new Map([...TOPICS, ...more]);
   if (names.length === 0) return overview();
-  return mapAll(names, (name) => {
+  // The editor, and so a picture or a trace, has one word for these two.
+  const asked = names.flatMap((name) => (name === "utility" ? ["api", "custom_function"] : name));
+  return mapAll(asked, (name) => {
     const topic = topics.get(name);
     if (!topic) throw mistake(unknownName("block type or topic", name, [...topics.keys()]));
     return topic();

@@ -22,7 +22,7 @@ export const missingCallee: Rule = {
       const remedy =
         meant.length > 0
           ? `did you mean ${meant.map(quoted).join(" or ")}?`
-          : "add it, or choose it again if it was renamed";
+          : "add it, pull it from the instance, or choose it again if it was renamed";
       yield {
         message: `the ${kind === "playbook" ? "playbook" : "custom function"} ${quoted(`${prefix}/${name}`)} is not in the repository; ${remedy}`,
         block,

@@ -4,7 +4,7 @@ import type { Store } from "../store.ts";
 
 /** Names with the type that each contains, if any. A parameter's `*` means that it is required, and `=` gives its default. */
 type Typed = Record<string, string>;
-type Action = [name: string, type: string, parameters: Typed, data?: Typed];
+type Action = [name: string, type: string, parameters: Typed, data?: Typed, counts?: string[]];
 
 interface App {
   name: string;
@@ -71,7 +71,7 @@ const APPS: App[] = [
     name: "Reputation Service",
     product: "Threat Intelligence",
     assets: ["reputation"],
-    actions: [["url reputation", "investigate", { "url*": "url" }]],
+    actions: [["url reputation", "investigate", { "url*": "url" }, {}, ["malicious"]]],
   },
 ];
 
@@ -116,7 +116,7 @@ export function seedApps(store: Store): void {
   store.add("app_action", { ...actionFields(["whois domain", "investigate", { "name*": "domain" }]), app: old.id });
 }
 
-function actionFields([action, type, given, data = {}]: Action) {
+function actionFields([action, type, given, data = {}, counts = []]: Action) {
   const typed = (contains: string) => ({ data_type: "string", ...(contains && { contains: [contains] }) });
   const parameters = Object.entries(given).map(([marked, contains], order) => {
     const [name = "", usual] = marked.replace("*", "").split("=");
@@ -146,6 +146,9 @@ function actionFields([action, type, given, data = {}]: Action) {
     read_only: type === "investigate",
     description: `A made-up ${action}.`,
     parameters: Object.fromEntries(parameters.map(({ name, spec }) => [name, spec])),
-    output: outputs.map(([path, contains]) => ({ data_path: `action_result.${path}`, ...typed(contains) })),
+    output: [
+      ...outputs.map(([path, contains]) => ({ data_path: `action_result.${path}`, ...typed(contains) })),
+      ...counts.map((name) => ({ data_path: `action_result.summary.${name}`, data_type: "numeric" })),
+    ],
   };
 }
