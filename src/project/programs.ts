@@ -3,6 +3,7 @@ import { basename, dirname, join, posix, relative, resolve, sep } from "node:pat
 import { splitAtFunctions } from "../languages/python/outline.ts";
 import { InputError } from "../platform/errors.ts";
 import { hint } from "../platform/hint.ts";
+import { objectsIn } from "../platform/json.ts";
 import { decodeText } from "../platform/text.ts";
 import { isInside } from "../platform/workspace.ts";
 import { Graph } from "../playbook/graph.ts";
@@ -10,7 +11,7 @@ import { blockFunctionsOf, type Code, type Program } from "../run/program.ts";
 import type { Concealer, SourceContext } from "../sources/context.ts";
 import { diskFile, isFolder, searchFolder } from "../sources/disk.ts";
 import { findPairs } from "../sources/find.ts";
-import { loadPair } from "../sources/load.ts";
+import { type Loaded, loadPair } from "../sources/load.ts";
 import { isHalf, isIgnored, type Pair, pairUp } from "../sources/pair.ts";
 import type { FolderSettings } from "./folder-settings.ts";
 import { Project } from "./project.ts";
@@ -144,7 +145,7 @@ function shelfOf(pairs: Pair[]): Shelf {
   return shelf;
 }
 
-function codeOf(pair: Pair): Code | undefined {
+function codeOf(pair: Pair): Omit<Program, "callee"> | undefined {
   const loaded = loadPair(pair);
   const file = pathOf(pair);
   const python = loaded ? loaded.python : pair.python && decodeText(pair.python.read(), file);
@@ -155,8 +156,9 @@ function codeOf(pair: Pair): Code | undefined {
   if (python === undefined) return undefined;
   const name = posix.basename(pair.stem);
   const functions = blockFunctionsOf(python, loaded?.kind === "playbook" ? new Graph(loaded.playbook) : undefined);
+  const ports = portsOf(loaded);
   if (loaded?.kind === "playbook" || loaded?.kind === "classic" || functions.on_start)
-    return { kind: "playbook", name, file, python, functions };
+    return { kind: "playbook", name, file, python, functions, ports };
   const defined = splitAtFunctions(`\n${python}`, () => true).flatMap((piece) => piece.name || []);
   // A file that was renamed still holds its one function.
   const entry = defined.includes(name)
@@ -164,5 +166,14 @@ function codeOf(pair: Pair): Code | undefined {
     : loaded || (pair.named && defined.length === 1)
       ? (defined[0] ?? name)
       : undefined;
-  return entry === undefined ? undefined : { kind: "function", name: entry, file, python, functions: {} };
+  return entry === undefined ? undefined : { kind: "function", name: entry, file, python, functions: {}, ports };
+}
+
+function portsOf(loaded: Loaded | undefined): Program["ports"] {
+  const namesIn = (ports: unknown) => objectsIn(ports).map(({ name }) => String(name));
+  if (loaded?.kind === "playbook")
+    return { inputs: namesIn(loaded.playbook.coa.input_spec), outputs: namesIn(loaded.playbook.coa.output_spec) };
+  if (loaded?.kind !== "function") return undefined;
+  const keys = objectsIn(loaded.document.outputs).flatMap(({ data_path }) => /[^*.]+/.exec(String(data_path)) ?? []);
+  return { inputs: namesIn(loaded.document.inputs), outputs: [...new Set(keys)] };
 }

@@ -26,6 +26,8 @@ export interface Code {
 }
 
 export interface Program extends Code {
+  /** The names of the inputs and outputs that its JSON declares. */
+  ports?: { inputs: string[]; outputs: string[] };
   /** What a call from this program means by `repository/name`. The same file must give the same object. */
   callee(kind: Code["kind"], reference: string): Program | undefined;
 }

@@ -86,3 +86,90 @@ test("against git, the repository's tests run too, and the comment carries the r
   git("add", ".");
   expect(scratch.json(["diff", "--staged", "--run"], shared).first.runs).toBe("different");
 });
+
+/** Builds the specs in the folders `old` and `new`. Where a spec has `<a|b>`, the first gets a and the second b. */
+function built(specs: Record<string, string>) {
+  const scratch = new Scratch();
+  for (const [at, folder] of ["old", "new"].entries()) {
+    const pick = (text: string) => text.replace(/<([^<|>]*)\|([^<|>]*)>/g, `$${at + 1}`);
+    const files = Object.entries(specs).map(([name, spec]) => {
+      scratch.write(`specs/${pick(name)}.yaml`, pick(spec));
+      return `specs/${pick(name)}.yaml`;
+    });
+    expect(scratch.run(["new", ...files, "--out", folder])).toMatchObject({ code: 0 });
+  }
+  return scratch;
+}
+
+/** The entry of each playbook, by its name. */
+function entriesOf(scratch: Scratch): Record<string, any> {
+  const { playbooks } = JSON.parse(scratch.run(["diff", "old", "new", "--run", "--json"], shared).stdout);
+  return Object.fromEntries(playbooks.map((entry) => [entry.name, entry]));
+}
+
+const verdictsOf = (entries: Record<string, any>) =>
+  Object.fromEntries(Object.entries(entries).map(([name, { runs }]) => [name, runs]));
+
+const action = (name: string, parameters = "u: x", more = "") =>
+  `{type: action, action: ${name}, asset: x, parameters: {${parameters}}, ${more}}`;
+const comment = (text: string) => `{type: api, calls: {comment: {comment: "${text}"}}}`;
+
+test("a mock follows its block when another block takes the name", () => {
+  const spec = (first: string, second: string, query: string) => `start: [${first}, ${second}]
+blocks:
+  ${first}: ${action("run query", "q: one", "next: d")}
+  ${second}: ${action("run query", `q: ${query}`)}
+  d: {type: decision, branches: [{if: "${first}:action_result.summary.n > 0", next: c}]}
+  c: ${comment("found")}`;
+  const scratch = built({
+    Shifted: spec("<s1|s2>", "<s2|s3>", "two"),
+    Swapped: spec("<s1|s2>", "<s2|s1>", "two"),
+    Twins: spec("<s1|s2>", "<s2|s3>", "one"),
+    Queries: spec("s1", "s2", "<two|one>").replace("q: one", "q: <one|two>"),
+  });
+  scratch.write(
+    "old/Shifted.test.yaml",
+    "version: 1\nplaybook: Shifted.json\ntests: [{name: late, given: {order: [s1]}, expect: {status: success}}]",
+  );
+  expect(verdictsOf(entriesOf(scratch))).toEqual({
+    Shifted: "same",
+    Swapped: "same",
+    Twins: "same",
+    Queries: "different",
+  });
+});
+
+test("a child's new name, or that of its input or output, is no difference to its parent, but another child is", () => {
+  const child = (name: string, input: string, output: string, block = "s") =>
+    `{inputs: {${input}: {}}, outputs: {${output}: "${block}:action_result.summary.v"}, start: ${block},
+      blocks: {${block}: ${action(name, `u: "playbook_input:${input}"`, "next: end")}}}`;
+  const parent = (name: string, input: string, output: string) =>
+    `{start: k, blocks: {c: ${comment(`k:playbook_output:${output}`)},
+      k: {type: playbook, playbook: local/${name}, inputs: {${input}: "artifact:*.cef.u"}, next: c}}}`;
+  const scratch = built({
+    "<Kid|Child>": child("scan", "<u|url>", "<v|w>", "<s|scan_it>"),
+    Ports: child("<scan|detonate>", "<u|url>", "<v|w>"),
+    "Block_<ip|domain>": child("block <ip|domain>", "<ip|domain>", "v"),
+    Renamed: parent("<Kid|Child>", "<u|url>", "<v|w>"),
+    Follows: parent("Ports", "<u|url>", "<v|w>"),
+    Other: parent("Block_<ip|domain>", "<ip|domain>", "v"),
+  });
+  scratch.write(
+    "old/Renamed.test.yaml",
+    `version: 1\nplaybook: Renamed.json\ntests: [{name: by child, expect: {status: success},
+      given: {artifacts: [{cef: {u: a}}], mocks: {Kid: {when: {u: [a]}, outputs: {v: [b]}}}}}]`,
+  );
+  expect(verdictsOf(entriesOf(scratch))).toMatchObject({ Renamed: "same", Follows: "same", Other: "different" });
+});
+
+test("a renamed custom function is no difference, even where it is mocked", () => {
+  const scratch = new Scratch("playbooks");
+  const git = (...args: string[]) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: scratch.root });
+  git("init", "-q");
+  git("add", ".");
+  git("commit", "-qm", "Start");
+  expect(scratch.run(["rename", "function", "defang_url", "make_safe"]).code).toBe(0);
+  const { playbooks } = JSON.parse(scratch.run(["diff", "--since", "HEAD", "--run", "--json"], shared).stdout);
+  expect(playbooks.find(({ name }) => name === "Url_Reputation").runs).toBe("same");
+});

@@ -11,6 +11,7 @@ import { Secrets } from "../generate/secrets.ts";
 import { carriedOver } from "./carry-over.ts";
 import { differencesOf } from "./differences.ts";
 import { withMovedBlocksRun } from "./moved-blocks.ts";
+import { renamingsBetween } from "./renamed-callees.ts";
 
 export interface GivenTest {
   name: string;
@@ -47,9 +48,12 @@ export async function compareRuns(
   const secrets = new Secrets();
   const problems: string[] = [];
   const couples = new Map<string, { name: string; old: Trial; now: Trial }>();
-  for (const [own, other] of [
-    [after, before],
-    [before, after],
+  const forwards = renamingsBetween(before.program, after.program);
+  const differ = ({ old, now }: { old: Trial; now: Trial }) =>
+    differencesOf(old, now, forwards, () => false).length > 0;
+  for (const [own, other, renamingOf] of [
+    [after, before, renamingsBetween(after.program, before.program)],
+    [before, after, forwards],
   ] as const) {
     const { scenarios, found, problem = "No scenario ran to its end." } = await namedScenarios(own, runner, secrets);
     if (scenarios.length === 0) problems.push(`${own.program.file}: ${problem}`);
@@ -74,11 +78,12 @@ export async function compareRuns(
     ]) {
       const trial = await withMovedBlocksRun(mocked, own.program, other.program, runner);
       if (couples.has(JSON.stringify(trial.scenario))) continue;
-      const carried = await carriedOver(trial, other.program, runner);
-      const [old, now] = own === before ? [trial, carried] : [carried, trial];
+      const coupleOf = (carried: Trial) =>
+        own === before ? { old: trial, now: carried } : { old: carried, now: trial };
+      const carried = await carriedOver(trial, other.program, runner, renamingOf, (one) => !differ(coupleOf(one)));
       const problem = whyNotRun(trial, own) ?? whyNotRun(carried, other);
       if (problem) problems.push(problem);
-      else couples.set(JSON.stringify(trial.scenario), { name, old, now });
+      else couples.set(JSON.stringify(trial.scenario), { name, ...coupleOf(carried) });
     }
   }
 
@@ -89,7 +94,7 @@ export async function compareRuns(
   }
   const said = new Set<string>();
   const differences = [...couples.values()].flatMap(({ name, old, now }) => {
-    const effects = differencesOf(old, now, (value) => secrets.isIn(value))
+    const effects = differencesOf(old, now, forwards, (value) => secrets.isIn(value))
       .filter(({ headline }) => said.size < said.add(headline).size)
       .map(({ headline, detail }) => `${headline}: ${detail}`);
     return effects.length > 0 ? { name, given: secrets.isIn(now.scenario) ? undefined : now.scenario, effects } : [];

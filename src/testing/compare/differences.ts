@@ -1,10 +1,11 @@
 // How two runs differ in what reaches the outside. The names of blocks, and the order of calls, do not count.
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { shorten } from "../../platform/text.ts";
-import { type CalleeCall, effectsOf } from "../effects.ts";
+import { effectsOf } from "../effects.ts";
 import { leavesOf } from "../generate/scenarios/paths.ts";
-import type { Trial } from "../generate/scenarios/trial.ts";
+import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { shown } from "../match.ts";
+import { type RenamingOf, withKeys } from "./renamed-callees.ts";
 
 interface Effect {
   /** Such as "a comment" or "`block_url`". */
@@ -16,12 +17,20 @@ interface Effect {
   value: unknown;
 }
 
+type Call = BlockEvent<"call">;
 type IsSecret = (value: unknown) => boolean;
 
 const FIELDS_SHOWN = 3;
 
-export function differencesOf(before: Trial, after: Trial, isSecret: IsSecret): { headline: string; detail: string }[] {
-  const [old, now] = [effectsIn(before), effectsIn(after)];
+export function differencesOf(
+  before: Trial,
+  after: Trial,
+  renamingOf: RenamingOf,
+  isSecret: IsSecret,
+): { headline: string; detail: string }[] {
+  const later = unrunCalls(after);
+  const earlier = unrunCalls(before).map((call) => underLaterNames(call, later, renamingOf));
+  const [old, now] = [effectsIn(before, earlier), effectsIn(after, later)];
   const take = (from: Effect[], fits: (effect: Effect) => boolean) => {
     const at = from.findIndex(fits);
     return at < 0 ? undefined : from.splice(at, 1)[0];
@@ -34,18 +43,17 @@ export function differencesOf(before: Trial, after: Trial, isSecret: IsSecret): 
     detail: say(value),
   });
   const changed = fresh.map((one) => {
-    const earlier =
+    const twin =
       take(old, ({ subject, kind }) => subject === one.subject && kind === one.kind) ??
       take(old, ({ kind }) => kind === one.kind);
-    return earlier
-      ? { headline: `${one.subject} differs`, detail: fieldChanges(earlier.value, one.value, say) }
+    return twin
+      ? { headline: `${one.subject} differs`, detail: fieldChanges(twin.value, one.value, say) }
       : alone(one, "now");
   });
   return [...changed, ...old.map((one) => alone(one, "no longer"))];
 }
 
-function effectsIn(trial: Trial): Effect[] {
-  const { run, scenario } = trial;
+function effectsIn({ run, scenario }: Trial, calls: Call[]): Effect[] {
   const { actions, prompts, requests, notes, comments, pins, vault, created, ...state } = effectsOf(run, scenario);
   const ofBlock = (block: string, kind: string, value: unknown) => ({
     subject: `\`${block}\``,
@@ -69,9 +77,7 @@ function effectsIn(trial: Trial): Effect[] {
       ofBlock(block, action, { action, assets: assets.toSorted(), parameters: parameters.map(withoutBlanks) }),
     ),
     ...prompts.map(({ block, ...prompt }) => ofBlock(block, "prompt", prompt)),
-    ...unrunCalls(trial).map(({ block, name, inputs }) =>
-      ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) }),
-    ),
+    ...calls.map(({ block, name, inputs }) => ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) })),
     ...Object.entries({ ...records, artifact: withoutIds(artifacts), task: withoutIds(tasks) }).flatMap(
       ([noun, rows]) =>
         rows.map((value) => ({
@@ -95,12 +101,23 @@ function effectsIn(trial: Trial): Effect[] {
 }
 
 /** What a real function or child does shows in the other effects. The calls of children count, as their actions do. */
-function unrunCalls({ run }: Trial): CalleeCall[] {
+function unrunCalls({ run }: Trial): Call[] {
   const events = run.trace.flatMap(({ playbook, block, events }) =>
     events.map((one) => ({ ...one, block, place: `${playbook} ${block}` })),
   );
   const real = new Set(events.flatMap((one) => (one.event === "result" && one.origin === "real" ? one.place : [])));
   return events.flatMap((one) => (one.event === "call" && !real.has(one.place) ? one : []));
+}
+
+/** As it would be written after its callee was renamed. */
+function underLaterNames(call: Call, later: Call[], renamingOf: RenamingOf): Call {
+  const { kind, block } = call;
+  const rank = (one: Call) => Number(one.block === block) * 2 + Number(one.name === call.name);
+  for (const { name } of later.filter((one) => one.kind === kind).sort((a, b) => rank(b) - rank(a))) {
+    const renaming = renamingOf(kind, call.name, name);
+    if (renaming) return { ...call, name, inputs: call.inputs.map((set) => withKeys(set, renaming.inputs)) };
+  }
+  return call;
 }
 
 /** The classic editor passes "" for a parameter that was left empty, and the modern one leaves it out. */
