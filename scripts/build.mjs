@@ -36,6 +36,8 @@ const asCommonJs = {
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__filename" },
   banner: '"use strict";',
+  // esbuild exports through getters, which would cost each call between chunks. So no export may be assigned to later.
+  footer: "module.exports={__esModule:true,...module.exports};",
 };
 const chunks = await Promise.all(
   outputFiles.map(async ({ path, text }) => ({ path, ...(await transform(text, asCommonJs)) })),

@@ -97,6 +97,13 @@ test("only the command line's entry point sets V8's flags", () => {
   expect(setters).toEqual([join("cli", "v8-flags.ts")]);
 });
 
+test("no export is a variable, since the build copies exports once", () => {
+  const withVariables = sourceFiles.filter((name) =>
+    /^export (let|var) /m.test(readFileSync(join(SOURCE, name), "utf8")),
+  );
+  expect(withVariables).toEqual([]);
+});
+
 test("only languages/python knows the Python parser", () => {
   const users = imports.filter(
     ({ name, specifier }) => specifier.startsWith("@lezer") && !name.includes(`${sep}python${sep}`),
