@@ -1,11 +1,13 @@
 // Where Python names an asset, action, child, custom function, list or label. Only the statements that can are parsed.
-import { type LogicalLine, logicalLines, standingAlone } from "../languages/python/logical-lines.ts";
+import { type LogicalLine, standingAlone } from "../languages/python/logical-lines.ts";
 import { type PythonFacts, readPython } from "../languages/python/read.ts";
 import { stringValue } from "../languages/python/strings.ts";
-import { elementsOf, Node } from "../languages/python/tree.ts";
+import { elementsOf, itemsOf, Node, operatorOf } from "../languages/python/tree.ts";
 import { parseDatapath } from "../playbook/datapath.ts";
-import { phantomCallsIn } from "../playbook/phantom/calls.ts";
+import { aliasesIn, phantomCallsIn } from "../playbook/phantom/calls.ts";
+import { isIdle } from "./idle-uses.ts";
 import { entriesOf } from "./statements.ts";
+import { isCollection, type Spot, statementsIn, type Variable, Variables } from "./variables.ts";
 
 export const KINDS = ["assets", "apps", "actions", "playbooks", "functions", "lists", "labels"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -21,9 +23,12 @@ export interface Mention {
   text: number;
   /** The top-level function around it, or nothing. */
   owner: string;
+  /** The arguments and other places that it reaches, each by its text and its offset there. */
+  places: { text: number; from: number }[];
+  /** A variable that holds it and is also read for something else, which a new name would change too. */
+  sharedAs(): string | undefined;
 }
 
-type Statement = LogicalLine & { source: number; owner: string; scope: string };
 type Place = [Kind, Node | undefined];
 
 /** The words without which a statement names nothing of a kind. */
@@ -41,83 +46,87 @@ const LABEL_READ = /^(["']container:label["']|label_value|container(\[|\.get\()\
 /** How many assignments a name is followed through. */
 const MAX_STEPS = 4;
 
+const OTHER_IMPORT = /\bfrom\s+phantom(\.rules)?\s+import\b|\bimport\b.*\bphantom\.rules\b(?! as phantom\b)/;
+
+/** The other names under which some texts import the API. */
+export function aliasesOf(texts: string[]): Map<string, string> {
+  const statements = texts.filter((text) => OTHER_IMPORT.test(text)).flatMap(statementsIn);
+  return aliasesIn(statements.flatMap((statement) => readPython(standingAlone(statement), OTHER_IMPORT).imports));
+}
+
 /** `texts` are a file, or the pieces of code in one graph. A variable stands for the values that it is given. */
 export function mentionsIn(texts: string[], kinds: readonly Kind[] = KINDS): Mention[] {
-  const signs = new RegExp([...new Set(kinds.map((kind) => SIGNS[kind]))].join("|"));
+  const aliases = aliasesOf(texts);
+  const words = [...aliases.keys()].map((alias) => String.raw`\b${alias.replace(/\W/g, ".")}\b`);
+  const signs = new RegExp([...new Set(kinds.map((kind) => SIGNS[kind])), ...words].join("|"));
   if (!texts.some((text) => signs.test(text))) return [];
-  const statements = texts.flatMap(statementsOf);
-  const assignments = new Assignments(statements);
-  const mentions = new Map<string, Mention>();
-  const follow = (kind: Kind, node: Node, statement: Statement, steps: number): void => {
-    const key = `${kind} ${statement.source} ${statement.from + node.from} ${node.to} ${statement.owner}`;
-    if (node.type === "None" || mentions.has(key)) return;
-    const parts = alternativesIn(node, kind);
-    const values = node.type === "VariableName" && steps > 0 ? assignments.of(node.text, statement) : [];
-    for (const part of parts ?? []) follow(kind, part, statement, steps);
-    for (const [value, at] of values) follow(kind, value, { ...at, owner: statement.owner }, steps - 1);
-    const name = nameIn(node, kind);
-    if (parts || values.length > 0 || name === "") return;
-    mentions.set(key, { kind, name, node, offset: statement.from, text: statement.source, owner: statement.owner });
-  };
+  const statements = texts.flatMap(statementsIn);
+  const trail = new Trail(new Variables(statements));
   for (const statement of statements) {
     if (statement.text.startsWith("def ") || !signs.test(statement.text)) continue;
-    for (const [kind, node] of generatedPlaces(statement) ?? placesIn(readPython(standingAlone(statement))))
-      if (node && kinds.includes(kind)) follow(kind, node, statement, MAX_STEPS);
+    for (const [kind, node] of generatedPlaces(statement) ?? placesIn(readPython(standingAlone(statement)), aliases))
+      if (node && kinds.includes(kind)) trail.followFrom(kind, { node, statement });
   }
-  return [...mentions.values()];
+  return [...trail.mentions.values()];
 }
 
-function statementsOf(code: string, source: number): Statement[] {
-  let owner = "";
-  // A block's custom code starts inside its function.
-  let scope = String(source);
-  return logicalLines(code).map(({ from, text, isIndented }) => {
-    if (!isIndented) {
-      owner = /^(?:def|class)\s+(\w+)/.exec(text)?.[1] ?? "";
-      scope = owner && `${source} ${owner}`;
-    }
-    return { from, text, isIndented, source, owner, scope };
-  });
-}
+const keyOf = (kind: Kind, { node, statement }: Spot) =>
+  `${kind} ${statement.source} ${statement.from + node.from} ${node.to}`;
 
-class Assignments {
-  private byName?: Map<string, Statement[]>;
+/** The way from each place that takes a name, back through variables, to where the name is written. */
+class Trail {
+  readonly mentions = new Map<string, Mention>();
+  /** For each expression on the way, the variables that take its value and pass it on. */
+  private readonly takers = new Map<string, Set<Variable>>();
 
-  constructor(private readonly statements: Statement[]) {}
+  constructor(private readonly variables: Variables) {}
 
-  /** Those in the same function or, if it has none, those at the top of the file. */
-  of(name: string, { scope }: Statement): [Node, Statement][] {
-    this.byName ??= this.index();
-    const own = this.byName.get(`${scope}:${name}`) ?? this.byName.get(`:${name}`) ?? [];
-    return own.flatMap((statement): [Node, Statement][] => {
-      const { names, calls } = readPython(standingAlone(statement));
-      const [variable] = names;
-      const rows = variable?.node.next?.type === "in" ? variable.node.next.next : undefined;
-      const values =
-        elementsOf(rows).length > 0 ? elementsOf(rows) : [variable?.value ?? rows ?? calls[0]?.positional[0]];
-      return values.flatMap((value) => (value ? [[value, statement]] : []));
-    });
+  followFrom(kind: Kind, start: Spot): void {
+    const { owner, source, from } = start.statement;
+    const seen = new Set<string>();
+    const follow = (spot: Spot, steps: number, taker?: Variable): void => {
+      const { node, statement } = spot;
+      const key = keyOf(kind, spot);
+      const takers = this.takers.get(key) ?? new Set();
+      this.takers.set(key, taker ? takers.add(taker) : takers);
+      if (node.type === "None" || seen.size === seen.add(key).size) return;
+      const parts = alternativesIn(node);
+      const variable = node.type === "VariableName" && steps > 0 ? this.variables.of(node.text, statement) : undefined;
+      for (const part of parts ?? []) follow({ node: part, statement }, steps, taker);
+      for (const value of variable?.values ?? []) follow(value, steps - 1, variable);
+      const name = nameIn(node, kind);
+      if (parts || variable?.isOpen === false || name === "") return;
+      const mention = this.mentions.get(`${key} ${owner}`) ?? {
+        ...{ kind, name, node, offset: statement.from, text: statement.source, owner },
+        places: [],
+        sharedAs: () => this.sharedAs(kind, takers),
+      };
+      mention.places.push({ text: source, from: from + start.node.from });
+      this.mentions.set(`${key} ${owner}`, mention);
+    };
+    follow(start, MAX_STEPS);
   }
 
-  private index(): Map<string, Statement[]> {
-    const byName = new Map<string, Statement[]>();
-    for (const statement of this.statements) {
-      const [, assigned, looped] = /^(\w+)(?:\s*=(?!=)|\.append\()|^for\s+(\w+)\s+in\b/.exec(statement.text) ?? [];
-      const key = `${statement.scope}:${assigned ?? looped}`;
-      if ((assigned ?? looped) && !byName.get(key)?.push(statement)) byName.set(key, [statement]);
-    }
-    return byName;
+  private sharedAs(kind: Kind, first: Set<Variable>): string | undefined {
+    const holders = new Set(first);
+    for (const { reads } of holders)
+      for (const read of reads) {
+        const takers = this.takers.get(keyOf(kind, read));
+        if (!takers && !isIdle(read.node)) return read.node.text;
+        for (const taker of takers ?? []) holders.add(taker);
+      }
+    return undefined;
   }
 }
 
 /** The expressions that one stands for, if it is a list of names or a choice between some. */
-function alternativesIn(node: Node, kind: Kind): Node[] | undefined {
+function alternativesIn(node: Node): Node[] | undefined {
   const { type, children } = node;
-  if (type === "ConditionalExpression") return [children[0], children.at(-1)] as Node[];
+  const operator = operatorOf(node);
+  if (type === "ConditionalExpression" || operator === "or" || (operator === "+" && children.some(isCollection)))
+    return [children[0], children.at(-1)] as Node[];
   if (type === "ParenthesizedExpression") return children.slice(1, -1);
-  return /^(Array|Tuple)Expression$/.test(type) && (kind === "assets" || kind === "labels")
-    ? elementsOf(node)
-    : undefined;
+  return /^(Array|Tuple|Set)Expression$/.test(type) ? itemsOf(node).map((item) => item.at(-1) as Node) : undefined;
 }
 
 function nameIn(node: Node, kind: Kind): string | undefined {
@@ -147,7 +156,7 @@ function generatedPlaces({ text }: LogicalLine): Place[] | undefined {
   return [...literals(STARTED[match[1] as string] as Kind, 2), ...literals("assets", 3)];
 }
 
-function placesIn(code: PythonFacts): Place[] {
+function placesIn(code: PythonFacts, aliases: Map<string, string>): Place[] {
   const entry = (table: Node | undefined, key: string) =>
     table?.type === "DictionaryExpression" ? entriesOf(table).get(key)?.value : undefined;
   return [
@@ -158,9 +167,11 @@ function placesIn(code: PythonFacts): Place[] {
     ...code.calls.map(({ keywords }): Place => ["assets", keywords.get("assets")]),
     ...code.strings.flatMap(({ node, text }): Place[] => (text.startsWith("custom_list:") ? [["lists", node]] : [])),
     ...code.nodes.flatMap(labelTestedBy),
-    ...phantomCallsIn(code).flatMap(({ api, arguments: given, positional: [first, second] }): Place[] => {
-      if (api === "playbook") return [["playbooks", given.get(api)]];
-      if (api === "custom_function") return [["functions", given.get(api)]];
+    ...phantomCallsIn(code, aliases).flatMap(({ api, arguments: given, positional, node, isUnpacked }): Place[] => {
+      const [first, second] = positional;
+      const callee = given.get(api) ?? (isUnpacked ? node : undefined);
+      if (api === "playbook") return [["playbooks", callee]];
+      if (api === "custom_function") return [["functions", callee]];
       if (api === "set_label" || api === "create_container") return [["labels", given.get("label") ?? second]];
       if (api === "update") return [["labels", entry(second, "label")]];
       if (LIST_API.test(api)) return [["lists", given.get("list_name") ?? first]];

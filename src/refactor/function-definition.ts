@@ -2,12 +2,10 @@
 import { returnedKeys } from "../analysis/returned-keys.ts";
 import { type Definition, type PythonFacts, readPython } from "../languages/python/read.ts";
 import { type Replacement, rewritten } from "../languages/python/rewrite.ts";
-import { stringValue } from "../languages/python/strings.ts";
 import { ancestorsOf, type Node } from "../languages/python/tree.ts";
 import { InputError } from "../platform/errors.ts";
 import { type JsonObject, objectsIn } from "../platform/json.ts";
-import { withText } from "./mentioned-names.ts";
-import { keysOf, returnedBy } from "./port-keys.ts";
+import { assertUnshared, keyName, keysOf, returnedBy, withKey } from "./port-keys.ts";
 import { type Port, withOutputKey } from "./ports.ts";
 
 const named = ({ from, to }: Node, text: string): Replacement => ({ from, to, text });
@@ -80,14 +78,16 @@ function inputChanges(definition: Node, code: PythonFacts, { old, now }: Port): 
 }
 
 function outputChanges(definition: Node, code: PythonFacts, { old, now }: Port): Replacement[] {
-  const { written, read } = keysOf(returnedBy(definition), definition, code);
-  if (written.some((key) => stringValue(key) === now))
+  const keys = keysOf(returnedBy(definition), definition, code);
+  const { written, read } = keys;
+  if (written.some((key) => keyName(key) === now))
     throw new InputError(`it already returns a "${now}". Choose another name.`);
-  if (!written.some((key) => stringValue(key) === old))
+  if (!written.some((key) => keyName(key) === old))
     throw new InputError(
       `its Python does not write the key "${old}" into what it returns, so callers would read nothing under a new name. Write the key out there first.`,
     );
-  return [...written, ...read].flatMap((key) => (stringValue(key) === old ? withText(key, now) : []));
+  assertUnshared(keys, (key) => key === old, code);
+  return [...written, ...read].flatMap((key) => (keyName(key) === old ? withKey(key, now) : []));
 }
 
 /** The editor lists the inputs under `Args:`, and the outputs under `Returns a JSON-serializable object`. */

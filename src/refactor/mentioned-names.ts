@@ -6,20 +6,29 @@ import { type Replacement, rewritten, withValue } from "../languages/python/rewr
 import { isStringNode, literalOf, stringValue } from "../languages/python/strings.ts";
 import type { Node } from "../languages/python/tree.ts";
 import { blocksOf, functionName } from "../playbook/blocks.ts";
-import type { Playbook } from "../playbook/schema.ts";
+import type { Block, Playbook } from "../playbook/schema.ts";
 import type { NameChange } from "./named-settings.ts";
+import type { CodePiece } from "./text-change.ts";
 
 /** What both editors write above a call. */
 const CALL_COMMENT = /(?<=^[ \t]*# call (playbook|custom function) ").*(?=", returns )/gm;
 
-/** The texts are one file, or the pieces of code in one graph, which share their global variables. */
-export function renameMentions(texts: string[], kind: Kind, change: NameChange): string[] {
-  const mentions = mentionsIn(texts, [kind]);
-  return texts.map((text, at) => {
-    const replacements = mentions.flatMap((mention) => {
-      const now = mention.text === at && mention.name !== undefined ? change(kind, mention.name) : mention.name;
-      return now === undefined || now === mention.name ? [] : withName(mention, now);
-    });
+/**
+ * The pieces are one file, or all the code in one graph, which share their global variables. A name stays if its variable has
+ * other uses. Some of those show only in `python`, the whole file: the generated code saves a block's outputs, say.
+ */
+export function renameMentions(pieces: CodePiece[], kind: Kind, change: NameChange, python = ""): string[] {
+  const texts = pieces.map(({ text }) => text);
+  const isChanged = ({ name }: Mention) => name !== undefined && change(kind, name) !== name;
+  const mentions = mentionsIn(texts, [kind]).filter(isChanged);
+  const spelling = ({ node, owner }: Mention, block?: Block) =>
+    `${owner || (block ? functionName(block) : "")} ${node.lead}${node.text}`;
+  const inFile = mentions.length > 0 && texts[0] !== python ? mentionsIn([python], [kind]) : [];
+  const shared = new Set(inFile.flatMap((one) => (isChanged(one) && one.sharedAs() ? spelling(one) : [])));
+  return pieces.map(({ text, block }, at) => {
+    const replacements = mentions
+      .filter((one) => one.text === at && !one.sharedAs() && !shared.has(spelling(one, block)))
+      .map((one) => withName(one, change(kind, one.name as string)));
     if (replacements.length === 0) return text;
     return rewritten(text, replacements).replace(CALL_COMMENT, (reference, called) =>
       kind === (called === "playbook" ? "playbooks" : "functions") ? change(kind, reference) : reference,

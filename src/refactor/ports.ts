@@ -15,7 +15,8 @@ import type { Block, Playbook } from "../playbook/schema.ts";
 import { cellsOf } from "./classic-settings.ts";
 import { withText } from "./mentioned-names.ts";
 import { renameKey } from "./named-settings.ts";
-import { keysOf, scopeOf } from "./port-keys.ts";
+import { CALLS, type PortCall, portCallsIn } from "./port-calls.ts";
+import { assertUnshared, keyName, keysOf, scopeOf, withKey } from "./port-keys.ts";
 import { mapDatapaths } from "./rename.ts";
 import type { CodePiece, TextChange } from "./text-change.ts";
 import { clashIn, withVariables } from "./variables.ts";
@@ -26,11 +27,6 @@ export interface Port {
   old: string;
   now: string;
 }
-
-const CALLS = {
-  playbooks: { api: "playbook", argument: "inputs", block: "playbook" },
-  functions: { api: "custom_function", argument: "parameters", block: "utility" },
-};
 
 /** A function's output is a path, such as `*.item`, and is named by its first key. */
 export function withOutputKey(path: string, { old, now }: Port): string {
@@ -50,9 +46,9 @@ export class PortChange implements TextChange {
     private readonly means: (reference: string) => boolean,
     private readonly python: string | undefined,
   ) {
-    for (const { call, isMeant } of this.callsIn(readPython(python ?? ""))) {
+    for (const { call, reaches } of portCallsIn([python ?? ""], port.of, means).flat()) {
       const name = stringValue(call.arguments.get("name"));
-      if (isMeant && name) this.calls.add(identifier(name));
+      if (reaches === "always" && name) this.calls.add(identifier(name));
     }
   }
 
@@ -97,15 +93,20 @@ export class PortChange implements TextChange {
   }
 
   code(pieces: CodePiece[]): string[] {
-    return pieces.map(({ text, block }) => {
+    const calls = portCallsIn(
+      pieces.map(({ text }) => text),
+      this.port.of,
+      this.means,
+    );
+    return pieces.map(({ text, block }, at) => {
       const code = readPython(text);
       const datapaths = code.strings.flatMap(({ node }) => {
         const value = stringValue(node) ?? "";
         return this.inDatapath(value) === value ? [] : withText(node, this.inDatapath(value));
       });
-      const keys = this.keysIn(code, block).flatMap((node) => {
-        const key = stringValue(node) ?? "";
-        return this.asKey(key) === key ? [] : withText(node, this.asKey(key));
+      const keys = this.keysIn(code, block, calls[at] ?? []).flatMap((node) => {
+        const key = keyName(node) ?? "";
+        return this.asKey(key) === key ? [] : withKey(node, this.asKey(key));
       });
       const followed = rewritten(text, [...datapaths, ...keys]);
       if (block) return this.withVariables(functionName(block), followed);
@@ -117,12 +118,6 @@ export class PortChange implements TextChange {
   private isCall(block: Block): boolean {
     const callee = calleeOf(block);
     return block.type === CALLS[this.port.of].block && callee !== undefined && this.means(callee);
-  }
-
-  private callsIn(code: PythonFacts) {
-    return phantomCallsIn(code)
-      .filter(({ api }) => api === CALLS[this.port.of].api)
-      .map((call) => ({ call, isMeant: this.means(stringValue(call.arguments.get(call.api)) ?? "") }));
   }
 
   /** The editor spells the inputs and outputs of a playbook as Python names. */
@@ -171,28 +166,30 @@ export class PortChange implements TextChange {
   }
 
   /** A block's custom code works on the variable that the generated code around it passes on. */
-  private keysIn(code: PythonFacts, block: Block | undefined): Node[] {
+  private keysIn(code: PythonFacts, block: Block | undefined, calls: PortCall[]): Node[] {
     const [root] = code.nodes;
-    const { argument } = CALLS[this.port.of];
     const own = code.definitions.find(({ name }) => name.text === (block ? functionName(block) : "on_finish"));
     const scope = own?.node ?? (block && root);
-    const keys = (start: Node | string, within: Node | undefined) =>
-      within ? Object.values(keysOf([start], within, code)).flat() : [];
-    if (this.port.side === "output")
-      return this.isOwner && (!block || block.type === "end") ? keys("output", scope) : [];
+    const isOld = (key: string) => this.asKey(key) !== key;
+    const passed = (isMeant: boolean) =>
+      calls.flatMap(({ given, reaches }) => (given && (reaches === "always") === isMeant ? given : []));
+    const isInput = this.port.side === "input";
+    const isDrawn = isInput ? block && this.isCall(block) : this.isOwner && (!block || block.type === "end");
+    const saved = phantomCallsIn(code).filter(({ api }) => isDrawn && api === "save_playbook_output_data");
+    const givens = isInput ? passed(true) : saved.flatMap((call) => [...call.arguments.values()]);
+    const starts = new Map<Node, (Node | string)[]>();
+    if (isDrawn && scope) starts.set(scope, [isInput ? CALLS[this.port.of].argument : "output"]);
+    for (const given of givens) starts.set(scopeOf(given), [...(starts.get(scopeOf(given)) ?? []), given]);
 
-    const passed = (isWanted: boolean) =>
-      this.callsIn(code).flatMap(({ call, isMeant }) => {
-        const given = call.arguments.get(argument);
-        return given && isMeant === isWanted ? keys(given, scopeOf(given)) : [];
-      });
-    const ours = [...passed(true), ...(block && this.isCall(block) ? keys(argument, scope) : [])];
-    const theirs = new Set(passed(false));
-    if (ours.some((key) => theirs.has(key) && stringValue(key) === this.port.old))
+    const found = [...starts].map(([within, all]) => keysOf(all, within, code));
+    const ours = found.flatMap(({ written, read }) => [...written, ...read]);
+    const theirs = new Set(passed(false).flatMap((given) => keysOf([given], scopeOf(given), code).written));
+    if (ours.some((key) => theirs.has(key) && isOld(keyName(key) ?? "")))
       throw new InputError(
         `its code passes the same "${this.port.old}" to another callee too. Give each call a variable of its own.`,
       );
-    return [...new Set(ours)];
+    for (const keys of found) assertUnshared(keys, isOld, code);
+    return ours;
   }
 
   private withVariables(name: string, code: string): string {

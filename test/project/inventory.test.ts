@@ -48,6 +48,13 @@ test.each([
   ['    mine = []\n    mine.append("a")\n    run(assets=mine)', ["a"]],
   ["x = '''\nphantom.act('scan', assets=['a'])\n'''", []],
   ['def f():\n    broken(\ndef g():\n    phantom.act("scan", assets=["a"])', ["a"]],
+  ['x = "a"\nif late: x = "b"\nelse: y = 1; x = "c"\nphantom.act("scan", assets=[x])', ["a", "b", "c"]],
+  ['x = ["a"]\nx += ["b"]\nx.extend(["c"])\nx = x + ["d"]\nphantom.act("scan", assets=x)', ["a", "b", "c", "d"]],
+  ['x, y = "a", "b"\nz: str = "c"\ntry: phantom.act("scan", [], [y, z])\nexcept: pass', ["b", "c"]],
+  ['X = ["a"]\ndef f():\n    X.append("b")\ndef g():\n    phantom.act("scan", assets=X)', ["a", "b"]],
+  ['x = "a"\ndef g(x):\n    phantom.act("scan", assets=[x])', [undefined]],
+  ['from phantom.rules import act as run\nrun("scan", [], ["a"])', ["a"]],
+  ['import phantom.rules\nphantom.rules.act("scan", [], ["a"])', ["a"]],
   ['x = x\nphantom.act("scan", assets=x)', [undefined]],
 ])("the assets of %j", (python, names) => {
   expect(mentionsIn([python], ["assets"]).map(({ name }) => name)).toEqual(names);

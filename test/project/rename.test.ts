@@ -247,6 +247,89 @@ test("a function's output is renamed only where the function writes it", () => {
   expect(() => renamed("    return rows")).toThrow("does not write the key");
 });
 
+/** The repository with one more playbook, whose code block has these lines and the output `kept`. */
+function withCode(...lines: string[]) {
+  const scratch = repository();
+  scratch.add("Own", playbook([code("own", [], ["kept"], `\n${lines.map((line) => `    ${line}\n`).join("")}\n`)]));
+  const rename = (words: string) => {
+    const { result } = scratch.json(["rename", ...words.split(" ")]);
+    const python = scratch.read("Own.py");
+    expect(findDrift(JSON.parse(scratch.read("Own.json")), python).status).toBe("clean");
+    const listed = result.unfollowed.filter(({ path }) => path === "Own.py");
+    return { python, result, left: listed.map(({ line }) => python.split("\n")[line - 1]?.trim()) };
+  };
+  return { scratch, rename };
+}
+
+test("an input is renamed as a keyword too, and each call whose inputs are not known is listed", () => {
+  const unknown = [
+    'phantom.playbook("local/Child", inputs=json.loads(handle))',
+    'phantom.playbook("local/Child", **handle)',
+    'phantom.playbook("local/Child" if handle else "local/Spare", inputs=dict(url=3))',
+    'start("local/Child", dict(url=4))',
+  ];
+  const { scratch, rename } = withCode(
+    'name = "local/Child"',
+    "given = dict(url=1)",
+    "given.update(url=2)",
+    "phantom.debug(given)",
+    "phantom.playbook(name, inputs=given)",
+    'phantom.custom_function("local/tidy", parameters=[dict(text=5)])',
+    ...unknown,
+  );
+  const before = filesOf(scratch);
+  const { python, left } = rename("input url link --of Child");
+  expect(python.match(/\w+=\d/g)).toEqual(["link=1", "link=2", "text=5", "url=3", "url=4"]);
+  expect(left.sort()).toEqual(unknown.sort());
+  rename("input link url --of Child");
+  expect(filesOf(scratch)).toEqual(before);
+  expect(rename("input text raw --of tidy").python).toContain("[dict(raw=5)]");
+});
+
+test("a child is followed through short statements and other imports, and any string that is left is listed", () => {
+  const { python, left } = withCode(
+    "import phantom.rules as ph",
+    "todo = []",
+    'if handle: todo += ["local/Child"]',
+    "for name in todo: ph.playbook(name)",
+    'table = {"a": "local/Child"}',
+    'ph.playbook("vendor/Child")',
+  ).rename("playbook Child Kid");
+  expect(python).toContain('todo += ["local/Kid"]');
+  expect(left).toContain('table = {"a": "local/Child"}');
+});
+
+test("a name whose variable has other uses stays, and is listed", () => {
+  const shared = ['queried = "phishing"', 'own__kept = "phishing"', 'first = "phishing"'];
+  const { python, left } = withCode(
+    ...shared,
+    'logged = "phishing"',
+    "second = first",
+    "for label in [queried, own__kept, first, second, logged]: phantom.set_label(container, label)",
+    'phantom.comment(container, f"index={queried}" + second)',
+    'if logged: phantom.debug(f"now {logged}")',
+  ).rename("label phishing mail");
+  expect(python).toContain('logged = "mail"');
+  expect(left.sort()).toEqual(shared.sort());
+});
+
+test("a dictionary that is also sent elsewhere keeps its key", () => {
+  const { result } = withCode(
+    'given = {"url": 1}',
+    'requests.post("https://example.com", json=given)',
+    'phantom.playbook("local/Child", inputs=given)',
+  ).rename("input url link --of Child");
+  expect(result.playbooks.find(({ reason }) => reason).reason).toContain("json=given");
+
+  const port = { of: "functions", side: "output", old: "ip", now: "host" } as const;
+  const renamed = (use: string) =>
+    withFunctionPort(`def f(x):\n    row = dict(ip=x)\n    rows = [row]\n    ${use}\n    return rows`, "f", port);
+  for (const use of ["post(json=row)", "post(json.dumps(rows))", "for one in rows: post(**one)", "post(row.copy())"])
+    expect(() => renamed(use)).toThrow("a dictionary of its own");
+  for (const use of ["assert json.dumps(rows)", "post([row for row in x])", "if row not in rows: rows.append(row)"])
+    expect(renamed(use)).toContain("dict(host=x)");
+});
+
 test("an assistant that chose the toolset renames, and can merge two assets", async () => {
   const scratch = new Scratch();
   scratch.add("Mail", playbook([action("mail", "send email", "a", {}, { connectorConfigs: ["a", "b"] })]));

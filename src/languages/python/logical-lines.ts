@@ -38,6 +38,9 @@ export function logicalLines(code: string): LogicalLine[] {
 
 /** The line as code that parses by itself, with everything at the same offset. */
 export function standingAlone({ text }: LogicalLine): string {
-  if (!/^(if|elif|while|for|with)\b/.test(text)) return text;
+  // What follows such a header on its line is a statement of its own.
+  const clause = /^(else|try|finally|except\b[^:]*)\s*:/.exec(text)?.[0];
+  if (clause) return `${"0;".padEnd(clause.length)}${text.slice(clause.length)}`;
+  if (!/^(if|elif|while|for|with|def)\b/.test(text)) return text;
   return `${text.replace(/^elif/, "if  ")}${/:\s*(#.*)?\r?$/.test(text) ? "\n pass" : ""}`;
 }

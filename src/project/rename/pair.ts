@@ -47,8 +47,10 @@ export function changeFor(
     },
     classic: (document) => renameInClassicSettings(document, change),
     code(pieces) {
-      const texts = pieces.map(({ text }) => (isOwnFunction ? withFunctionName(text, member.name, now) : text));
-      return renameMentions(texts, kind, change);
+      const own = isOwnFunction
+        ? pieces.map(({ text }) => ({ text: withFunctionName(text, member.name, now) }))
+        : pieces;
+      return renameMentions(own, kind, change, isOwnFunction ? "" : python);
     },
   };
 }
