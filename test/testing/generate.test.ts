@@ -86,6 +86,32 @@ for found in rows[0][0]:
   expect(generated(scratch).coverage.blocks).toEqual({ covered: 3, total: 3, missed: [] });
 });
 
+test("custom code is given the parts of text, and the numbers of rows, that it tests", () => {
+  const each = (test: string) => `for name in names:\n    if name and ${test}:\n        NEXT`;
+  const shapes = [
+    each('name.split(".")[-1] in {"doc", "xls"}'),
+    each("os.path.splitext(name)[1].lower() in SCRIPTS"),
+    each('name.partition("@")[2] == "corp.example"'),
+    each('urlparse(name).hostname == "bad.example"'),
+    each('len(name.split("/")) > 5'),
+    each("len(name) > 60"),
+    "if len(rows) > 3:\n    NEXT",
+    "if len(set(names)) == 7:\n    NEXT",
+    'if sum(1 for name in names if name == "bad") > 2:\n    NEXT',
+    'count = 0\nfor name in names:\n    if name == "worm":\n        count += 1\nif count >= 5:\n    NEXT',
+  ];
+  const scratch = new Scratch();
+  for (const [at, shape] of shapes.entries()) {
+    const first = `rows = phantom.collect2(container=container, datapath=["artifact:*.cef.fileName"])
+names = [row[0] for row in rows]
+${shape.replace("NEXT", "then(container=container)")}`;
+    const top = 'import os\nfrom urllib.parse import urlparse\nSCRIPTS = [".js", ".vbs"]\n';
+    scratch.write(`P${at}.py`, top + playbook(block("first", first), block("then", "pass")).read("Lone.py"));
+  }
+  const { playbooks } = scratch.json(["test", "--generate", ...shapes.map((_, at) => `P${at}.py`)], shared).result;
+  expect(shapes.filter((_, at) => playbooks[at].coverage.blocks.missed.length > 0)).toEqual([]);
+});
+
 test("a limit is tested from both sides, and a branch that cannot be taken is listed", () => {
   const decide = (conditions: string, next: string) =>
     `if phantom.decision(container=container, logical_operator="and", conditions=${conditions}):\n    return ${next}(container=container)`;

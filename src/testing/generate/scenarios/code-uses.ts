@@ -6,7 +6,7 @@ import { stringValue } from "../../../languages/python/strings.ts";
 import { elementsOf, itemsOf, type Node } from "../../../languages/python/tree.ts";
 import { parseDatapath, type Step } from "../../../playbook/datapath.ts";
 import type { Code } from "../../../run/program.ts";
-import type { Path } from "./paths.ts";
+import { MOST_ROWS, type Path } from "./paths.ts";
 import { sampleFor } from "./samples.ts";
 
 /** Steps from a datapath's value, from the JSON of an HTTP response, from a custom list whose name is not known, or else from the top of the scenario. */
@@ -23,6 +23,9 @@ export interface Use {
   needs?: "number" | "text" | "json" | "mapping" | { time: string };
   /** Values that may send the code another way. */
   tries?: unknown[];
+  /** Lengths that may do so. With `countsRows`, they are of the list whose rows hold it. */
+  lengths?: number[];
+  countsRows?: boolean;
   /** The value that makes its comparison hold, and the offset of the whole test that this is part of. */
   passes?: { value: unknown; test: number };
 }
@@ -39,8 +42,27 @@ export interface FunctionUses {
 
 /** What an expression is known to be. */
 type Shape =
-  { source: Source } | { item: Shape } | { cells: Shape[] } | { literals: unknown[] } | "response" | undefined;
+  | { source: Source }
+  | { item: Shape }
+  | { cells: Shape[] }
+  | { literals: unknown[] }
+  | { split: Shape; separator: string }
+  | { partOf: Shape; whole: Whole }
+  | { url: Shape }
+  | { lengthOf: Shape }
+  | "response"
+  | undefined;
 
+/** Makes a text that has a given part. */
+type Whole = (part: string) => string;
+
+const WORDS = ["one", "two", "three", "four"];
+const URL_PARTS: Record<string, Whole> = {
+  scheme: (part) => `${part}://site.example/`,
+  netloc: (part) => `https://${part}/`,
+  hostname: (part) => `https://${part}/`,
+  path: (part) => `https://site.example${part}`,
+};
 const KEEPS_TEXT = /^(lower|upper|strip|lstrip|rstrip|casefold|title|capitalize|replace|encode)$/;
 const KEEPS_VALUE = /^(str|list|set|sorted|tuple|reversed|dict|json\.dumps|copy\.deepcopy)$/;
 const ARITHMETIC = /^(-|\/\/?)$/;
@@ -60,10 +82,14 @@ export function usesIn({ python, kind, name: entry, functions }: Code): Function
   }));
   const defined = pieces.flatMap(({ definitions }) => definitions).map((one) => [one.name.text, one] as const);
   const helpers = new Map(defined.filter(([name]) => !Object.hasOwn(functions, name)));
+  const globals = new Reader(saved, helpers);
+  for (const statement of readPython(pieces[0]?.text ?? "").nodes[0]?.children ?? [])
+    if (statement.type === "AssignStatement") globals.read(statement);
   return pieces.map(({ name, text, definitions }) => {
     const first = line;
     line += text.split("\n").length - 1;
     const reader = new Reader(saved, helpers);
+    reader.variables = new Map(globals.variables);
     if (kind === "playbook") reader.variables.set("container", { source: { steps: ["container"] } });
     else if (name === entry)
       for (const parameter of definitions[0]?.parameters ?? [])
@@ -83,6 +109,21 @@ export function usesIn({ python, kind, name: entry, functions }: Code): Function
 const sourceOf = (shape: Shape) => (typeof shape === "object" && "source" in shape ? shape.source : undefined);
 const literalsOf = (shape: Shape) => (typeof shape === "object" && "literals" in shape ? shape.literals : []);
 
+/** Where the rows of a list come from. */
+function rowSourceOf(shape: Shape): Source | undefined {
+  if (typeof shape !== "object") return undefined;
+  if ("item" in shape) return rowSourceOf(shape.item);
+  if ("partOf" in shape) return rowSourceOf(shape.partOf);
+  return "cells" in shape ? shape.cells.map(rowSourceOf).find(Boolean) : sourceOf(shape);
+}
+
+/** The piece of a split text at an index, which may count from the end. */
+function pieceOf(text: Shape, separator: string, index: number): Shape {
+  const others = WORDS.slice(0, Math.max(index < 0 ? -index : index, 1));
+  const whole = (part: string) => others.toSpliced(index < 0 ? 1 : index, 0, part).join(separator);
+  return { partOf: text, whole };
+}
+
 function wholeTestOf(node: Node): Node {
   return node.parent && /^(Binary|Parenthesized)Expression$/.test(node.parent.type) ? wholeTestOf(node.parent) : node;
 }
@@ -93,6 +134,8 @@ class Reader {
   variables = new Map<string, Shape>();
   private returned: Shape;
   private helpersRead = 0;
+  /** A row of the `for` statement that is being read. */
+  private row: Shape;
 
   /** `saved` is the run's data, through which a value passes from one block to the next. */
   constructor(
@@ -118,6 +161,8 @@ class Reader {
     if (type === "MemberExpression") return this.member(node);
     if (type === "BinaryExpression") return this.binary(node);
     if (type === "AssignStatement") return this.assign(children.slice(0, -2), this.read(children.at(-1)));
+    if (type === "UpdateStatement" && this.row && /^\w+ *\+= *1$/.test(node.text))
+      return this.assign(children.slice(0, 1), { lengthOf: { item: this.row } });
     if (type === "ReturnStatement") this.returned = this.read(children[1]) ?? this.returned;
     if (type === "ReturnStatement" || type === "FunctionDefinition") return undefined;
     if (node.child("for")) return this.loop(children);
@@ -137,7 +182,28 @@ class Reader {
   private note(shape: Shape, use: Omit<Use, "source">): Shape {
     const source = sourceOf(shape);
     if (source) this.uses.push({ source, ...use });
+    else if (typeof shape === "object" && "partOf" in shape) {
+      const inWhole = (part: unknown) => (part === null || part === undefined ? [] : [shape.whole(String(part))]);
+      const [value] = inWhole(use.passes?.value);
+      const passes = use.passes && value !== undefined ? { ...use.passes, value } : undefined;
+      this.note(shape.partOf, { tries: use.tries?.flatMap(inWhole), passes });
+    } else if (typeof shape === "object" && "lengthOf" in shape)
+      this.noteLengths(shape.lengthOf, use.tries?.filter((one): one is number => Number.isInteger(one)) ?? []);
     return shape;
+  }
+
+  /** Nothing, and one row, are tried anyway. */
+  private noteLengths(shape: Shape, all: number[]): void {
+    const lengths = all.filter((length) => length > 1);
+    if (typeof shape !== "object" || lengths.length === 0) return;
+    if ("split" in shape) {
+      const text = (length: number) =>
+        Array.from({ length }, (_, at) => WORDS[at % WORDS.length]).join(shape.separator);
+      this.note(shape.split, { tries: lengths.filter((length) => length <= MOST_ROWS).map(text) });
+    } else if ("item" in shape) {
+      const source = rowSourceOf(shape);
+      if (source) this.uses.push({ source, lengths, countsRows: true });
+    } else if ("source" in shape) this.note(shape, { lengths });
   }
 
   private assign(targets: Node[], shape: Shape): undefined {
@@ -152,19 +218,24 @@ class Reader {
   /** A `for` statement, or a comprehension, whose value stands before its loops. */
   private loop(parts: Node[]): Shape {
     const start = parts.findIndex(({ type }) => type === "for");
+    const outer = this.row;
     for (let at = start, targets = start; at < parts.length; at += 1) {
       const type = parts[at]?.type;
       if (type === "for") targets = at + 1;
-      else if (type === "in") this.assign(parts.slice(targets, at), this.index(this.read(parts[++at]), "*"));
-      else if (type === "if") this.note(this.read(parts[++at]), { tries: [null] });
+      else if (type === "in") {
+        this.row = this.index(this.read(parts[at + 1]), "*");
+        this.assign(parts.slice(targets, at++), this.row);
+      } else if (type === "if") this.note(this.read(parts[++at]), { tries: [null] });
       else if (type === "Body") this.read(parts[at]);
     }
-    return {
-      item: parts
-        .slice(0, start)
-        .map((part) => this.read(part))
-        .at(-1),
-    };
+    const { row } = this;
+    this.row = outer;
+    const item = parts
+      .slice(0, start)
+      .map((part) => this.read(part))
+      .at(-1);
+    // `sum(1 for …)` counts the rows.
+    return String(literalsOf(item)) === "1" ? { lengthOf: { item: row } } : { item };
   }
 
   private index(shape: Shape, step: Step): Shape {
@@ -172,11 +243,14 @@ class Reader {
     if ("item" in shape)
       return typeof step === "number" || step === "*" ? shape.item : step === "data" ? shape : undefined;
     if ("cells" in shape) return shape.cells[step === "*" ? 0 : (step as number)];
-    return "source" in shape ? this.at(shape.source, step) : shape;
+    if ("split" in shape) return pieceOf(shape.split, shape.separator, typeof step === "number" ? step : 0);
+    return "source" in shape ? this.at(shape.source, step) : "literals" in shape ? shape : undefined;
   }
 
-  private member({ children: [owner, subscript] }: Node): Shape {
+  private member({ children: [owner, subscript, property] }: Node): Shape {
     const shape = this.read(owner);
+    if (typeof shape === "object" && "url" in shape && Object.hasOwn(URL_PARTS, property?.text ?? ""))
+      return { partOf: shape.url, whole: URL_PARTS[property?.text ?? ""] as Whole };
     if (subscript?.type !== "Subscript") return undefined;
     return subscript.child("Slice") ? shape : this.lookUp(shape, subscript.children[1]);
   }
@@ -184,6 +258,7 @@ class Reader {
   private lookUp(shape: Shape, key: Node | undefined): Shape {
     const index = this.read(key);
     const [step] = literalsOf(index);
+    if (typeof shape === "object" && "split" in shape) return this.index(shape, Number(key?.text) || 0);
     if (literalsOf(shape).length > 0) return void this.note(index, { tries: literalsOf(shape) });
     if (typeof step === "string" || typeof step === "number") return this.index(shape, step);
     return sourceOf(shape) ? undefined : this.index(shape, 0);
@@ -252,6 +327,11 @@ class Reader {
     if (/(ip_address|ip_network|IPv4Address)$/.test(name)) this.note(first, { tries: ["8.8.8.8", "10.0.0.1"] });
     if (name === "json.loads") return sourceOf(first) ? void this.note(first, { needs: "json" }) : this.index(first, 0);
     if (name === "int" || name === "float") return this.note(first, { needs: "number" });
+    if (name === "len") return { lengthOf: first };
+    if (name === "sum" && typeof first === "object" && "lengthOf" in first) return first;
+    if (/(^|\.)url(parse|split)$/.test(name)) return { url: first };
+    if (/(^|\.)splitext$/.test(name))
+      return { cells: [pieceOf(first, ".", 0), { partOf: first, whole: (ending) => `one${ending}` }] };
     if (name === "zip") return { item: { cells: given.map((one) => this.index(one, "*")) } };
     if (name === "enumerate") return { item: { cells: [undefined, this.index(first, "*")] } };
     if (name.endsWith("strptime")) this.note(first, { needs: { time: String(literalsOf(second)[0]) } });
@@ -296,7 +376,12 @@ class Reader {
     else if (/^(starts|ends)with$/.test(method)) this.note(shape, { needs: "text", tries: literalsOf(first) });
     else if (/^r?split$/.test(method)) {
       const [separator = " "] = literalsOf(first);
-      this.note(shape, { needs: "text", tries: [["one", "two", "three", "four"].join(String(separator))] });
+      this.note(shape, { needs: "text", tries: [WORDS.join(String(separator))] });
+      return { split: shape, separator: String(separator) };
+    } else if (/^r?partition$/.test(method)) {
+      const separator = String(literalsOf(first)[0] ?? " ");
+      this.note(shape, { needs: "text" });
+      return { cells: [pieceOf(shape, separator, 0), undefined, pieceOf(shape, separator, 1)] };
     } else if (KEEPS_TEXT.test(method)) return this.note(shape, { needs: "text" });
     return undefined;
   }

@@ -11,6 +11,9 @@ type Change = (old: unknown, row: number) => unknown;
 /** A list is filled up to the index that is read, so a large one is no index. */
 const LAST_INDEX = 20;
 
+/** A scenario with more rows in one list would be too long to read. */
+export const MOST_ROWS = 25;
+
 const isIndex = (step: Step | undefined) => step === "*" || (typeof step === "number" && step <= LAST_INDEX);
 
 /** The old value is left as it was. `isGentle` keeps what was emptied on purpose, and never turns a list into a mapping. */

@@ -1,9 +1,9 @@
 // The small changes to a scenario that may send its run another way.
 import type { Scenario } from "../../../run/scenario.ts";
-import { placedUses, type Subject } from "./fill.ts";
+import { type PlacedUse, placedUses, type Subject } from "./fill.ts";
 import { decisiveOutcomes, GOALS, isAtLimit } from "./goals.ts";
-import { type Path, valuesAt, withAnotherRow, withValue } from "./paths.ts";
-import { numberFor } from "./samples.ts";
+import { MOST_ROWS, type Path, valuesAt, withAnotherRow, withValue } from "./paths.ts";
+import { numberFor, sampleFor } from "./samples.ts";
 import { solved } from "./solve.ts";
 import type { Trial } from "./trial.ts";
 
@@ -14,6 +14,8 @@ export interface Variation {
   aims: string[];
   make(): Scenario | undefined;
 }
+
+const LONGEST_TEXT = 300;
 
 export function variationsOf(trial: Trial, subject: Subject): Variation[] {
   return [...repairs(trial, subject), ...ofConditions(trial), ...ofCalls(trial, subject), ...ofCode(trial, subject)];
@@ -86,6 +88,41 @@ function* ofCode(trial: Trial, subject: Subject): Generator<Variation> {
   }
   for (const { path, tries = [], lines } of uses)
     for (const value of tries) yield setting(trial, path, value, linesIn(trial, lines));
+  yield* ofLengths(trial, uses);
+}
+
+function* ofLengths(trial: Trial, uses: PlacedUse[]): Generator<Variation> {
+  for (const { path, lengths, countsRows, lines, block } of uses) {
+    if (!lengths) continue;
+    const [old] = valuesAt(trial.scenario, path);
+    const aims = linesIn(trial, lines);
+    const rows = countsRows ? path : Array.isArray(old) ? [...path, "*"] : undefined;
+    // Code often counts only the rows that pass a test.
+    const passing = uses.find((use) => use.passes && use.block === block && String(use.path) === String(rows))?.passes;
+    for (const length of lengths) {
+      if (!rows && typeof old === "string" && length <= LONGEST_TEXT)
+        yield setting(trial, path, old.padStart(length, "a").slice(-length), aims);
+      if (!rows || length > MOST_ROWS) continue;
+      for (const value of new Set([valuesAt(trial.scenario, rows)[0], passing?.value])) {
+        const make = () => withRows(trial.set(trial.scenario, rows, value), rows, length);
+        if (value !== undefined) yield { key: `${rows} ${JSON.stringify(value)} ${length} times`, aims, make };
+      }
+    }
+  }
+}
+
+/** The new rows are copies of the last. A value that was only made up differs in each, since code may count distinct ones. */
+function withRows(start: Scenario, path: Path, count: number): Scenario | undefined {
+  const [rows] = valuesAt(start, path.slice(0, path.lastIndexOf("*")));
+  if (!Array.isArray(rows)) return undefined;
+  const isMadeUp = valuesAt(start, path)[0] === sampleFor(path);
+  let scenario = start;
+  for (let row = rows.length; row < count; row += 1) {
+    const added = withAnotherRow(scenario, path);
+    if (!added) return undefined;
+    scenario = isMadeUp ? withValue(added.scenario, added.inRow(path), sampleFor(path, row)) : added.scenario;
+  }
+  return scenario;
 }
 
 /** An exception most often means that we gave a value of the wrong type. */
