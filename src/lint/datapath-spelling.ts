@@ -29,7 +29,7 @@ const ARTIFACT_FIELDS = words(
   ingest_app_id kill_chain label name owner owner_id parent_artifact parent_container playbook_run playbook_run_id severity
   source_data_identifier start_time tags type update_time version fields`,
 );
-const CONTAINER_FIELDS = words(
+export const CONTAINER_FIELDS = words(
   `artifact_count artifact_update_time asset asset_id asset_name close_time closing_owner closing_owner_id closing_rule_run
   closing_rule_run_id container_type container_update_time create_time current_phase current_phase_id current_phase_name
   current_rule_run_id custom_fields data description due_time end_time external_id hash id in_case ingest_app ingest_app_id

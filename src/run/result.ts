@@ -174,7 +174,10 @@ export type Event =
   | { event: "request"; method: string; url: string; status: number | null; origin: Origin }
   | { event: "log"; level: "debug" | "error"; text: string }
   | { event: "warning"; text: string }
-  | ({ event: "exception" } & Exception);
+  | ({ event: "exception"; span?: Span } & Exception);
+
+/** Where the expression that raised starts and ends. Columns count the bytes of UTF-8 before them. */
+export type Span = [line: number, column: number, lastLine: number, lastColumn: number];
 
 /** The result of a run that never started, or left nothing behind. */
 export function notRun(message: string): RunResult {

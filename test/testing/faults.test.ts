@@ -109,6 +109,55 @@ describe("with hand-written Python", () => {
     });
   });
 
+  /** The severities of what the runs find in each piece of code. */
+  function severitiesFor(bodies: string[]): Record<string, string> {
+    const scratch = new Scratch();
+    for (const [at, body] of bodies.entries()) scratch.write(`P${at}.py`, lone(`${rows}\n${body}`));
+    const found = findingsIn(scratch);
+    const severities = (at: number) => found[`P${at}`].flatMap(({ scenario, severity }) => (scenario ? severity : []));
+    return Object.fromEntries(bodies.map((body, at) => [body, severities(at).join()]));
+  }
+  const forEachNote = (line: string) => `for [note] in rows:\n    if note:\n        ${line}`;
+
+  test("an exception on values that the code fixes is reported, and one on our data is not", () => {
+    const expected = {
+      'text = "Case " + container["id"]': "error",
+      'text = "Größe " + len(rows)': "error",
+      'text = "Count " + 3': "error",
+      "text = container.name": "error",
+      'data = json.load("{}")': "error",
+      'number = int("many")': "error",
+      "for at in len(rows):\n    pass": "error",
+      'case = container.get("id", None)\ntext = "Case "\ntext += case': "error",
+      'text = ("a"\n    .lower()\n    .push("b"))': "error",
+      'count = 0\nfor row in rows:\n    count += 1\nphantom.debug("Count " + count)': "error",
+      [forEachNote('text = note + ": " + len(rows)')]: "error",
+      'text = container["nmae"]': "warning",
+      [forEachNote('text = container["nmae"]')]: "warning",
+      'count = container["artifact_count"]': "",
+      'text = container["custom_fields"]["team"].nothing': "",
+      'for part in container["kill_chain"]:\n    pass': "",
+      'text = open("/opt/phantom/notes.txt").read()': "",
+      [forEachNote('text = "a" + str(1) + note.decode()')]: "",
+      [forEachNote('text = b"".join([note])')]: "",
+      [forEachNote("number = int(str(note), 2)")]: "",
+      [`found = "none"\n${forEachNote("found = note")}\nif any(row[0] for row in rows):\n    found.decode()`]: "",
+      'note = ""\ntexts = [note.decode() for [note] in rows if note]': "",
+    };
+    expect(severitiesFor(Object.keys(expected))).toEqual(expected);
+  });
+
+  test("the word None is no finding where the author wrote it", () => {
+    const says = (text: string) => `notes = [row[0] for row in rows]\nphantom.comment(container, ${text})`;
+    const expected = {
+      [says('"Notes: " + (", ".join(filter(None, notes)) or "None")')]: "",
+      [says(`", ".join(f"{note or 'None'}" for note in notes)`)]: "",
+      [says('f"{notes} " + (", ".join(filter(None, notes)) or "None")')]: "warning",
+      [`phantom.debug("None yet")\n${says('str([note for note in notes if note != "None"])')}`]: "warning",
+    };
+    expect(severitiesFor(Object.keys(expected))).toEqual(expected);
+  });
+
   test("a classic playbook's finding has its block and line, fails it, and can be waived by a comment", () => {
     const scratch = new Scratch();
     const python = lone(`${rows}\nphantom.debug(rows[0])`);

@@ -39,7 +39,7 @@ export interface History {
 }
 
 /** As Python prints it, with the playbook's name for a file, as SOAR has it. */
-export function tracebackOf({ name, python }: Code, frames: [string, number, string][], last: string): string {
+export function tracebackOf({ name, python }: Code, frames: [string, number, string, unknown][], last: string): string {
   const lines = python.split(/\r\n?|\n/);
   const shown = frames
     .slice(-20)

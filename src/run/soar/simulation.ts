@@ -1,7 +1,7 @@
 // One scenario, from start to result. Python asks what to do next, does it, and calls the API meanwhile.
 import type { JsonObject } from "../../platform/json.ts";
 import type { Code } from "../program.ts";
-import type { Exception, RunResult } from "../result.ts";
+import type { Exception, RunResult, Span } from "../result.ts";
 import type { Scenario } from "../scenario.ts";
 import { runFunction } from "./api/callees.ts";
 import { callApi } from "./api/index.ts";
@@ -15,7 +15,7 @@ import { CannotRun, mayNot, missingModule } from "./stops.ts";
 export interface Raised {
   type: string;
   message: string;
-  frames: [file: string, line: number, name: string][];
+  frames: [file: string, line: number, name: string, span: Span | null][];
   /** The name of a module that SOAR may well have, and this Python lacks. */
   missingModule?: string | null;
 }
@@ -150,7 +150,7 @@ export class Simulation {
     this.instance.journal.exception ??= exception;
     this.instance.journal.addLog(`error: ${type}: ${message}`);
     run.entries.push({ kind: "log", level: "error", text: tracebackOf(program, frames, `${type}: ${message}`) });
-    run.note({ event: "exception", ...exception });
+    run.note({ event: "exception", ...exception, span: frames.at(-1)?.[3] ?? undefined });
     if (raised.missingModule) throw missingModule(raised.missingModule);
     if (type === "OSError" && message.includes("emscripten does not support processes"))
       throw mayNot("start a program");

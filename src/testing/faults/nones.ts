@@ -5,6 +5,7 @@ import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { eventsBefore, isLike, restsOnStaleMock, skippedProducer } from "./evidence.ts";
 import { type BadDay, EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
 import type { Survey } from "./survey.ts";
+import { wordsIn, writtenNones } from "./written-nones.ts";
 
 /** A value that leaves the playbook. */
 export interface Outlet {
@@ -27,12 +28,15 @@ export interface FoundNone extends Outlet {
 
 const STATIC_RULES = ["prints-none", "joined-wildcard", "untested-prompt", ...EMPTY_DATAPATH];
 const SPEAKS_OF_FAILURE = /fail|error/i;
-const WORD = /(?<![A-Za-z\d])None(?![A-Za-z\d])/g;
 
-const nonesIn = (value: unknown) => (isNone(value) ? 1 : typeof value === "string" ? value.split(WORD).length - 1 : 0);
+const nonesIn = (value: unknown) => (isNone(value) ? 1 : typeof value === "string" ? wordsIn(value) : 0);
 
 export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey): Generator<FoundNone> {
-  const withNones = (trial: Trial) => outletsOf(trial).filter(({ value }) => nonesIn(value) > 0);
+  const isUnmeant = (outlet: Outlet, trial: Trial) =>
+    isNone(outlet.value) ||
+    (nonesIn(outlet.value) > 0 &&
+      nonesIn(outlet.value) > writtenNones(feedersOf(outlet, trial), survey.program, trial));
+  const withNones = (trial: Trial) => outletsOf(trial).filter((outlet) => isUnmeant(outlet, trial));
   const twinsOf = ({ event, subject }: Outlet, trial: Trial) =>
     outletsOf(trial).filter((one) => isLike(event)(one.event) && one.subject === subject);
   const found = (outlet: Outlet, trial: Trial, when: string, reading?: Reading, day?: BadDay): FoundNone => ({
@@ -50,7 +54,7 @@ export function* nonesAt(outletsOf: (trial: Trial) => Outlet[], survey: Survey):
       trial,
       fits: day?.isIn,
       showsIn: (other) =>
-        twinsOf(outlet, other).some(({ value }) => nonesIn(value) > 0 && nonesIn(value) <= nonesIn(outlet.value)) &&
+        twinsOf(outlet, other).some((twin) => isUnmeant(twin, other) && nonesIn(twin.value) <= nonesIn(outlet.value)) &&
         (!reading || other.readings().some((one) => one.datapath === reading.datapath && one.values.some(isNone))),
     },
   });

@@ -1,11 +1,15 @@
 // An exception is a fault if no data of ours can be its cause, or if one mishap turns a line that worked into it.
-import { shorten } from "../../platform/text.ts";
+import { CONTAINER_FIELDS } from "../../lint/datapath-spelling.ts";
+import { nearest, shorten } from "../../platform/text.ts";
 import type { Exception, Reading } from "../../run/result.ts";
 import { outputsAt } from "../generate/scenarios/declared.ts";
+import { placedUses } from "../generate/scenarios/fill.ts";
+import { valuesAt } from "../generate/scenarios/paths.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
 import { followsMadeUpRequest, restsOnStaleMock, skippedProducer, textOf } from "./evidence.ts";
 import { EMPTY_DATAPATH, type Fault, type Mishap } from "./fault.ts";
 import type { Survey } from "./survey.ts";
+import { isContainerField, isUnavoidable, unknownFieldIn } from "./unavoidable.ts";
 
 type Raised = BlockEvent<"exception">;
 
@@ -14,6 +18,8 @@ const WHATEVER_THE_DATA =
   /^(NameError|ImportError|ModuleNotFoundError|(re\.)?PatternError): |^AttributeError: (module|type object|'(builtin_)?function\w*' object) |^TypeError: .*(positional argument|keyword argument|is not callable|is not JSON serializable|'(dict_\w+|map|filter|zip|set|\w*function\w*)' object is not subscriptable|must be a sequence|collect2 cannot)|^RuntimeError: (collect2 cannot|dictionary changed)|^IndexError: Replacement index|^ValueError: Single '[{}]'/;
 /** A column, taken for one of its values. */
 const LIST_AS_VALUE = /'list' object has no attribute|\bnot ["']?list\b|got 'list'|list indices must be .* not str/;
+const LOOP_OVER_IT = "a datapath gives a list of values, so loop over it or take one item";
+const CORRECT_IT = "correct the line, since no data gets past it";
 const LACKS_DATA = /^(IndexError|UnboundLocalError|JSONDecodeError): |NoneType/;
 
 const STATIC_RULES = [
@@ -50,7 +56,8 @@ function raisedIn(trial: Trial): Raised | undefined {
   return isMeant || /^(Syntax|Indentation|Tab)Error$|^SystemExit$/.test(raised?.type ?? "") ? undefined : raised;
 }
 
-export function* exceptions(survey: Survey): Generator<Fault> {
+export async function* exceptions(survey: Survey): AsyncGenerator<Fault> {
+  await tryKnownFieldsOnly(survey);
   const { program, all } = survey;
   const faultOf = (trial: Trial, raised: Raised, when: string, remedy: string): Fault => {
     const isOwn = raised.file === program.file;
@@ -80,8 +87,19 @@ export function* exceptions(survey: Survey): Generator<Fault> {
   for (const trial of all) {
     const raised = raisedIn(trial);
     // A function's own mistakes are reported in its file.
-    if (raised?.file === program.file && isMistake(raised))
-      yield { ...faultOf(trial, raised, "", "correct the line, since no data gets past it"), isGuess: isSoars(raised) };
+    if (raised?.file !== program.file) continue;
+    const field = unknownFieldIn(raised, program, trial);
+    if (isMistake(raised)) yield { ...faultOf(trial, raised, "", CORRECT_IT), isGuess: isSoars(raised) };
+    else if (isUnavoidable(raised, program, trial)) {
+      const isColumn =
+        LIST_AS_VALUE.test(raised.message) && trial.readings().some(({ block }) => block === raised.block);
+      yield faultOf(trial, raised, "", isColumn ? LOOP_OVER_IT : CORRECT_IT);
+    } else if (field !== undefined) {
+      const meant = nearest(field, CONTAINER_FIELDS);
+      const remedy = `a container has no such field, so ${meant ? `write \`${meant}\`` : "look in its `custom_fields` or `data`"}`;
+      // An instance may have a field that we do not know of.
+      yield { ...faultOf(trial, raised, "", remedy), isGuess: true };
+    }
   }
   for (const day of survey.badDays) {
     const raised = raisedIn(day.trial);
@@ -110,14 +128,35 @@ export function* exceptions(survey: Survey): Generator<Fault> {
         isGuess: true,
       };
     else if (program.kind === "playbook" && LIST_AS_VALUE.test(raised.message) && neverPasses(raised)) {
-      const isOurs = readings.some(({ values }) => values.some((value) => typeof value === "object" && value));
+      const isOurs =
+        readings.some(({ values }) => values.some((value) => typeof value === "object" && value)) ||
+        takesInventedList(trial, raised, survey);
       if (!isOurs && readings.length > 0)
         yield {
-          ...faultOf(trial, raised, "", "a datapath gives a list of values, so loop over it or take one item"),
+          ...faultOf(trial, raised, "", LOOP_OVER_IT),
           isGuess: true,
         };
     }
   }
+}
+
+/** The search gives the container each field that the code reads, which hides a misspelt one. */
+async function tryKnownFieldsOnly(survey: Survey): Promise<void> {
+  for (const { scenario } of survey.usualDays) {
+    const fields = Object.entries(scenario.container ?? {});
+    const known = fields.filter(([name]) => isContainerField(name));
+    if (known.length < fields.length) await survey.run({ ...scenario, container: Object.fromEntries(known) });
+  }
+}
+
+/** From the container or a response, which code reads without a datapath. */
+function takesInventedList(trial: Trial, raised: Raised, { subject }: Survey): boolean {
+  return placedUses(trial, subject).some(
+    ({ block, path }) =>
+      block === raised.block &&
+      /^(container|http)$/.test(String(path[0])) &&
+      valuesAt(trial.scenario, path).some(Array.isArray),
+  );
 }
 
 /** Then the types were not ours to invent. */

@@ -7,7 +7,8 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from types import CodeType
+from itertools import islice
+from types import CodeType, TracebackType
 from typing import Any
 
 import _absent
@@ -118,19 +119,26 @@ def _take(turn: Json, counts_lines: bool) -> object:
     return None
 
 
+def _span(traceback: TracebackType) -> list[int | None] | None:
+    positions = islice(traceback.tb_frame.f_code.co_positions(), max(traceback.tb_lasti, 0) // 2, None)
+    line, last_line, column, last_column = next(positions, (None, None, None, None))
+    span = [line, column, last_line, last_column]
+    return None if None in span else span
+
+
 def _describe(error: BaseException) -> Json:
-    frames: list[tuple[str | None, int | None, str]] = []
+    frames: list[tuple[str | None, int | None, str, object]] = []
     traceback = error.__traceback__
     while traceback is not None:
         code = traceback.tb_frame.f_code
-        frames.append((code.co_filename, traceback.tb_lineno, code.co_name))
+        frames.append((code.co_filename, traceback.tb_lineno, code.co_name, _span(traceback)))
         traceback = traceback.tb_next
     try:
         message = str(error)
     except Exception:
         message = ""
     if isinstance(error, SyntaxError):
-        frames.append((error.filename, error.lineno, ""))
+        frames.append((error.filename, error.lineno, "", None))
         message = str(error.msg)
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
     return {
