@@ -19,6 +19,7 @@ export interface Job {
   asks: boolean;
   history?: boolean;
   isTrial?: boolean;
+  unlisted?: boolean;
 }
 
 export type ToProcess =

@@ -3,6 +3,7 @@ import type { Mistake } from "../author/mistakes.ts";
 import type { JsonObject } from "../platform/json.ts";
 import type { GuessId } from "./soar/guesses.ts";
 import type { History } from "./soar/history.ts";
+import type { Unlisted } from "./soar/unlisted.ts";
 
 export type Status = "success" | "failed";
 
@@ -44,6 +45,8 @@ export interface RunResult {
   coverage: Coverage[];
   /** With the option `history`, unless the run ended its process. */
   history?: History;
+  /** With the option `unlisted`, and for a trial. */
+  unlisted?: Unlisted;
 }
 
 export interface Place {
@@ -56,6 +59,12 @@ export interface ActionCall extends Place {
   action: string;
   assets: string[];
   parameters: JsonObject[];
+  /** Who must approve it. */
+  reviewer?: string;
+  /** The seconds that it waits before it starts. */
+  delay?: number;
+  /** The app, type or tags by which SOAR chooses assets, if the call names none. */
+  chosen_by?: JsonObject;
   /** `pending` only if the run ended first. */
   status: Status | "pending";
 }
@@ -76,6 +85,8 @@ export interface Prompt extends Place {
   to: string | null;
   message: string;
   questions: JsonObject[];
+  /** The time to answer. */
+  minutes: number;
   status: "pending" | "answered" | "expired";
   answers: string[];
 }

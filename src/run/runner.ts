@@ -21,6 +21,8 @@ export interface RunOptions {
   history?: boolean;
   /** It is one of many that try scenarios on this program, so it may take fewer steps, and its code is kept at once. */
   isTrial?: boolean;
+  /** Give what else reached the outside, in `unlisted`. It must not be shown. A trial always gives it. */
+  unlisted?: boolean;
   /** Answers an action that no mock does. Undefined leaves it unmocked. */
   answer?(question: ActionQuestion): Answer | undefined | Promise<Answer | undefined>;
 }
@@ -168,9 +170,18 @@ export class Runner {
     if (this.programs.length === 0) this.send({ packages: this.packages ?? {} });
     for (const pending of this.waiting.splice(0, JOBS_AHEAD - this.sent.length)) {
       const { program, scenario, options } = pending;
-      const { seconds = RUN_LIMITS.seconds, lines = false, history, isTrial, answer } = options;
+      const { seconds = RUN_LIMITS.seconds, lines = false, history, isTrial, unlisted = isTrial, answer } = options;
       this.send({
-        job: { program: this.asSent(program), scenario, seconds, countsLines: lines, asks: !!answer, history, isTrial },
+        job: {
+          program: this.asSent(program),
+          scenario,
+          seconds,
+          countsLines: lines,
+          asks: !!answer,
+          history,
+          isTrial,
+          unlisted,
+        },
       });
       if (this.sent.push(pending) === 1) this.watch();
     }

@@ -40,13 +40,17 @@ export function effectsOf(run: RunResult, scenario: Scenario) {
   };
   const added = (rows: JsonObject[]) => rows.map((row) => changedFields(row));
   return {
-    actions: run.actions.map(({ block, action, assets, parameters }) => ({
-      block,
-      action,
-      assets,
-      parameters: parameters.map(({ context: _, ...set }) => set),
+    actions: run.actions.map(({ playbook: _playbook, status: _status, ...call }) => ({
+      ...call,
+      parameters: call.parameters.map(({ context: _, ...set }) => set),
     })),
-    prompts: run.prompts.map(({ block, to, message, questions }) => ({ block, to, message, questions })),
+    prompts: run.prompts.map(({ block, to, message, questions, minutes }) => ({
+      block,
+      to,
+      message,
+      questions,
+      minutes,
+    })),
     calls: callsOf(run),
     requests: run.requests.map(({ method, url, json, body }) => ({ method, url, ...changedFields({ json, body }) })),
     container: changedFields(run.container, before.containers.get(before.containerId)),

@@ -173,3 +173,57 @@ test("a renamed custom function is no difference, even where it is mocked", () =
   const { playbooks } = JSON.parse(scratch.run(["diff", "--since", "HEAD", "--run", "--json"], shared).stdout);
   expect(playbooks.find(({ name }) => name === "Url_Reputation").runs).toBe("same");
 });
+
+const only = (block: string) => `{start: a, blocks: {a: ${block}}}`;
+const code = (lines: string, input = "") => only(`{type: code, inputs: [${input}], code: ${JSON.stringify(lines)}}`);
+const post = (options: string) => code(`import requests\nrequests.post("https://api.example/x", ${options})`);
+
+test("all that reaches the outside is compared, and no header's value is shown", () => {
+  const changed = {
+    Reviewer: only(action("block url", "u: x", "<reviewer: alice|>")),
+    Delay: only(action("block url", "u: x", "delay: <60|5>")),
+    Minutes: only("{type: prompt, role: Observer, message: Go, minutes: <30|5>, questions: [Go?]}"),
+    Header: post("headers={'X-Tenant': 'tenant-<one|two>'}"),
+    Auth: post("auth=('me', 'tenant-<one|two>')"),
+    Session: code(
+      "import requests\ns = requests.Session()\ns.headers.update({'X-Id': 'tenant-<one|two>'})\ns.get('https://api.example/x')",
+    ),
+    Saved: code("phantom.save_object(key='k', value={'a': <1|2>}, container_id=container['id'])"),
+    Elsewhere: code("phantom.comment(container=42, comment='<a|b>')"),
+    Automation: code("phantom.add_artifact(container, {}, {'a': 1}, 'event', 'x', 'low', run_automation=<True|False>)"),
+  };
+  const entries = entriesOf(
+    built({
+      ...changed,
+      Spelling: post(
+        "<json={'a': 1}, headers={'X-Id': '1'}|data=json.dumps({'a': 1}), headers={'x-id': '1', 'Content-Type': 'application/json'}>",
+      ),
+    }),
+  );
+  expect(verdictsOf(entries)).toEqual({
+    ...Object.fromEntries(Object.keys(changed).map((name) => [name, "different"])),
+    Spelling: "same",
+  });
+  expect(entries.Header.differences[0].effects[0]).toContain("x-tenant");
+  expect(JSON.stringify(Object.values(entries).map(({ differences }) => differences))).not.toContain("tenant-");
+});
+
+test("setting a field to the value that a case usually starts with shows, in a comparison and in generated tests", () => {
+  const dropped = (call: string) => only(`{type: api, calls: {<${call}, |>comment: {comment: hi}}}`);
+  const scratch = built({
+    Severity: dropped("set_severity: {severity: medium}"),
+    Status: dropped("set_status: {status: new}"),
+    Tag: code("<phantom.remove_tags(container, 'pending')|pass>"),
+    Guarded: code("<|if container['severity'] != 'medium': >phantom.set_severity(container, 'medium')"),
+  });
+  expect(verdictsOf(entriesOf(scratch))).toEqual({
+    Severity: "different",
+    Status: "different",
+    Tag: "different",
+    Guarded: "same",
+  });
+  expect(scratch.run(["test", "--generate", "old"], shared).code).toBe(0);
+  for (const name of ["Severity", "Status", "Tag"])
+    scratch.write(`new/${name}.test.yaml`, scratch.read(`old/${name}.test.yaml`));
+  expect(scratch.run(["test", "new"], shared).stdout).toContain("3 tests: 3 failed");
+});

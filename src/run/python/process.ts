@@ -84,7 +84,10 @@ function runJobs(seconds: number, interpreter: Interpreter, snapshot: Snapshot):
   if (running) pipe.send({ result: running.result(stop), isLast: stop instanceof OutOfTime });
 }
 
-function simulationOf({ program, scenario, asks, history, isTrial }: Job, interpreter: Interpreter): Simulation {
+function simulationOf(
+  { program, scenario, asks, history, isTrial, unlisted }: Job,
+  interpreter: Interpreter,
+): Simulation {
   const surroundings: Surroundings = {
     callee: (caller, kind, reference) => programs.callee(caller, kind, reference),
     answer: (action) => (asks ? (pipe.ask({ action }) as Answer | undefined) : undefined),
@@ -92,6 +95,7 @@ function simulationOf({ program, scenario, asks, history, isTrial }: Job, interp
   };
   const simulation = new Simulation(programs.receive(program), scenario, surroundings, history);
   if (isTrial) simulation.instance.journal.mostEvents = RUN_LIMITS.trialEvents;
+  simulation.instance.journal.givesUnlisted = unlisted === true;
   return simulation;
 }
 

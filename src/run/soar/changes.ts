@@ -16,6 +16,9 @@ export function updateContainer(run: PlaybookRun, container: Row, given: JsonObj
     const [before, after] = [container[field], value].map((one) => JSON.stringify(one ?? null));
     if (before !== after) run.changed(`${field}${elsewhere(run, container)}: ${before} → ${after}`);
   }
+  const { fieldsSet } = run.instance.journal.unlisted;
+  if (container.id === run.instance.records.containerId)
+    fieldsSet.push(...Object.keys(fields).filter((field) => !fieldsSet.includes(field)));
   run.instance.records.containers.update(container, fields);
 }
 

@@ -4,6 +4,7 @@ import { RUN_LIMITS } from "../limits.ts";
 import type { Code } from "../program.ts";
 import type { Coverage, Event, Exception, Reading, RunResult, Step } from "../result.ts";
 import { CannotRun } from "./stops.ts";
+import { nothingUnlisted } from "./unlisted.ts";
 
 const VALUES_SHOWN = 20;
 
@@ -18,6 +19,8 @@ export class Journal {
   readonly assumed: RunResult["assumed"] = [];
   readonly trace: Step[] = [];
   readonly coverage = new Map<Code, Coverage>();
+  readonly unlisted = nothingUnlisted();
+  givesUnlisted = false;
   exception: Exception | null = null;
   /** Whose step is the last of the trace. */
   author?: object;

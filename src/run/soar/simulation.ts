@@ -119,6 +119,7 @@ export class Simulation {
       parallel: queue.wasParallel,
       trace: journal.trace,
       coverage: [...journal.coverage.values()],
+      ...(journal.givesUnlisted && { unlisted: { ...journal.unlisted, objects: records.objects } }),
       ...(this.givesHistory && {
         history: {
           run: top.history,

@@ -5,8 +5,9 @@ import type { Code, Program } from "../../run/program.ts";
 import type { Runner } from "../../run/runner.ts";
 import type { Answer, Scenario } from "../../run/scenario.ts";
 import { namesBelow } from "../../run/scenario-names.ts";
-import { Trial } from "../generate/scenarios/trial.ts";
+import type { Trial } from "../generate/scenarios/trial.ts";
 import { type Renaming, type RenamingOf, renamedAnswer, withKeys } from "./renamed-callees.ts";
+import { trialOf } from "./trial-of.ts";
 
 interface Call {
   /** The same for each time that one call in the code is made. */
@@ -87,7 +88,7 @@ class Carrier {
   async run(runner: Runner): Promise<Trial> {
     for (;;) {
       const scenario = this.scenario();
-      const trial = new Trial(scenario, await runner.run(this.program, scenario));
+      const trial = await trialOf(this.program, scenario, runner);
       const strays = (trial.run.mistakes ?? []).flatMap(({ path: [field, name] }) =>
         field === "mocks" ? String(name) : [],
       );

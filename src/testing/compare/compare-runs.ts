@@ -6,12 +6,13 @@ import { effectsOf } from "../effects.ts";
 import { Survey } from "../faults/survey.ts";
 import { type NamedScenario, namedScenarios, type Playable } from "../generate/named-scenarios.ts";
 import type { Found } from "../generate/scenarios/find.ts";
-import { Trial } from "../generate/scenarios/trial.ts";
+import type { Trial } from "../generate/scenarios/trial.ts";
 import { Secrets } from "../generate/secrets.ts";
 import { carriedOver } from "./carry-over.ts";
 import { differencesOf } from "./differences.ts";
 import { withMovedBlocksRun } from "./moved-blocks.ts";
 import { renamingsBetween } from "./renamed-callees.ts";
+import { trialOf } from "./trial-of.ts";
 
 export interface GivenTest {
   name: string;
@@ -66,7 +67,7 @@ export async function compareRuns(
     const written = await Promise.all(
       [...own.tests, ...variants].map(async ({ name, given }) => ({
         name,
-        trial: new Trial(given, await runner.run(own.program, given)),
+        trial: await trialOf(own.program, given, runner),
       })),
     );
     for (const { name, trial: mocked } of [
@@ -90,7 +91,8 @@ export async function compareRuns(
   const tally = new CoverageTally(after.program);
   for (const { old, now } of couples.values()) {
     tally.add(now.run.coverage[0]);
-    for (const { run, scenario } of [old, now]) secrets.learnFromData(effectsOf(run, scenario), scenario);
+    for (const { run, scenario } of [old, now])
+      secrets.learnFromData([effectsOf(run, scenario), run.unlisted], scenario);
   }
   const said = new Set<string>();
   const differences = [...couples.values()].flatMap(({ name, old, now }) => {

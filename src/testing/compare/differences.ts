@@ -1,6 +1,7 @@
 // How two runs differ in what reaches the outside. The names of blocks, and the order of calls, do not count.
 import { isObject, type JsonObject } from "../../platform/json.ts";
 import { shorten } from "../../platform/text.ts";
+import { nothingUnlisted } from "../../run/soar/unlisted.ts";
 import { effectsOf } from "../effects.ts";
 import { leavesOf } from "../generate/scenarios/paths.ts";
 import type { BlockEvent, Trial } from "../generate/scenarios/trial.ts";
@@ -15,6 +16,8 @@ interface Effect {
   /** What is said of it when only one run has it. */
   verb: string;
   value: unknown;
+  /** Compared, but never shown: any of them may hold a secret. */
+  headers?: JsonObject;
 }
 
 type Call = BlockEvent<"call">;
@@ -35,7 +38,7 @@ export function differencesOf(
     const at = from.findIndex(fits);
     return at < 0 ? undefined : from.splice(at, 1)[0];
   };
-  const texts = new Map([...old, ...now].map((one) => [one, `${one.kind} ${canonical(one.value)}`]));
+  const texts = new Map([...old, ...now].map((one) => [one, `${one.kind} ${canonical([one.value, one.headers])}`]));
   const fresh = now.filter((one) => !take(old, (other) => texts.get(other) === texts.get(one)));
   const say = (value: unknown) => (isSecret(value) ? "a hidden value" : shorten(shown(value), 160));
   const alone = ({ subject, verb, value }: Effect, when: string) => ({
@@ -46,9 +49,7 @@ export function differencesOf(
     const twin =
       take(old, ({ subject, kind }) => subject === one.subject && kind === one.kind) ??
       take(old, ({ kind }) => kind === one.kind);
-    return twin
-      ? { headline: `${one.subject} differs`, detail: fieldChanges(twin.value, one.value, say) }
-      : alone(one, "now");
+    return twin ? { headline: `${one.subject} differs`, detail: changesBetween(twin, one, say) } : alone(one, "now");
   });
   return [...changed, ...old.map((one) => alone(one, "no longer"))];
 }
@@ -61,7 +62,16 @@ function effectsIn({ run, scenario }: Trial, calls: Call[]): Effect[] {
     verb: "runs",
     value,
   });
-  const records = { request: requests, note: notes, comment: comments, pin: pins, file: vault, container: created };
+  const { headers, elsewhere, objects, automations } = run.unlisted ?? nothingUnlisted();
+  const records = {
+    note: notes,
+    comment: comments,
+    pin: pins,
+    file: vault,
+    container: created,
+    "change to another container": elsewhere,
+    "saved object": objects,
+  };
   const { artifacts, tasks, outputs, lists } = state;
   const withoutIds = (rows: JsonObject[] = []) =>
     rows.map(({ id: _, ...row }) => row).filter((row) => Object.keys(row).length > 0);
@@ -71,19 +81,35 @@ function effectsIn({ run, scenario }: Trial, calls: Call[]): Effect[] {
     output: outputs,
     "content of custom lists": lists ?? scenario.lists,
     "number of artifacts": run.artifacts.length,
+    "number of new artifacts that start playbooks": automations,
+    "list of deleted files": scenario.vault
+      ?.map(({ name }) => name)
+      .filter((name) => !run.vault.some((file) => file.name === name)),
   };
   return [
-    ...actions.map(({ block, action, assets, parameters }) =>
-      ofBlock(block, action, { action, assets: assets.toSorted(), parameters: parameters.map(withoutBlanks) }),
+    ...actions.map(({ block, action, assets, parameters, ...manner }) =>
+      ofBlock(block, action, {
+        action,
+        assets: assets.toSorted(),
+        parameters: parameters.map(withoutBlanks),
+        ...manner,
+      }),
     ),
     ...prompts.map(({ block, ...prompt }) => ofBlock(block, "prompt", prompt)),
     ...calls.map(({ block, name, inputs }) => ofBlock(block, name, { name, inputs: inputs.map(withoutBlanks) })),
+    ...requests.map((value, at) => ({
+      subject: "a request",
+      kind: "request",
+      verb: "goes out",
+      value,
+      headers: headers[at],
+    })),
     ...Object.entries({ ...records, artifact: withoutIds(artifacts), task: withoutIds(tasks) }).flatMap(
       ([noun, rows]) =>
         rows.map((value) => ({
           subject: `a${noun === "artifact" ? "n" : ""} ${noun}`,
           kind: noun,
-          verb: noun === "request" ? "goes out" : "gets written",
+          verb: "gets written",
           value,
         })),
     ),
@@ -129,6 +155,18 @@ function canonical(value: unknown): string {
   const sorted = (_: string, inner: unknown) =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
   return JSON.stringify(value, sorted);
+}
+
+function changesBetween(before: Effect, after: Effect, say: (value: unknown) => string): string {
+  const [old = {}, now = {}] = [before.headers, after.headers];
+  const headers = Object.keys({ ...old, ...now })
+    .filter((name) => old[name] !== now[name])
+    .map(
+      (name) =>
+        `the header or option ${say(name)} ${!(name in old) ? "is new" : name in now ? "has another value" : "is gone"}`,
+    );
+  const isSame = canonical(before.value) === canonical(after.value);
+  return [...(isSame ? [] : [fieldChanges(before.value, after.value, say)]), ...headers].join("; ");
 }
 
 function fieldChanges(before: unknown, after: unknown, say: (value: unknown) => string): string {

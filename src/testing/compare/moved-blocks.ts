@@ -1,7 +1,8 @@
 // Blocks that one version holds itself may lie in a child of the other. A mock of that child would hide what they do.
 import type { Program } from "../../run/program.ts";
 import type { Runner } from "../../run/runner.ts";
-import { Trial } from "../generate/scenarios/trial.ts";
+import type { Trial } from "../generate/scenarios/trial.ts";
+import { trialOf } from "./trial-of.ts";
 
 /** The same scenario, without the mocks of such children. */
 export async function withMovedBlocksRun(trial: Trial, own: Program, other: Program, runner: Runner): Promise<Trial> {
@@ -16,5 +17,5 @@ export async function withMovedBlocksRun(trial: Trial, own: Program, other: Prog
   );
   const scenario = { ...trial.scenario, mocks: Object.fromEntries(mocks) };
   // With the child's real outputs, the run may come to another such child.
-  return withMovedBlocksRun(new Trial(scenario, await runner.run(own, scenario)), own, other, runner);
+  return withMovedBlocksRun(await trialOf(own, scenario, runner), own, other, runner);
 }

@@ -11,9 +11,10 @@ import { listOf, str } from "../../run/soar/values.ts";
 import type { Loaded } from "../../sources/load.ts";
 import { effectsOf } from "../effects.ts";
 import { type LabelOf, namesOf } from "./names.ts";
+import { withVisibleChanges } from "./other-start.ts";
 import type { DeclaredInput, Subject } from "./scenarios/fill.ts";
 import { type Found, findScenarios } from "./scenarios/find.ts";
-import type { Trial } from "./scenarios/trial.ts";
+import { Trial } from "./scenarios/trial.ts";
 import type { Secrets } from "./secrets.ts";
 
 export interface Playable {
@@ -64,8 +65,16 @@ export async function namedScenarios(
   const scenarios = found.scenarios.filter(({ trial }) => secrets.allows(trial.scenario));
   const names = namesOf(scenarios, labelsOf(playable.loaded), (text) => secrets.isIn(text));
   const nameOf = (at: number) => (secrets.isIn(names[at]) ? `scenario ${at + 1}` : (names[at] as string));
+  const attempt = async (scenario: Scenario) => {
+    const run = await runner.run(playable.program, scenario, { seconds, lines: true, isTrial: true });
+    return run.status === "error" || !secrets.allows(scenario)
+      ? undefined
+      : new Trial(scenario, run, found.subject.functions);
+  };
   return {
-    scenarios: scenarios.map(({ trial }, at) => ({ name: nameOf(at), trial })),
+    scenarios: await Promise.all(
+      scenarios.map(async ({ trial }, at) => ({ name: nameOf(at), trial: await withVisibleChanges(trial, attempt) })),
+    ),
     problem: found.unfinished?.message,
     found,
   };

@@ -83,6 +83,26 @@ def _encoded(fields: Any) -> str:
     return urlencode([(key, value) for key, value in pairs if value is not None], doseq=True)
 
 
+def _fields(given: object) -> dict[str, object]:
+    return cast(dict[str, object], given) if isinstance(given, dict) else {}
+
+
+def _plain(value: object) -> str:
+    """An object such as an open file is known only by its type, since its address differs between runs."""
+    if isinstance(value, list | tuple):
+        return repr([_plain(item) for item in cast(list[object], value)])
+    if isinstance(value, dict):
+        return repr(sorted((str(key), _plain(item)) for key, item in cast(dict[object, object], value).items()))
+    return str(value) if isinstance(value, str | bytes | int | float) else type(value).__name__
+
+
+def _headers(options: dict[str, object]) -> dict[str, str]:
+    """With the other options that end up in what is sent."""
+    headers = {str(name).lower(): value for name, value in _fields(options.get("headers")).items()}
+    others = {name: options[name] for name in ("auth", "cookies", "files") if options.get(name)}
+    return {name: _plain(value) for name, value in (headers | others).items() if value is not None}
+
+
 def request(
     method: str, url: object = None, params: object = None, data: object = None, json: object = None, **more: object
 ) -> Response:
@@ -92,7 +112,7 @@ def request(
     if params:
         address += ("&" if "?" in address else "?") + _encoded(params)
     body = _encoded(data) if data else None if json is None else _json.dumps(json)
-    reply = call("_request", method, address, body)
+    reply = call("_request", method, address, body, _headers(more))
     if reply is None:
         raise ConnectionError(f"Nothing answers {method.upper()} {address} offline. Add a mock of it under `http`.")
     return Response(address, **reply)
@@ -116,8 +136,15 @@ delete = _method("DELETE")
 class Session:
     def __init__(self) -> None:
         self.headers: dict[str, str] = {}
-        self.request, self.get, self.head, self.post = request, get, head, post
-        self.put, self.patch, self.delete = put, patch, delete
+        self.auth: object = None
+        self.request, self.get, self.head, self.post = map(self._sending, (request, get, head, post))
+        self.put, self.patch, self.delete = map(self._sending, (put, patch, delete))
+
+    def _sending(self, send: Callable[..., Response]) -> Callable[..., Response]:
+        def in_session(*args: Any, headers: object = None, auth: object = None, **kwargs: Any) -> Response:
+            return send(*args, headers=_fields(self.headers) | _fields(headers), auth=auth or self.auth, **kwargs)
+
+        return in_session
 
     def __enter__(self) -> Self:
         return self

@@ -8,7 +8,7 @@ import { guidOf } from "../records.ts";
 import { launchesOf } from "../sources.ts";
 import { PythonError } from "../stops.ts";
 import { timeOf } from "../time.ts";
-import { dictOf, distinct, isDict, isNone, listOf, str, textOf } from "../values.ts";
+import { dictOf, distinct, isDict, isNone, listOf, str, textOf, withoutNones } from "../values.ts";
 import { type Api, takes } from "./call.ts";
 
 /** Stands for whichever assets an instance would choose, when a call names none. */
@@ -38,12 +38,12 @@ function act(args: JsonObject, run: PlaybookRun): number | undefined {
   if (parameters.length < sets.length) run.assume("duplicate-parameters");
   const assets = listOf(args.assets).map(str);
   const launched = launch(run, "action", action, args);
-  const call: ActionCall = { ...run.place, action, assets, parameters, status: "pending" };
+  const wait = Math.max(timeOf(args.start_time) - run.instance.queue.now || 0, loopDelay(args));
+  const call: ActionCall = { ...run.place, action, assets, parameters, ...mannerOf(args, wait), status: "pending" };
   run.instance.journal.actions.push(call);
   run.note({ event: "action", action, name: launched.name, assets, parameters });
 
-  const wait = timeOf(args.start_time) - run.instance.queue.now;
-  run.later(Math.max(wait || 0, loopDelay(args)), () => {
+  run.later(wait, () => {
     run.openStep("arrive");
     const appRuns = (assets.length > 0 ? assets : [ANY_ASSET]).flatMap((asset) => {
       const results = parameters.map((set, at) => resultOf(run, launched, asset, set, at)).filter(isDict);
@@ -54,6 +54,15 @@ function act(args: JsonObject, run: PlaybookRun): number | undefined {
     complete(run, launched, call.status, appRuns, args);
   });
   return launched.id;
+}
+
+/** Only the parts that the call has. */
+function mannerOf(args: JsonObject, wait: number): Pick<ActionCall, "reviewer" | "delay" | "chosen_by"> {
+  const reviewer = textOf(args.reviewer);
+  const delay = Math.round(wait / 1000);
+  const choice = withoutNones({ app: args.app, asset_type: args.asset_type, tags: args.tags });
+  const isChosen = listOf(args.assets).length === 0 && Object.keys(choice).length > 0;
+  return { ...(reviewer && { reviewer }), ...(delay > 0 && { delay }), ...(isChosen && { chosen_by: choice }) };
 }
 
 function isWithinLimit(run: PlaybookRun, action: string): boolean {

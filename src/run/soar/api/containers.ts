@@ -89,9 +89,11 @@ export const CONTAINERS: Api = {
   add_tags: updating("tags", ({ tags }, container) => ({
     tags: [...new Set([...tagsOf(container.tags), ...tagsOf(tags)])],
   })),
-  remove_tags: updating("tags", ({ tags }, container) => ({
-    tags: tagsOf(container.tags).filter((tag) => !tagsOf(tags).includes(tag)),
-  })),
+  remove_tags: updating("tags", ({ tags }, container, run) => {
+    const { tagsRemoved } = run.instance.journal.unlisted;
+    tagsRemoved.push(...new Set(tagsOf(tags).filter((tag) => !tagsRemoved.includes(tag))));
+    return { tags: tagsOf(container.tags).filter((tag) => !tagsOf(tags).includes(tag)) };
+  }),
   get_tags: onContainer("", ({ tags }) => ok(tags), null),
   merge: takes("case container_id artifact_id", (args, run) => {
     const { containers, artifacts } = run.instance.records;
@@ -107,6 +109,7 @@ export const CONTAINERS: Api = {
     "raw_data cef_data label name severity identifier artifact_type field_mapping run_automation",
     (container, args, run) => {
       if (!isDict(args.cef_data ?? {})) return refused(run, "cef_data must be a dict.", null);
+      if (args.run_automation) run.instance.journal.unlisted.automations += 1;
       const { raw_data: data, cef_data: cef, identifier: source_data_identifier, label, name, severity } = args;
       const fields = { data, cef, label, name, severity, source_data_identifier };
       return ok(addArtifact(run, container, { ...fields, type: args.artifact_type, cef_types: args.field_mapping }).id);

@@ -4,6 +4,7 @@ import { didYouMean } from "../../../platform/text.ts";
 import { PHANTOM_FUNCTIONS } from "../../../playbook/phantom/functions.ts";
 import type { PlaybookRun } from "../playbook-run.ts";
 import { CannotRun, PythonError } from "../stops.ts";
+import { writeElsewhere } from "../unlisted.ts";
 import { ACTIONS } from "./actions.ts";
 import { BRANCHING } from "./branching.ts";
 import { CALLEES } from "./callees.ts";
@@ -39,5 +40,7 @@ export function callApi(run: PlaybookRun, name: string, positional: unknown[], k
       throw new PythonError("TypeError", `${name}() got multiple values for argument '${parameter}'`);
     keywords[parameter] = value;
   }
+  const written = writeElsewhere(name, keywords, run.instance.records);
+  if (written) run.instance.journal.unlisted.elsewhere.push(written);
   return api.answer(keywords, run);
 }

@@ -21,11 +21,11 @@ function ask(args: JsonObject, run: PlaybookRun): number | undefined {
   const message = str(args.message ?? "");
   const questions = isNone(args.options) ? objectsIn(args.response_types) : [{ prompt: "", options: args.options }];
   const launched = launch(run, "action", "prompt", args);
-  const prompt: Prompt = { ...run.place, to, message, questions, status: "pending", answers: [] };
+  const minutes = Number(args.respond_in_mins ?? DEFAULT_MINUTES);
+  const prompt: Prompt = { ...run.place, to, message, questions, minutes, status: "pending", answers: [] };
   run.instance.journal.prompts.push(prompt);
   run.note({ event: "prompt", to, message });
 
-  const minutes = Number(args.respond_in_mins ?? DEFAULT_MINUTES);
   const parameter = {
     message,
     to,

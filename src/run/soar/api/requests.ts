@@ -6,7 +6,7 @@ import type { PlaybookRun } from "../playbook-run.ts";
 import { jsonOrText, printPythonJson } from "../python-json.ts";
 import { BASE_URL, REST_URL } from "../records.ts";
 import { answerRest } from "../rest.ts";
-import { isDict, str, textOf } from "../values.ts";
+import { dictOf, isDict, str, textOf } from "../values.ts";
 import { type Api, takes } from "./call.ts";
 
 const OWN_HOSTS = [new URL(BASE_URL).hostname, new URL(REST_URL).hostname, "localhost"];
@@ -18,6 +18,12 @@ function fits(mock: HttpMock, method: string, url: URL): boolean {
   const wanted = new URL(mock.url, url.origin);
   const hasQuery = [...wanted.searchParams].every(([key, value]) => url.searchParams.getAll(key).includes(value));
   return wanted.origin === url.origin && pathOf(wanted) === pathOf(url) && hasQuery;
+}
+
+/** `requests` adds the type of a JSON body itself, so spelling it out changes nothing. */
+function headersOf(given: unknown, isJson: boolean): JsonObject {
+  const { "content-type": type, ...others } = dictOf(given);
+  return type === undefined || (isJson && type === "application/json") ? others : dictOf(given);
 }
 
 /** Undefined if nothing answers, which the shim raises as a ConnectionError. */
@@ -48,6 +54,7 @@ function request(args: JsonObject, run: PlaybookRun) {
     body: json ? undefined : body,
     status,
   });
+  run.instance.journal.unlisted.headers.push(headersOf(args.headers, json !== null));
   run.note({ event: "request", method, url: address, status, origin });
   if (!reply) return undefined;
   const hasJson = reply.json !== undefined;
@@ -55,4 +62,4 @@ function request(args: JsonObject, run: PlaybookRun) {
   return { status, headers, text: reply.text ?? (hasJson ? printPythonJson(reply.json) : "") };
 }
 
-export const REQUESTS: Api = { _request: takes("method url body", request) };
+export const REQUESTS: Api = { _request: takes("method url body headers", request) };
