@@ -295,6 +295,43 @@ test.each<[string, object, string, RegExp]>([
   );
 });
 
+test.each([
+  'container["name"] = "x"',
+  'container["name"] += "x"',
+  'n, container["name"] = 1, "x"',
+  'del container["name"]',
+  'container.update(name="x")',
+  'container.pop("name")',
+  'container |= {"name": "x"}',
+  'container = {**container, "name": "x"}',
+  'dict.update(container, name="x")',
+  'case = container\ncase["name"] = "x"',
+  'for case in [container]: case["name"] = "x"',
+  'container["data"]["seen"] = 1',
+  'container.get("data", {}).setdefault("seen", 1)',
+  "data_value.clear()",
+  "mark(container)",
+])("refuses to part %j from a block that reads the dictionary", (change) => {
+  const global_code = 'def mark(case):\n    case["name"] = "x"\n';
+  const a = code(change, { inputs: ["container:data"], next: "b" });
+  const refusal = expect.objectContaining({ cause: "state", message: expect.stringContaining("changes `container") });
+  const b = code('phantom.comment(container, container["name"] + str(container.get("data")))');
+  expect(() => extracted({ a, b }, "b", { global_code })).toThrow(refusal);
+  expect(() => extracted({ a, b: format(["container:name", "container:data"]) }, "a", { global_code })).toThrow(
+    refusal,
+  );
+});
+
+test("a change of the container dictionary is shared only with later readers of that key", () => {
+  const reads = (next?: string) => format(["container:name"], next);
+  const changes = (next?: string) => code('container["name"] = "x"', { next });
+  expect(() => extracted({ a: changes("b"), b: say("b", "c"), c: reads() }, "b")).toThrow("changes `container");
+  extracted({ a: reads("b"), b: changes() }, "b");
+  extracted({ a: changes("b"), b: format(["container:severity"]) }, "b");
+  const own = 'mine = dict(container)\nmine["name"] = "x"\nname = container["name"]\nname += "x"';
+  extracted({ a: code(own, { next: "b" }), b: reads() }, "b");
+});
+
 test("global code, unknown keys and the types of inputs come along", () => {
   const blocks = {
     a: say("a", "b"),

@@ -2,10 +2,11 @@
 
 import { readPython } from "../../languages/python/read.ts";
 import { calleeOf } from "../../playbook/blocks.ts";
-import { firstKey } from "../../playbook/datapath.ts";
+import { firstKey, parseDatapath } from "../../playbook/datapath.ts";
 import { phantomCallsIn } from "../../playbook/phantom/calls.ts";
 import { referencesOf } from "../../playbook/references.ts";
 import type { Block } from "../../playbook/schema.ts";
+import { ANY_KEY, dictionaryUsesIn } from "./container-dictionary.ts";
 import { type Cut, CutRefused, namesOf } from "./cut.ts";
 import { type NewParent, staysBefore } from "./order.ts";
 import { hasCode } from "./timing.ts";
@@ -53,6 +54,7 @@ const overlaps = (a: string) => (b: string) => a === b || ([a, b].includes("cont
 /** One block changes a part of the case that a block on the other side reads or changes. */
 export function refuseSharedState(cut: Cut, parent: NewParent): void {
   const { timing } = cut;
+  refuseSharedDictionary(cut, parent);
   const parts = new Map(timing.flow.order.map((block) => [block, partsOf(block, cut)]));
   for (const [writer, { changed, adds }] of parts)
     for (const [other, { read, changed: alsoChanged }] of changed.length > 0 ? parts : []) {
@@ -76,4 +78,34 @@ export function refuseSharedState(cut: Cut, parent: NewParent): void {
       if (seen && isField(seen) && isStale)
         throw refuse(`and ${namesOf(other)} reads the earlier value, but would then read the new one`);
     }
+}
+
+/** Code changes the `container` dictionary, and the move parts it from a block that may read that afterwards. */
+function refuseSharedDictionary(cut: Cut, parent: NewParent): void {
+  const { timing, playbook, graph } = cut;
+  const isBlock = (name: string) => graph.named(name.replace(/^(join|loop)_|_callback$/, "")) !== undefined;
+  const usesOf = (block: Block) => {
+    const python = `${block.joinCustomCode ?? ""}\n${block.customCode || timing.drawn(block)}`;
+    const uses = dictionaryUsesIn(python, playbook.coa.data.globalCustomCode ?? "", isBlock);
+    // A decision, filter or format reads the case by such a datapath.
+    for (const datapath of readPython(python).strings.map(({ text }) => parseDatapath(text)))
+      if (datapath?.kind === "container") uses.read.add(firstKey(datapath.path));
+    return uses;
+  };
+  for (const writer of timing.flow.order.filter((block) => hasCode(block) || block.joinCustomCode)) {
+    const changed = [...usesOf(writer).changed];
+    for (const other of changed.length > 0 ? timing.flow.order : []) {
+      const isAcross = cut.has(writer) !== cut.has(other);
+      const isDelayed = !cut.has(writer) && !cut.has(other) && !cut.delaysAlike(writer, other);
+      if (!(isAcross || isDelayed) || timing.areExclusive(writer, other)) continue;
+      if (isAcross ? staysBefore(other, writer, cut, parent) : timing.isSettled(other, writer)) continue;
+      const { read } = usesOf(other);
+      const key = changed.find((one) => read.has(one) || read.has(ANY_KEY) || (one === ANY_KEY && read.size > 0));
+      if (key === undefined) continue;
+      throw new CutRefused(
+        "state",
+        `The code of ${namesOf(writer)} changes \`container${key === ANY_KEY ? "" : `["${key}"]`}\`, which ${namesOf(other)} reads, and that dictionary does not pass into or out of a child. Keep them together, or use a code block's output instead.`,
+      );
+    }
+  }
 }
