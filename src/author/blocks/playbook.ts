@@ -22,13 +22,17 @@ export function expandSources(given: z.output<typeof sources> | undefined): stri
 
 const input = z.union([sources, fields({ from: sources, deduplicate: z.boolean().optional() })]);
 
-/** A new instance numbers its repositories community, then local. */
-const usualRepositoryId = (repository: string | null | undefined) => (repository === "community" ? 1 : 2);
+/** A new instance numbers its repositories community, then local. The id of any other is known only to its instance. */
+const usualRepositoryId = (repository: string | null | undefined) =>
+  repository === "community" ? 1 : repository === "local" ? 2 : undefined;
 
 export const playbook = defineKind(
   {
     playbook: callee.describe("The child, as repo/name."),
-    repo_id: z.union([z.number(), text]).optional().describe("The repository's id. Default: 1 for community, else 2."),
+    repo_id: z
+      .union([z.number(), text])
+      .optional()
+      .describe("The repository's id. Default: 1 for community, 2 for local, else none until `push` looks it up."),
     playbook_type: text
       .optional()
       .describe("The child's type. Default: `data` if it is given inputs, else `automation`."),
