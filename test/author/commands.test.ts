@@ -176,3 +176,26 @@ describe("spec and new", () => {
     expect(scratch.read("c.py")).toBe(scratch.read("b.py"));
   });
 });
+
+test("a child in a repository whose id is not known gets none, and passes the check", () => {
+  const scratch = new Scratch();
+  scratch.write("P.yaml", "{start: k, blocks: {k: {type: playbook, playbook: team/Block, next: end}}}");
+  expect(scratch.run(["new", "P.yaml"]).stdout).not.toContain("repository-mismatch");
+  expect(scratch.read("P.json")).not.toContain('"playbookRepo"');
+  scratch.run(["edit", "P.json", "{op: set, name: k, block: {playbook: local/Block}}"]);
+  expect(scratch.read("P.json")).toContain('"playbookRepo": 2');
+  scratch.run(["edit", "P.json", "{op: set, name: k, block: {playbook: team/Block}}"]);
+  expect(scratch.read("P.json")).not.toContain('"playbookRepo"');
+});
+
+test("renaming a block says which tests still name it", () => {
+  const scratch = new Scratch();
+  scratch.write("P.yaml", "{start: ask, blocks: {ask: {type: playbook, playbook: local/Block, next: end}}}");
+  scratch.run(["new", "P.yaml"]);
+  scratch.write(
+    "P.test.yaml",
+    "playbook: P.json\ntests:\n  - {name: plain, expect: {status: success}}\n  - {name: mocked, given: {mocks: {ask: {status: failed}}}, expect: {status: success}}\n",
+  );
+  const { result } = scratch.json(["edit", "P.json", "{op: rename, name: ask, to: block}"]);
+  expect(result.notes).toEqual([expect.stringContaining('P.test.yaml:4: the test "mocked" still names ask')]);
+});

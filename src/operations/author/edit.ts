@@ -7,6 +7,8 @@ import { hint } from "../../platform/hint.ts";
 import { isObject } from "../../platform/json.ts";
 import type { Style } from "../../platform/terminal.ts";
 import { count } from "../../platform/text.ts";
+import type { Workspace } from "../../platform/workspace.ts";
+import { identifier } from "../../playbook/blocks.ts";
 import { type EditResult, editPlaybooks } from "../../project/edit.ts";
 import type { ManyResult } from "../../project/edit-many.ts";
 import { loadOnePlaybook } from "../../sources/load.ts";
@@ -53,14 +55,19 @@ export default defineOperation({
         edit.payload = (await textOf(edit.payload, "payload", context)).text;
 
     const options = { dry_run, instanceForms: instanceFormsFor(context, { catalogue }) };
-    if (where !== undefined)
-      return (await import("../../project/edit-many.ts")).editMatching({ path, where, edits }, options, context);
+    if (where !== undefined) {
+      const { editMatching } = await import("../../project/edit-many.ts");
+      const many = await editMatching({ path, where, edits }, options, context);
+      for (const entry of many.playbooks) if ("changes" in entry) await noteTestsLeft(entry, context.workspace);
+      return many;
+    }
     const loaded = await loadOnePlaybook(path, context);
     if (loaded.pair.origin !== "disk" && !dry_run)
       throw new InputError(
         hint`${path}: is not a pair of files on disk. Get one with \`soarctl unpack\`, and edit that.`,
       );
     const [result] = await editPlaybooks([{ loaded, edits }], options, context);
+    if (loaded.pair.origin === "disk") await noteTestsLeft(result as EditResult, context.workspace);
     return result as EditResult;
   },
 
@@ -78,6 +85,17 @@ export default defineOperation({
   },
   exitCode: (result) => ("playbooks" in result ? batchExitCode(result, ["refused"]) : ExitCode.ok),
 });
+
+/** An edit changes no test file, so it says which tests still have a block's old name. */
+async function noteTestsLeft({ path, changes, notes }: EditResult, workspace: Workspace): Promise<void> {
+  const names = changes.flatMap(({ kind, before }) =>
+    kind === "renamed" ? [String(before), identifier(String(before))] : [],
+  );
+  if (names.length === 0) return;
+  const { testsNaming } = await import("../../testing/tests-naming.ts");
+  for (const { file, line, name, blocks } of testsNaming([...new Set(names)], path, workspace))
+    notes.push(`${file}:${line}: the test "${name}" still names ${blocks.join(", ")}. Give it the new name.`);
+}
 
 function statusLine({ path, status }: EditResult): string {
   const reasons: Record<string, string> = { "dry-run": "dry run", "not-written": "another playbook failed" };

@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { EditRefused } from "../../author/edit-pair.ts";
 import { CutRefused } from "../../author/extract/cut.ts";
 import { type Extracted, extractBlocks } from "../../author/extract/extract.ts";
-import { Mistakes } from "../../author/mistakes.ts";
 import type { Finding } from "../../lint/rule.ts";
 import { InputError } from "../../platform/errors.ts";
 import { folded } from "../../platform/paths.ts";
@@ -20,7 +19,7 @@ import type { Concealer, SourceContext } from "../../sources/context.ts";
 import type { LoadedPlaybook } from "../../sources/load.ts";
 import { compareRuns } from "../compare/compare-runs.ts";
 import { testFinder } from "../compare/given-tests.ts";
-import { findSuites } from "../select.ts";
+import { type NamingTest, testsNaming } from "../tests-naming.ts";
 import { checkedResult } from "./findings.ts";
 import { variantMaker } from "./variants.ts";
 
@@ -42,7 +41,7 @@ export interface Done {
   scenarios: number;
   unreached: string[];
   /** The tests that name a moved block. */
-  tests: { file: string; line: number; name: string; blocks: string[] }[];
+  tests: NamingTest[];
   notes: string[];
   /** What `check` will report with the repository's own rules and baseline, and does not now. */
   findings: Finding[];
@@ -114,7 +113,7 @@ async function extracted(
     );
   if (runs !== "same") throw new CutRefused("unrunnable", `The result cannot be checked by running it. ${reason}`);
 
-  const tests = testsNaming(result.moved, loaded, workspace);
+  const tests = testsNaming(result.moved, loaded.jsonPath, workspace);
   if (!dry_run) saveFiles(files, workspace);
   const { input_spec, output_spec } = child.playbook.coa;
   return {
@@ -168,20 +167,4 @@ function afterMove(
     callee,
   };
   return { ...before, ...codeOf(result.parent), callee };
-}
-
-function testsNaming(moved: string[], { jsonPath }: LoadedPlaybook, workspace: Workspace): Done["tests"] {
-  return findSuites([jsonPath], workspace)
-    .flatMap(({ tests }) => tests)
-    .flatMap(({ name, file, read, lineOf }) => {
-      try {
-        const { given, expect } = read();
-        const words = new Set(JSON.stringify([Object.keys(given?.mocks ?? {}), given?.order, expect]).match(/\w+/g));
-        const blocks = moved.filter((block) => words.has(block));
-        return blocks.length > 0 ? { file, line: lineOf(), name, blocks } : [];
-      } catch (error) {
-        if (error instanceof Mistakes) return [];
-        throw error;
-      }
-    });
 }
