@@ -1,5 +1,6 @@
 // Faults in the pictures of real playbooks, and how drawing grows: npm run bench -- pictures FOLDER
 import { overlayOf } from "../src/diff/overlay.ts";
+import { objectsIn, valueAt } from "../src/platform/json.ts";
 import { Workspace } from "../src/platform/workspace.ts";
 import { blocksOf } from "../src/playbook/blocks.ts";
 import type { Playbook } from "../src/playbook/schema.ts";
@@ -19,8 +20,13 @@ const context = {
 const found = (await findPairs([], context)).flatMap((pair) => {
   try {
     const loaded = loadPair(pair);
-    if (loaded?.kind === "classic") return { ...withClassicGraph(loaded), isClassic: true };
-    return loaded?.kind === "playbook" ? { ...loaded, isClassic: false } : [];
+    if (loaded?.kind === "classic")
+      return {
+        ...withClassicGraph(loaded),
+        isClassic: true,
+        cells: objectsIn(valueAt(loaded.document, "coa.data.joint.cells")),
+      };
+    return loaded?.kind === "playbook" ? { ...loaded, isClassic: false, cells: [] } : [];
   } catch (error) {
     console.error(`Not read: ${(error as Error).message}`);
     return [];
@@ -55,6 +61,12 @@ const rows = Object.entries(sets).map(([name, pictures]) => {
   ];
 });
 printTable(["Pictures", "Count", ...FAULTS], rows);
+
+const drawn = found.filter(({ cells }) => cells.length > 0);
+const whole = drawn.filter(
+  ({ cells, playbook }) => cells.filter(({ type }) => type !== "link").length === blocksOf(playbook).length,
+);
+console.log(`${whole.length} of ${drawn.length} classic playbooks get as many blocks as their saved drawing has.\n`);
 
 /** Blocks ten to a row, each with a labelled arrow to another and one to the last. */
 function grid(size: number, targetOf: (at: number) => number): Picture {

@@ -46,6 +46,11 @@ export class Strip {
     return next && next[0] < middle + reachOf(width) ? next : undefined;
   }
 
+  /** The left end of all that is taken, or the right. */
+  edge(side: 0 | 1): number | undefined {
+    return this.taken.at(-side)?.[side];
+  }
+
   private firstEndingAfter(x: number): number {
     let [low, high] = [0, this.taken.length];
     while (low < high) {
@@ -57,13 +62,21 @@ export class Strip {
   }
 }
 
+/** After this many, an arrow passes outside everything. In a tangle of thousands, looking further would take minutes. */
+const MOST_OBSTACLES = 24;
+
 /** The first places to the left and to the right of `wanted` where something fits through all the strips. */
 export function freeAround(strips: Strip[], wanted: number, width = 0): [right: number, left: number] {
   const search = (side: 0 | 1) => {
+    const clearance = side ? reachOf(width) : -reachOf(width);
     let x = wanted;
-    for (let at = 0, passed = 0; passed < strips.length; ) {
+    for (let at = 0, passed = 0, met = 0; passed < strips.length; ) {
       const obstacle = strips[at]?.obstacleTo(x, width);
-      if (obstacle) x = obstacle[side] + (side ? reachOf(width) : -reachOf(width));
+      if (obstacle && ++met > MOST_OBSTACLES) {
+        const outer = side ? Math.max : Math.min;
+        return strips.reduce((edge, strip) => outer(edge, strip.edge(side) ?? edge), x) + clearance;
+      }
+      if (obstacle) x = obstacle[side] + clearance;
       else at = (at + 1) % strips.length;
       passed = obstacle ? 0 : passed + 1;
     }

@@ -39,6 +39,21 @@ test("wherever blocks were saved, no arrow runs behind one or along another arro
   );
 });
 
+test("nor in a tangle whose long arrows give up the search for a lane", () => {
+  const shapes = Array.from({ length: 200 }, (_, at) => {
+    return {
+      id: `${at}`,
+      type: "action",
+      name: `block ${at}`,
+      detail: "",
+      x: (at % 10) * 340,
+      y: Math.floor(at / 10) * 180,
+    };
+  });
+  const arrows = shapes.map((from, at) => ({ from, to: shapes[(at * 7919 + 1) % 200], label: "else" }));
+  expect(faultsIn(svgOf({ title: "tangle", shapes, arrows }))).toEqual([]);
+});
+
 test("the judge of pictures finds each fault", () => {
   const block = (id: string, x: number, y: number, name = id) =>
     `<g data-block="${id}"><title/><rect x="${x}" y="${y}" width="100" height="40"/><text font-size="14">${name}</text></g>`;
