@@ -64,10 +64,16 @@ function assertCodeFollowed(original: Playbook, renamed: Playbook, rename: Renam
     const mayMatter = isRedrawn || fields.some((code) => rename.only?.some((name) => code.text.includes(name)));
     for (const { kind, mention } of mayMatter ? namePlaces(text) : []) {
       const { node } = mention;
+      const owner = block ? `The custom code of ${block.data.functionName}` : "The playbook's custom code";
+      const isChanged = kind !== "repositories" && mention.name && rename(kind, mention.name) !== mention.name;
+      const sharedAs = isChanged && mention.sharedAs();
+      if (sharedAs)
+        throw new InputError(
+          `${owner} also uses \`${sharedAs}\` for something else, which mapping "${mention.name}" would change. Write the name in the call itself.`,
+        );
       if (mention.name !== undefined || (kind === "repositories" && repositoryIn(node))) continue;
       const [name] = mapped(kind);
       if (name === undefined && !isRedrawn) continue;
-      const owner = block ? `The custom code of ${block.data.functionName}` : "The playbook's custom code";
       throw new InputError(
         `${owner} works out \`${shorten(node.text, 60)}\` as it runs, so ${name === undefined ? "its mapped name" : `"${name}"`} cannot be mapped there. Write the name in the call itself.`,
       );

@@ -39,5 +39,8 @@ test("a mapping follows a name through a variable, and refuses one that is worke
   expect(() => withCode('    phantom.act("scan host", assets=[WHERE])', 'WHERE = "dev"')).toThrow(
     '"dev" cannot be mapped',
   );
+  expect(() => withCode('    where = "dev"\n    phantom.act("scan host", [{"index": where}], assets=[where])')).toThrow(
+    "also uses `where`",
+  );
   expect(() => withCode('    phantom.act("scan host", assets=pick())')).toThrow("its mapped name cannot be mapped");
 });
