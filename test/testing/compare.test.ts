@@ -227,3 +227,36 @@ test("setting a field to the value that a case usually starts with shows, in a c
     scratch.write(`new/${name}.test.yaml`, scratch.read(`old/${name}.test.yaml`));
   expect(scratch.run(["test", "new"], shared).stdout).toContain("3 tests: 3 failed");
 });
+
+test("conditions that differ are tried on values that tell them apart, but only on values that can occur", () => {
+  const branching = (type: string, condition: string, more = "") =>
+    `d: {type: ${type}, ${more} branches: [{if: "${condition}", next: a}]}, a: ${action("block url")}`;
+  const spec = (...parts: Parameters<typeof branching>) => `{start: d, blocks: {${branching(...parts)}}}`;
+  const anyCase = "case_sensitive: <true|false>,";
+  const eachFile = (test: string, first = "") =>
+    code(
+      `${first}for f in container_artifact_cef_item_0:\n  if f and ${test}:\n    phantom.comment(container, 'hit')`,
+      '"artifact:*.cef.f"',
+    );
+  const changed = {
+    Longer: spec("filter", "evil <==|in> artifact:*.cef.v"),
+    Shorter: spec("filter", "artifact:*.cef.v <==|in> evil"),
+    Case: spec("decision", "artifact:*.cef.v == Malicious", anyCase),
+    Suffix: eachFile("f.endswith(<'.exe'|('.exe', '.dll')>)"),
+    Fewer: eachFile("f.endswith(<('.exe', '.dll')|'.exe'>)"),
+    Lower: eachFile("f<|.lower()> == 'a.exe'"),
+    Built: eachFile("f.endswith(tuple(kinds))", "kinds = []\nkinds += ['.exe'<|, '.dll'>]\n"),
+  };
+  const unchanged = {
+    Answer: `{start: p, blocks: {p: {type: prompt, role: Observer, message: Go, questions: [Go?], next: d},
+      ${branching("decision", "p:action_result.summary.responses.0 == Yes", anyCase)}}}`,
+    Severity: spec("decision", "container:severity == high", anyCase),
+    Status: `{start: s, blocks: {s: ${action("scan", "u: x", "next: d")},
+      ${branching("decision", "s:action_result.status <== success|!= failed>")}}}`,
+    Rewritten: eachFile("<f == 'a' or f == 'b'|f in ('a', 'b')>"),
+  };
+  const all = (specs: object, verdict: string) => Object.keys(specs).map((name) => [name, verdict]);
+  expect(verdictsOf(entriesOf(built({ ...changed, ...unchanged })))).toEqual(
+    Object.fromEntries([...all(changed, "different"), ...all(unchanged, "same")]),
+  );
+});

@@ -5,12 +5,14 @@ import { type CoverageReport, CoverageTally } from "../coverage.ts";
 import { effectsOf } from "../effects.ts";
 import { Survey } from "../faults/survey.ts";
 import { type NamedScenario, namedScenarios, type Playable } from "../generate/named-scenarios.ts";
-import type { Found } from "../generate/scenarios/find.ts";
-import type { Trial } from "../generate/scenarios/trial.ts";
+import { type Found, hitsLimit } from "../generate/scenarios/find.ts";
+import { Trial } from "../generate/scenarios/trial.ts";
 import { Secrets } from "../generate/secrets.ts";
 import { carriedOver } from "./carry-over.ts";
+import { changedCode } from "./changed-code.ts";
 import { differencesOf } from "./differences.ts";
 import { withMovedBlocksRun } from "./moved-blocks.ts";
+import { nearScenarios } from "./near-values.ts";
 import { renamingsBetween } from "./renamed-callees.ts";
 import { trialOf } from "./trial-of.ts";
 
@@ -76,6 +78,11 @@ export async function compareRuns(
       ...(await badDaysOf(own, found, runner)).filter(
         ({ name, trial }) => secrets.allows(trial.scenario) && !secrets.isIn(name),
       ),
+      ...(await nearDaysOf(
+        nearScenarios(scenarios, found.subject, changedCode(own.program, other.program), secrets),
+        own,
+        runner,
+      )),
     ]) {
       const trial = await withMovedBlocksRun(mocked, own.program, other.program, runner);
       if (couples.has(JSON.stringify(trial.scenario))) continue;
@@ -117,6 +124,17 @@ async function badDaysOf({ program, hasBadDays }: Side, found: Found, runner: Ru
   const survey = new Survey(program, undefined, runner, found);
   await survey.tryMishaps();
   return survey.badDays.map(({ when, trial }) => ({ name: when, trial }));
+}
+
+/** A made-up value can make a loop endless, and then the others would cost as much. */
+async function nearDaysOf(tests: GivenTest[], { program }: Side, runner: Runner): Promise<NamedScenario[]> {
+  const days: NamedScenario[] = [];
+  for (const { name, given } of tests) {
+    const run = await runner.run(program, given, { isTrial: true });
+    if (hitsLimit(run)) break;
+    if (run.status !== "error") days.push({ name, trial: new Trial(given, run) });
+  }
+  return days;
 }
 
 function whyNotRun({ run: { status, message, exception } }: Trial, { program }: Side): string | undefined {
