@@ -162,14 +162,16 @@ test("a child's new name, or that of its input or output, is no difference to it
   expect(verdictsOf(entriesOf(scratch))).toMatchObject({ Renamed: "same", Follows: "same", Other: "different" });
 });
 
-test("a renamed custom function is no difference, even where it is mocked", () => {
+test("new names for a custom function and its input are no difference, even where it is mocked", () => {
   const scratch = new Scratch("playbooks");
+  scratch.replace("custom_functions/defang_url.py", /^ {4}return /m, '    label = f"Defanging {url}"\n$&');
   const git = (...args: string[]) =>
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: scratch.root });
   git("init", "-q");
   git("add", ".");
   git("commit", "-qm", "Start");
   expect(scratch.run(["rename", "function", "defang_url", "make_safe"]).code).toBe(0);
+  expect(scratch.run(["rename", "input", "url", "link", "--of", "make_safe"]).code).toBe(0);
   const { playbooks } = JSON.parse(scratch.run(["diff", "--since", "HEAD", "--run", "--json"], shared).stdout);
   expect(playbooks.find(({ name }) => name === "Url_Reputation").runs).toBe("same");
 });

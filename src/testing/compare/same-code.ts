@@ -20,6 +20,8 @@ export function withoutNames(python: string, names: string[], keys: string[] = [
   const code = python.replace(TOKEN, (token, triple: string | undefined, quote: string | undefined, at: number) => {
     const before = python.slice(python.lastIndexOf("\n", at) + 1, at);
     if (token.startsWith("#")) return "";
+    if ((triple || quote) && /\b(fr?|rf)$/i.test(before))
+      return token.replace(/\{[^{}]*\}/g, (field) => field.replace(pattern, MARK));
     if (triple) return before.trim() === "" && /(^|:)\s*$/.test(python.slice(Math.max(0, at - 40), at)) ? "" : token;
     if (quote && keys.includes(token.slice(1, -1))) return MARK;
     const mayName = quote ? DATAPATH.test(token) || TAKES_NAME.test(before) : !token.startsWith(".");
