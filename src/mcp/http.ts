@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import type { Caller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
 import { SlidingWindow } from "../gate/rate-limit.ts";
@@ -44,6 +45,9 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; cl
     governance.warn(
       "Credentials cross the network in the clear. Add --tls-cert and --tls-key, or put a TLS proxy in front.",
     );
+
+  // Otherwise V8 lets the garbage of a busy server grow to several times the memory in use.
+  setFlagsFromString("--heap-growing-percent=100");
 
   const stop = () => {
     server.close();
