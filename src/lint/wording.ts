@@ -1,5 +1,5 @@
 // Phrases that the rules' messages share.
-import { nearest, shorten } from "../platform/text.ts";
+import { firstFew, nearest, shorten } from "../platform/text.ts";
 import type { Block } from "../playbook/schema.ts";
 
 const MAX_LISTED = 8;
@@ -27,8 +27,7 @@ export function nameOf(block: Block): string {
 }
 
 export function listed(names: string[]): string {
-  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
-  return names.slice(0, MAX_LISTED).join(", ") + more;
+  return firstFew(names, MAX_LISTED);
 }
 
 /** The way out of a name that is not among the valid ones. `spell` turns a name into what the user has to write. */

@@ -43,6 +43,21 @@ test("a changed block that no scenario reaches is named", () => {
   );
 });
 
+test("many changed blocks that no scenario reaches are counted, and the JSON names them all", () => {
+  const scratch = new Scratch();
+  const names = Array.from({ length: 11 }, (_, at) => `block_${at}`);
+  const spec = (asset) =>
+    `start: never\nblocks:\n  never: {type: decision, branches: [{if: 1 == 2, next: [${names}]}]}\n` +
+    names
+      .map((name) => `  ${name}: {type: action, action: block url, asset: ${asset}, parameters: {url: x}}\n`)
+      .join("");
+  for (const asset of ["old", "new"]) scratch.write(`${asset}.yaml`, spec(asset));
+  expect(scratch.run(["new", "old.yaml", "new.yaml"]).code).toBe(0);
+  const command = ["diff", "old.json", "new.json", "--run"];
+  expect(scratch.run(command, shared).stdout).toMatch(/but not the changed (`\w+`, ){7}`\w+` and 3 more/);
+  expect(scratch.json(command, shared).first.coverage.blocks.missed).toEqual(expect.arrayContaining(names));
+});
+
 test("a difference comes with a scenario that shows it", () => {
   const { first } = compared((text) =>
     text.replace('"==", "success"', '"==", "failed"').replaceAll('logical_operator="and"', 'logical_operator="or"'),

@@ -3,7 +3,7 @@ import { KINDS } from "../../analysis/mentions.ts";
 import { defineOperation } from "../../gate/operation.ts";
 import { ExitCode } from "../../platform/errors.ts";
 import type { Style } from "../../platform/terminal.ts";
-import { count } from "../../platform/text.ts";
+import { count, firstFew } from "../../platform/text.ts";
 import { type Item, takeInventory } from "../../project/inventory/inventory.ts";
 import { paths } from "../batch.ts";
 
@@ -65,6 +65,5 @@ function itemLines({ name, used_by: users, unused, missing, reaches }: Item, sty
     const direct = new Set(users);
     return [head, ...reaches.map((path) => `    ${direct.has(path) ? "used by" : "reaches"} ${path}`)];
   }
-  const more = users.length > USERS_SHOWN ? ` and ${users.length - USERS_SHOWN} more` : "";
-  return [`${head}: ${style.dim(users.slice(0, USERS_SHOWN).join(", ") + more)}`];
+  return [`${head}: ${style.dim(firstFew(users, USERS_SHOWN))}`];
 }

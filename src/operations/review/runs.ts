@@ -1,8 +1,10 @@
 // The part of `diff` that runs both versions.
 import type { Context } from "../../gate/operation.ts";
-import { count } from "../../platform/text.ts";
+import { count, firstFew } from "../../platform/text.ts";
 import type { Compared, Versions } from "../../project/compare.ts";
 import type { RunComparison } from "../../testing/compare/compare-runs.ts";
+
+const UNTRIED_SHOWN = 8;
 
 type RunsOf = (compared: Compared) => Promise<RunComparison | undefined>;
 type WithRuns = Partial<RunComparison> & { changes: { block?: string | null }[] };
@@ -41,8 +43,9 @@ export function runStatements({ runs, differences = [], scenarios = 0, coverage,
   );
   const reach = shares.length > 0 ? `, which reach ${shares.join(" and ")}` : "";
   // "No difference" says nothing of a change that no scenario came to.
-  const untried = coverage?.blocks.missed.filter((name) => changes.some(({ block }) => block === name)) ?? [];
-  const gap = untried.length > 0 ? `, but not the changed ${untried.map((name) => `\`${name}\``).join(", ")}` : "";
+  const changed = new Set(changes.map(({ block }) => block));
+  const untried = (coverage?.blocks.missed ?? []).filter((name) => changed.has(name)).map((name) => `\`${name}\``);
+  const gap = untried.length > 0 ? `, but not the changed ${firstFew(untried, UNTRIED_SHOWN)}` : "";
   const verdict = runs === "same" ? "no difference was found" : "different";
   return [
     ...shown,

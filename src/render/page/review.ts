@@ -1,5 +1,5 @@
 // A diff as one page: a list of the playbooks, and for each its picture beside its changes.
-import { count } from "../../platform/text.ts";
+import { count, firstFew } from "../../platform/text.ts";
 import type { Statement } from "../../playbook/statement.ts";
 import { type Chapter, headlineOf } from "../report.ts";
 import { settingsOf } from "./block.ts";
@@ -57,8 +57,7 @@ function summaryOf({ status, picture, statements }: Chapter): Content {
     return html`<span class="muted">${picture ? count(shapes.length, "block") : "code only"}</span>`;
   const told = new Set(statements.map(({ id }) => id));
   const names = shapes.filter(({ id, mark }) => mark || told.has(id)).map(({ name }) => name);
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  const words = names.length > 0 ? names.slice(0, NAMES_SHOWN).join(", ") + more : statements[0]?.message;
+  const words = names.length > 0 ? firstFew(names, NAMES_SHOWN) : statements[0]?.message;
   return html`<span class="muted">${prose(words ?? "")}</span>`;
 }
 
