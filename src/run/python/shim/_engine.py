@@ -63,7 +63,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
-def _load(program: int, functions: list[str], counts_lines: bool) -> Json:
+def _load(program: int, functions: set[str], counts_lines: bool) -> Json:
     if program not in codes:
         code = codes[program] = _code.program_code(program)
         lines = EVENTS.LINE if counts_lines else 0
@@ -105,13 +105,13 @@ def _accepted(callback: Callable[..., object], optional: Json, given: int) -> Js
 
 def _take(turn: Json, counts_lines: bool) -> object:
     if turn["do"] == "start":
-        modules[turn["run"]] = _load(turn["program"], turn["functions"], counts_lines)
+        modules[turn["run"]] = _load(turn["program"], set(turn["functions"]), counts_lines)
         _defined(modules[turn["run"]], "on_start")(turn["container"])
     elif turn["do"] == "callback":
         callback = _bridge.callbacks[int(turn["callback"])]
         callback(*turn["positional"], **_accepted(callback, turn["optional"], len(turn["positional"])))
     elif turn["do"] == "function":
-        returned = _defined(_load(turn["program"], [], counts_lines), turn["name"])(**turn["arguments"])
+        returned = _defined(_load(turn["program"], set(), counts_lines), turn["name"])(**turn["arguments"])
         json.dumps(returned)
         return returned
     elif on_finish := modules.get(turn["run"], {}).get("on_finish"):
