@@ -6,13 +6,16 @@ const EXHAUSTIVE = [
   "cli/package",
   "docs/sessions",
   "gate/faults",
+  "mcp/fixing",
   "mcp/sweep",
   "operations/ship/others-changes",
+  "operations/ship/sync",
   "project/overwrite",
   "project/writers",
   "ship/two-people",
   "soar/examples",
   "soar/sweep",
+  "testing/record",
 ].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig(({ mode }) => ({
