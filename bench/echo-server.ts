@@ -10,6 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio as serveBareStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
+import { setV8Flags } from "../src/cli/v8-flags.ts";
 import { stdioCaller } from "../src/gate/caller.ts";
 import { Governance } from "../src/gate/governance.ts";
 import { defineOperation } from "../src/gate/operation.ts";
@@ -25,6 +26,7 @@ const input = z.object({ text: z.string() });
 
 /** It counts as a read of untrusted data from outside, so it is redacted, searched for injections and audited. */
 async function serveGated(): Promise<void> {
+  setV8Flags("mcp", []);
   const echo = defineOperation({
     name: "echo",
     description: "Echo.",

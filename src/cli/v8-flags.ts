@@ -26,8 +26,14 @@ const BATCH_FLAGS = [
   ...(process.version.startsWith("v20.") ? ["--interrupt-budget=500000"] : []),
 ];
 
+// Otherwise V8 lets the garbage of a busy server grow to several times the memory in use.
+const HTTP_FLAGS = ["--heap-growing-percent=100"];
+
 export function setV8Flags(command: string, paths: string[]): void {
-  if (SERVERS.includes(command)) return;
+  if (SERVERS.includes(command)) {
+    subscribe("soarctl:serving-http", () => set(HTTP_FLAGS));
+    return;
+  }
   const isMany =
     paths.length === 0
       ? ["check", "drift", "inventory"].includes(command)

@@ -1,9 +1,10 @@
 // Stateless Streamable HTTP: each request is authenticated afresh and gets a server of its own, so nothing of one caller's reaches another.
+
+import { channel } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
-import { setFlagsFromString } from "node:v8";
 import type { Caller } from "../gate/caller.ts";
 import type { Governance } from "../gate/governance.ts";
 import { SlidingWindow } from "../gate/rate-limit.ts";
@@ -46,8 +47,8 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; cl
       "Credentials cross the network in the clear. Add --tls-cert and --tls-key, or put a TLS proxy in front.",
     );
 
-  // Otherwise V8 lets the garbage of a busy server grow to several times the memory in use.
-  setFlagsFromString("--heap-growing-percent=100");
+  // The command line then sets V8's flags for a shared server.
+  channel("soarctl:serving-http").publish(undefined);
 
   const stop = () => {
     server.close();
