@@ -8,9 +8,10 @@ import type { Remote } from "../sources/instance.ts";
 import { fingerprintOf } from "../sources/playbook-or-function.ts";
 import { fetchForms } from "./catalogue.ts";
 import { compareAsSaved, findWhoChanged } from "./compare.ts";
+import { History } from "./history.ts";
 import { mapped, withIds } from "./mapping.ts";
 import { filledFrom } from "./push-fill.ts";
-import type { Comparison, Sync } from "./sync.ts";
+import type { Comparison, State, Sync } from "./sync.ts";
 import type { Differing } from "./who-changed.ts";
 
 /** Each file, as a push would send it, beside the instance's copy. */
@@ -50,10 +51,17 @@ export async function allowForFills(
     comparison.outgoing = withIds(mapped(comparison.filled.item, instance.rename), sync.ids);
     if (onInstance && fingerprintOf(onInstance) === fingerprintOf(comparison.outgoing)) comparison.state = "same";
   }
-  // The instance may hold a version from git's history that an earlier push filled.
-  const unclear = differing.filter(
-    (one): one is Differing => (one.state === "differs" || one.state === "diverged") && one.local?.kind === "playbook",
+  // The instance may hold a version from git's history that an earlier push filled, or have been rolled back from one.
+  const filling: Sync = { ...sync, filled: (item) => filledFrom(instance, item)?.item };
+  const inState = (...states: State[]) =>
+    differing.filter((one): one is Differing => states.includes(one.state) && one.local?.kind === "playbook");
+  const ahead = inState("ahead");
+  const history = await History.open(
+    filling,
+    ahead.map(({ local }) => local),
+    context.workspace,
   );
+  const unclear = [...inState("differs", "diverged"), ...ahead.filter(({ local }) => history?.hasFilledVersion(local))];
   for (const comparison of unclear) Object.assign(comparison, { state: "differs", cause: undefined, base: undefined });
-  await findWhoChanged(unclear, { ...sync, filled: (item) => filledFrom(instance, item)?.item }, context);
+  await findWhoChanged(unclear, filling, context);
 }

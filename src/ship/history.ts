@@ -84,17 +84,19 @@ export class History {
     return this.versionsOf(item).find((version) => this.gives(item, version, fingerprint));
   }
 
+  /** Whether a push would fill some version, which the instance may then have held in that form. */
+  hasFilledVersion(item: PlaybookOrFunction): boolean {
+    return this.versionsOf(item).some((version) => {
+      const source = this.sourceAt(item, version);
+      return !!source && !!this.sync.filled?.(source);
+    });
+  }
+
   /** Under the map file of its time. From before it had one, it may have been shipped unmapped or mapped as now. */
-  shipped(item: PlaybookOrFunction, { blobs }: Version): PlaybookOrFunction[] {
-    const [json, python, map] = this.contentsOf(item, blobs);
-    if (!json || !python) return [];
+  shipped(item: PlaybookOrFunction, version: Version): PlaybookOrFunction[] {
+    const source = this.sourceAt(item, version);
+    const [, , map] = this.contentsOf(item, version.blobs);
     try {
-      const files = {
-        json: { path: item.jsonPath, read: () => json },
-        python: { path: item.pythonPath, read: () => python },
-      };
-      const loaded = loadPair({ ...item.pair, ...files });
-      const source = loaded && withBothHalves(loaded);
       const mapping = map && this.mappingIn(map);
       const mappings = mapping ? [mapping] : [this.sync.mapping, {}];
       // A pipeline fills blocks as it pushes, and commits nothing.
@@ -103,8 +105,24 @@ export class History {
         ...new Set([...new Set(sources)].flatMap((each) => mappings.map((one) => mapped(each, toInstance(one))))),
       ];
     } catch {
-      // What cannot be read or mapped was never shipped.
+      // What cannot be mapped was never shipped.
       return [];
+    }
+  }
+
+  private sourceAt(item: PlaybookOrFunction, { blobs }: Version): PlaybookOrFunction | undefined {
+    const [json, python] = this.contentsOf(item, blobs);
+    if (!json || !python) return undefined;
+    try {
+      const files = {
+        json: { path: item.jsonPath, read: () => json },
+        python: { path: item.pythonPath, read: () => python },
+      };
+      const loaded = loadPair({ ...item.pair, ...files });
+      return loaded && withBothHalves(loaded);
+    } catch {
+      // What cannot be read was never shipped.
+      return undefined;
     }
   }
 

@@ -184,6 +184,28 @@ test("status knows a version that a pipeline filled, and who changed it since; p
   expect(dataIn(scratch, "P")).toMatchObject({ connectorId: PROXY, parameters: { url: "two", days: 30 } });
 });
 
+test("a fresh checkout does not undo a rollback from a version that a push filled", async () => {
+  const { scratch, run, json } = await startSandbox();
+  const commit = async (url: string) => {
+    await run([...building("P", { ...BLOCK_URL, parameters: { url } }), "--force"], OFFLINE);
+    scratch.commit();
+  };
+  const importFirst = async () =>
+    expect((await run(["soar", "playbook", "import", "old/P.tgz", "--force", "--yes"])).code).toBe(0);
+  await commit("one");
+  await run(["pack", "P.json", "--out", "old"]);
+  await importFirst();
+  await commit("two");
+  expect((await json(["push", "HEAD:P.json", "--yes"])).result.playbooks[0].status).toBe("pushed");
+  await importFirst();
+  const rolledBack = expect.stringContaining("rolled back");
+  expect((await json(["status", "P.json"])).result.playbooks[0]).toMatchObject({ message: rolledBack });
+  expect((await json(["push", "HEAD:P.json", "--yes"])).result.playbooks[0]).toMatchObject({
+    status: "refused",
+    message: rolledBack,
+  });
+});
+
 test("push tests the playbook that it sends, with its blocks filled", async () => {
   const { scratch, run, json, writes } = await sandboxWithDefault();
   await run(building("P", BLOCK_URL), OFFLINE);
