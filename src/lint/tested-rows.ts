@@ -91,7 +91,7 @@ function columnsGivenTo(action: Block, subject: Subject): Read[] {
 }
 
 /** The inputs and outputs of playbooks are lists, which are read without a `*`. */
-export const isPort = ({ kind }: Datapath) => kind === "playbook_input" || kind === "playbook_output";
+const isPort = ({ kind }: Datapath) => kind === "playbook_input" || kind === "playbook_output";
 
 /** The rows themselves, or what an action was given to make them: the links, say, whose reputation is tested. */
 function coversTestedRows({ test, read }: TestedRead, subject: Subject): boolean {

@@ -58,6 +58,13 @@ test("a filter for presence matters only where the empty rows would go on", () =
   expect(reading(block("artifact:*.cef.destinationAddress"))).toEqual([]);
 });
 
+test("an input is a list, so a filter for its presence can leave out some of it", () => {
+  const present = filter("split", [["has", ["playbook_input:ip", "!=", ""]]]);
+  const reading = (work: any) => rules(behind(note("container:name"), present, work));
+  expect(reading(block("playbook_input:ip"))).toContain("bypassed-filter");
+  expect(reading(block("playbook_input:other"))).not.toContain("bypassed-filter");
+});
+
 test("a block that reads the matches beside the whole is left alone", () => {
   const both = action("work", "block ip", "firewall", {
     ip: `filtered-data:split:condition_1:${ADDRESS}`,

@@ -4,7 +4,7 @@ import { readsByBlock } from "../datapaths.ts";
 import { onField } from "../reports.ts";
 import type { Rule } from "../rule.ts";
 import type { Read, Subject } from "../subject.ts";
-import { isPort, readsOfTestedRows, type TestedRead } from "../tested-rows.ts";
+import { readsOfTestedRows, type TestedRead } from "../tested-rows.ts";
 import { nameOf, quoted } from "../wording.ts";
 
 export const bypassedFilter: Rule = {
@@ -44,7 +44,6 @@ function changesRows({ test, read: { block, value } }: TestedRead, subject: Subj
   const skipsRows = !!readsByBlock(subject).get(block)?.some(isRequired);
   if (!test.isPresence)
     return !(skipsRows && /^artifact:\*\.(name|label)$/.test(test.datapath.text) && value.includes(".cef."));
-  // An input or output is given or left out as a whole, so the filter is only a gate.
-  if (isPort(test.datapath) || value === "artifact:*.id") return false;
+  if (value === "artifact:*.id") return false;
   return value === test.datapath.text && !skipsRows;
 }
