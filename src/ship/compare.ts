@@ -29,16 +29,24 @@ export async function compareAsSaved(
 }
 
 export async function findWhoChanged(differing: Differing[], sync: Sync, context: InstanceContext): Promise<void> {
-  const history = await History.open(
-    sync,
-    differing.map(({ local }) => local),
-    context.workspace,
-  );
+  const history = await historyOf(differing, sync, context);
   await withProgress(differing, context, async (comparison) => {
     // What cannot be found out stays `differs`, which only --force overrides.
     const unknown = (error: unknown) => ({ cause: `its history could not be read: ${problemOf(error).message}` });
     Object.assign(comparison, await whoChanged(comparison, sync, history).catch(unknown));
   });
+}
+
+export function historyOf(
+  differing: Differing[],
+  sync: Sync,
+  { workspace }: InstanceContext,
+): Promise<History | undefined> {
+  return History.open(
+    sync,
+    differing.map(({ local }) => local),
+    workspace,
+  );
 }
 
 async function compare(sync: Sync, repoPath: string, remote: Remote | undefined): Promise<Comparison> {

@@ -84,12 +84,9 @@ export class History {
     return this.versionsOf(item).find((version) => this.gives(item, version, fingerprint));
   }
 
-  /** Whether a push would fill some version, which the instance may then have held in that form. */
-  hasFilledVersion(item: PlaybookOrFunction): boolean {
-    return this.versionsOf(item).some((version) => {
-      const source = this.sourceAt(item, version);
-      return !!source && !!this.sync.filled?.(source);
-    });
+  /** Each version that can be read, as it was committed. */
+  sourcesOf(item: PlaybookOrFunction): PlaybookOrFunction[] {
+    return this.versionsOf(item).flatMap((version) => this.sourceAt(item, version) ?? []);
   }
 
   /** Under the map file of its time. From before it had one, it may have been shipped unmapped or mapped as now. */

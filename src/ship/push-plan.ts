@@ -15,7 +15,7 @@ import type { InstanceContext } from "../sources/context.ts";
 import { type Remote, repoPathOf } from "../sources/instance.ts";
 import { type PlaybookOrFunction, restTypeOf } from "../sources/playbook-or-function.ts";
 import { compareAsSaved, differingSides } from "./compare.ts";
-import { allowForFills } from "./compare-filled.ts";
+import { fillOutgoing, formsFor, judgeWithFills } from "./compare-filled.ts";
 import { checkBeforePush, instanceAfter } from "./push-check.ts";
 import { mergeAdvice, stateText } from "./state-text.ts";
 import {
@@ -58,7 +58,9 @@ export async function planPush(
     live,
     context.remark,
   );
-  if (instance) await allowForFills(differing, instance, sync, context);
+  if (instance) fillOutgoing(differing, instance, sync);
+  const forms = instance ?? (await formsFor(differing, sync, context));
+  if (forms) await judgeWithFills(differing, forms, sync, context);
   concealSecretsIn(differingSides(comparisons), await context.outside());
   const namesakes = new Map(
     [...remotes.keys()]

@@ -184,26 +184,31 @@ test("status knows a version that a pipeline filled, and who changed it since; p
   expect(dataIn(scratch, "P")).toMatchObject({ connectorId: PROXY, parameters: { url: "two", days: 30 } });
 });
 
-test("a fresh checkout does not undo a rollback from a version that a push filled", async () => {
+const NOTE = { type: "format", template: "plain" };
+
+test.each([
+  ["it is the last commit", { ...BLOCK_URL, parameters: { url: "one" } }, undefined, []],
+  ["no other version has its block", NOTE, { ...NOTE, template: "later" }, []],
+  ["the push asks for no live rules", NOTE, { ...NOTE, template: "later" }, ["--no-live"]],
+])("a rollback from a version that a push filled is not undone, though %s", async (_, first, later, flags) => {
   const { scratch, run, json } = await startSandbox();
-  const commit = async (url: string) => {
-    await run([...building("P", { ...BLOCK_URL, parameters: { url } }), "--force"], OFFLINE);
+  const commit = async (block: object) => {
+    expect((await run([...building("P", block), "--force"], OFFLINE)).code).toBe(0);
     scratch.commit();
   };
   const importFirst = async () =>
     expect((await run(["soar", "playbook", "import", "old/P.tgz", "--force", "--yes"])).code).toBe(0);
-  await commit("one");
+  const entry = async (...args: string[]) => (await json(args)).result.playbooks[0];
+  await commit(first);
   await run(["pack", "P.json", "--out", "old"]);
   await importFirst();
-  await commit("two");
-  expect((await json(["push", "HEAD:P.json", "--yes"])).result.playbooks[0].status).toBe("pushed");
+  await commit({ ...BLOCK_URL, parameters: { url: "two" } });
+  expect((await entry("push", "HEAD:P.json", "--yes")).status).toBe("pushed");
   await importFirst();
-  const rolledBack = expect.stringContaining("rolled back");
-  expect((await json(["status", "P.json"])).result.playbooks[0]).toMatchObject({ message: rolledBack });
-  expect((await json(["push", "HEAD:P.json", "--yes"])).result.playbooks[0]).toMatchObject({
-    status: "refused",
-    message: rolledBack,
-  });
+  if (later) await commit(later);
+  const message = expect.stringContaining("rolled back");
+  expect(await entry("push", "HEAD:P.json", "--yes", ...flags)).toMatchObject({ status: "refused", message });
+  expect(await entry("status", "P.json")).toMatchObject({ message });
 });
 
 test("push tests the playbook that it sends, with its blocks filled", async () => {
