@@ -1,5 +1,5 @@
 // Differences in an engineer's words.
-import { shorten } from "../platform/text.ts";
+import { firstFew, shorten } from "../platform/text.ts";
 import type { Difference } from "./differences.ts";
 import { THE_CUSTOM_CODE } from "./meaning/compare-sections.ts";
 import type { Mismatch } from "./meaning/mismatches.ts";
@@ -21,9 +21,8 @@ export function describeDifferences(differences: Difference[]): DescribedDiffere
     byMessage.set(message, [...(byMessage.get(message) ?? []), difference]);
   }
   return [...byMessage].map(([message, [first, ...others]]) => {
-    const names = others.slice(0, MAX_CAUSES).map(({ name }) => name);
-    const more = others.length > names.length ? ` and ${others.length - names.length} more` : "";
-    const alike = others.length > 0 ? ` (likewise in ${names.join(", ")}${more})` : "";
+    const names = others.map(({ name }) => name);
+    const alike = others.length > 0 ? ` (likewise in ${firstFew(names, MAX_CAUSES)})` : "";
     const difference = first as Difference;
     return {
       ...difference,
