@@ -1,7 +1,7 @@
 // Values for an action's or a function's result, of the types that a catalogue declares for it.
 import type { Callable, Port } from "../../../lint/live/catalogue.ts";
 import type { Step } from "../../../playbook/datapath.ts";
-import type { Use } from "./code-uses.ts";
+import type { Use } from "./code-reader.ts";
 import type { Path } from "./paths.ts";
 import { numberFor, sampleFor } from "./samples.ts";
 

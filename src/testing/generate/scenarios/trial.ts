@@ -3,8 +3,9 @@ import { artifactSelector } from "../../../playbook/datapath.ts";
 import type { Event, Reading, RunResult } from "../../../run/result.ts";
 import type { Scenario } from "../../../run/scenario.ts";
 import { parseRunDatapath, runStepsOf } from "../../../run/soar/classic-datapath.ts";
-import type { FunctionUses, Source } from "./code-uses.ts";
+import type { FunctionUses } from "./code-uses.ts";
 import { leavesOf, type Path, withValue } from "./paths.ts";
+import type { Source } from "./shapes.ts";
 
 export type BlockEvent<Kind extends Event["event"] = Event["event"]> = Extract<Event, { event: Kind }> & {
   block: string;
